@@ -1,0 +1,1 @@
+"""The books' tables, one folder a game."""
