@@ -1,0 +1,58 @@
+"""The dice of one action."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from rules.core.refusal import Refusal
+
+T = TypeVar("T")
+
+_FORMULA = re.compile(r"(?:([1-9]\d?)?d([1-9]\d{0,2}))?([+-]?\d{1,4})?")
+
+
+class Formula(NamedTuple):
+    """Dice as a book's table gives them, such as 2d6+1."""
+
+    dice: int
+    sides: int
+    plus: int = 0
+
+    def __str__(self) -> str:
+        if not self.dice:
+            return str(self.plus)
+        return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
+
+
+@lru_cache(1024)
+def formula(text: str) -> Formula:
+    tidy = "".join(text.lower().split()).replace("−", "-")
+    found = _FORMULA.fullmatch(tidy)
+    if not tidy or not found or (found[2] and found[3] and found[3][0].isdigit()):
+        raise Refusal(f"I can't read “{text}” as dice. Write them like 1d8 or 2d6+1.")
+    dice, sides, plus = found.groups()
+    return Formula(int(dice or 1) if sides else 0, int(sides or 0), int(plus or 0))
+
+
+class Dice:
+    """Every draw goes through `die`, so that a test can load them."""
+
+    def __init__(self, seed: int) -> None:
+        self.rng = Random(seed)
+
+    def die(self, sides: int = 6) -> int:
+        return int(self.rng.random() * sides) + 1
+
+    def faces(self, count: int, sides: int = 6) -> list[int]:
+        return [self.die(sides) for _ in range(count)]
+
+    def total(self, count: int, sides: int = 6) -> int:
+        return sum(self.faces(count, sides))
+
+    def d66(self) -> int:
+        return self.die() * 10 + self.die()
+
+    def pick(self, items: Sequence[T]) -> T:
+        return items[self.die(len(items)) - 1]

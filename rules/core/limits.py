@@ -1,0 +1,11 @@
+"""Stated limits, each far above real play. docs/limits.md lists them for users."""
+
+NAME = 32
+TEXT = 500
+NOTES = 100
+CAMPAIGNS = 100
+CHARACTERS = 200
+COMBATANTS = 500
+CONDITIONS = 50
+ITEMS = 500
+DAYS = 3660
