@@ -1,0 +1,66 @@
+import asyncio
+import shutil
+from collections import deque
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot.playground.stage import Stage
+
+# Pass --hypothesis-profile=thorough for a longer search with fresh examples.
+settings.register_profile(
+    "thorough", max_examples=1000, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.register_profile(
+    "quick", settings.get_profile("thorough"), max_examples=40, derandomize=True, database=None
+)
+settings.load_profile("quick")
+
+
+class LoadedStage(Stage):
+    """A stage with loaded dice, whose conversation pytest shows when a test fails."""
+
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs)
+        self.faces = deque()
+
+    def load_dice(self, *faces):
+        """Queue the faces that the next dice show. After them the seed takes over."""
+        self.faces.extend(faces)
+
+    def create_bot(self):
+        from tests.scripted import ScriptedDice
+
+        bot = super().create_bot()
+        bot.referee.dice = lambda seed: ScriptedDice(seed, self.faces)
+        return bot
+
+    def heard(self, reply):
+        print(reply, end="\n\n")
+
+
+@pytest.fixture(scope="session")
+def migrated_database(tmp_path_factory):
+    """An empty, migrated database. Copying it is far quicker than migrating for each test."""
+    template = tmp_path_factory.mktemp("stage") / "template.sqlite3"
+
+    async def migrate():
+        async with Stage() as stage:
+            await stage.restart()  # Closing folds the write-ahead log into the file.
+            shutil.copy(stage.database, template)
+
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        runner.run(migrate())
+    return template
+
+
+@pytest.fixture
+def new_stage(migrated_database):
+    """For tests that need several stages in turn: `async with new_stage(seed=7) as stage`."""
+    return lambda seed=1, **settings: LoadedStage(seed, template=migrated_database, **settings)
+
+
+@pytest.fixture
+async def stage(new_stage):
+    async with new_stage() as stage:
+        yield stage
