@@ -1,0 +1,297 @@
+"""Reads an expression into a syntax tree, or points at its first mistake."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from rules.dice.limits import (
+    MAX_DICE,
+    MAX_LENGTH,
+    MAX_NESTING,
+    MAX_REPEATS,
+    MAX_SIDES,
+    DiceError,
+)
+from rules.dice.modifiers import read_modifiers
+from rules.dice.scanner import LETTER, SIGN, TIMES, WORD_END, Scanner, plain, tidy_sign
+from rules.dice.tree import (
+    EXTREMES,
+    Call,
+    Chain,
+    Comparison,
+    Dice,
+    Expression,
+    Group,
+    Kind,
+    Modifier,
+    Node,
+    Number,
+    Pick,
+    Tagged,
+)
+
+_FATE = range(-1, 2)
+_TENS_AND_UNITS = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
+
+_ADVANTAGE = rf"(?:with\s+)?(?P<advantage>adv(?:antage)?|dis(?:adv(?:antage)?)?)(?!{LETTER}|')"
+_ATOM = re.compile(
+    rf"\s*(?:(?P<dice>(?P<count>[0-9]*)\s*d(?:\s*(?P<sides>[0-9]+|%|f{WORD_END}|f(?=[kdprtem]))"
+    rf"|{WORD_END}))"
+    r"|(?P<number>[0-9]*\.[0-9]+|[0-9]+)"
+    r"|(?P<bracket>[({])"
+    r"|(?P<sign>[-+])"
+    r"|(?P<function>floor|ceil|round|abs|min|max)\s*\("
+    rf"|{_ADVANTAGE})"
+)
+_REPEATS = re.compile(rf"\s*([0-9]+)\s*#(?={_ATOM.pattern})")
+_OPERATOR = re.compile(
+    rf"\s*(?:(?P<sum>[-+])|(?P<product>\*\*?|//?|%|\^|{TIMES})|(?P<comparison>{SIGN})"
+    rf"|(?P<tag>\[)|{_ADVANTAGE})"
+)
+_COMMA = re.compile(r"\s*,")
+_CLOSERS = {"(": re.compile(r"\s*\)"), "{": re.compile(r"\s*\}")}
+_LABEL_MARK = re.compile(r"\s*#|\s+!(?=.)", re.DOTALL)
+_LABEL_START = re.compile(r"\s+(?=[^-+*/%^<>=≤≥≠!.,;()\[\]{}\d\s])|\s+(?=\([^\W\d_]{2})")
+_LAST_ADVANTAGE = re.compile(r"\s(?P<advantage>adv|dis|with\s+(?:dis)?advantage)$")
+_NOTATION = re.compile(
+    r"(?<![\w'])(?:[0-9]*d[0-9%]|[0-9]+df?\b|(?:adv|dis|kh|kl|dh|dl)\b"
+    r"|(?:k[hlm]?|[dp][hl]?|r[roa]?|i[er]|m[ia]|tl?|[efx])[0-9])"
+    r"|[+*/<>=≤≥≠]\s*[0-9]|(?<![^\W\d_])-\s*[0-9]|-[0-9]|\sx\s+[0-9]"
+)
+_MISSPELT_MODIFIER = re.compile(r"[a-z]{1,3}[0-9]")
+
+
+@lru_cache(maxsize=1024)
+def parse(text: str, bare_sides: int | None = None) -> Expression:
+    """Read `text`. With `bare_sides`, `3D` means three dice of that many sides."""
+    if len(text) > MAX_LENGTH:
+        raise DiceError(f"Dice can be at most {MAX_LENGTH} characters long. Shorten them.")
+    return _Parser(text, bare_sides).expression()
+
+
+class _Parser(Scanner):
+    __slots__ = ("advantage", "ahead", "bare_sides", "depth", "dice", "favoured", "repeats")
+
+    def __init__(self, typed: str, bare_sides: int | None) -> None:
+        super().__init__(typed)
+        self.bare_sides = bare_sides
+        self.depth = 0
+        self.repeats = 1
+        self.dice: list[Dice] = []
+        self.ahead: re.Match[str] | None = None  # The operator after the last term, not yet taken.
+        self.advantage: re.Match[str] | None = None
+        self.favoured = -1  # Which of `dice` the advantage goes to, on the second reading.
+
+    def expression(self) -> Expression:
+        if not self.text:
+            raise DiceError("Give some dice, such as 3d6 or 1d20+2.")
+        if "#" in self.text and (found := self.take(_REPEATS)):
+            self.repeats = self.whole(found, 1)
+            if not 1 <= self.repeats <= MAX_REPEATS:
+                self.refuse(f"A roll can be repeated 1 to {MAX_REPEATS} times.", 0)
+        start = self.position
+        root = self.comparison()
+        label = self.label() if self.position < len(self.text) else ""
+        if self.advantage:
+            # `adv` may come long after its die, so read again now that the die is known.
+            self.favoured = self.favourite(self.advantage)
+            self.position, self.dice = start, []
+            root = self.comparison()
+        if self.repeats * sum([dice.count for dice in self.dice]) > MAX_DICE:
+            raise DiceError(f"One command can roll at most {MAX_DICE:,} dice. Roll fewer.")
+        return Expression(root, self.repeats, label)
+
+    def comparison(self) -> Node:
+        left = self.chain("sum")
+        found = self.ahead
+        if not found:
+            return left
+        self.position = found.end()
+        sign = tidy_sign(found["comparison"])
+        right = self.chain("sum")
+        if self.ahead:
+            self.refuse("Make one comparison at a time.")
+        return Comparison(f"{left.text} {sign} {right.text}", left, sign, right)
+
+    def chain(self, level: str) -> Node:
+        first = self.chain("product") if level == "sum" else self.term()
+        if not self.ahead or self.ahead.lastgroup != level:
+            return first
+        text, rest = first.text, []
+        while (found := self.ahead) and found.lastgroup == level:
+            symbol = found[level]
+            if symbol in ("**", "^"):
+                self.refuse("There are no powers. To multiply, use * or x.")
+            symbol = "×" if symbol in "*x" else symbol
+            self.position = found.end()
+            node = self.chain("product") if level == "sum" else self.term()
+            if symbol in "//%" and isinstance(node, Number) and not node.value:
+                self.refuse("That divides by zero.", found.end())
+            text += f" {symbol} {node.text}"
+            rest.append((symbol, node))
+        return Chain(text, first, rest)
+
+    def term(self) -> Node:
+        node = self.atom()
+        while self.position < len(self.text):
+            found = _OPERATOR.match(self.text, self.position)
+            if found and found.lastgroup == "tag":
+                node = self.tagged(node, found.end())
+            elif found and found.lastgroup == "advantage":
+                self.note_advantage(found)
+                self.position = found.end()
+            else:
+                self.ahead = found
+                return node
+        self.ahead = None
+        return node
+
+    def atom(self) -> Node:
+        found = self.take(_ATOM)
+        if not found:
+            self.refuse("Dice or a number should come here, such as 3d6 or 2.")
+        if found.lastgroup == "dice":
+            return self.dice_term(found)
+        if found.lastgroup == "number":
+            return self.number(found)
+        if found.lastgroup == "advantage":
+            self.note_advantage(found)
+            if _ATOM.match(self.text, self.position) and not _OPERATOR.match(
+                self.text, self.position
+            ):
+                return self.atom()
+            return self.modified(1, "20", range(1, 21))
+
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            self.refuse(f"Brackets and signs can nest at most {MAX_NESTING} deep.", found.start())
+        node = self.nested(found)
+        self.depth -= 1
+        return node
+
+    def nested(self, found: re.Match[str]) -> Node:
+        if found["sign"]:
+            inner = self.atom()
+            return inner if found["sign"] == "+" else Call(f"-{inner.text}", "-", [inner])
+
+        members = [self.comparison()]
+        while self.take(_COMMA):
+            members.append(self.comparison())
+        opener = found.end() - 1
+        if not self.take(_CLOSERS[self.text[opener]]):
+            if self.position == len(self.text):
+                self.refuse("This bracket is never closed.", opener)
+            self.refuse("An operator or the closing bracket should come here.")
+        text = f"({', '.join([member.text for member in members])})"
+        if name := found["function"]:
+            if (name in EXTREMES) != (len(members) > 1):
+                wanted = "two or more values" if name in EXTREMES else "one value"
+                self.refuse(f"{name} takes {wanted}.", found.start())
+            return Call(name + text, name, members)
+        suffix, modifiers, scoring = read_modifiers(self, len(members), ())
+        return Group(text + suffix, members, suffix, modifiers, scoring)
+
+    def number(self, found: re.Match[str]) -> Number:
+        digits = found["number"]
+        if "." not in digits:
+            value = self.whole(found, "number")
+            return Number(str(value), value)
+        if (after := _ATOM.match(self.text, self.position)) and after["sides"]:
+            self.refuse("Dice come in whole numbers.", found.start())
+        return Number(digits, Fraction(digits))
+
+    def dice_term(self, found: re.Match[str]) -> Dice:
+        count = self.whole(found, "count") if found["count"] else 1
+        if count > MAX_DICE:
+            self.refuse(f"One command can roll at most {MAX_DICE:,} dice.", found.start())
+        written = found["sides"]
+        if written == "f":
+            return self.modified(count, "F", _FATE)
+        if written == "%":
+            sides = 100
+        elif written:
+            sides = self.whole(found, "sides") if len(written) < 10 else MAX_SIDES + 1
+        elif self.bare_sides and found["count"]:
+            sides = self.bare_sides
+        else:
+            self.refuse(f"Say how many sides the dice have, as in {count}d6.")
+        if not 1 <= sides <= MAX_SIDES:
+            self.refuse(f"A die can have 1 to {MAX_SIDES:,} sides.", found.start("sides"))
+        faces = _TENS_AND_UNITS if sides == 66 else range(1, sides + 1)
+        return self.modified(count, str(sides), faces)
+
+    def modified(self, count: int, sides: str, faces: Sequence[int]) -> Dice:
+        dice = Dice(f"{count}d{sides}", count, faces)
+        if self.position < len(self.text):
+            suffix, dice.modifiers, dice.scoring = read_modifiers(self, count, faces)
+            dice.text += suffix
+        if self.advantage and len(self.dice) == self.favoured:
+            better = "dis" not in self.advantage["advantage"]
+            dice.count, dice.text = 2, f"2{dice.text[1:]}{'kh1' if better else 'kl1'}"
+            keep = Modifier(Kind.KEEP, Pick(highest=1) if better else Pick(lowest=1))
+            dice.modifiers = [*dice.modifiers, keep]
+        self.dice.append(dice)
+        return dice
+
+    def tagged(self, node: Node, start: int) -> Tagged:
+        end = self.text.find("]", start)
+        if end < 0:
+            self.refuse("This tag is never closed. End it with ].")
+        self.position = end + 1
+        tag = f" [{plain(self.typed[start:end])}]"
+        return Tagged(node.text + tag, node, tag)
+
+    def note_advantage(self, found: re.Match[str]) -> None:
+        if self.favoured >= 0:
+            return
+        if self.advantage:
+            self.refuse("Give adv or dis only once.", found.start())
+        self.advantage = found
+
+    def favourite(self, advantage: re.Match[str]) -> int:
+        """The first d20, or else the first dice, which must be one die that stays one die."""
+        twenties = [index for index, dice in enumerate(self.dice) if len(dice.faces) == 20]
+        index = twenties[0] if twenties else 0
+        unfit = (Kind.KEEP, Kind.DROP, Kind.EXPLODE, Kind.ADD_ONCE)
+        if (
+            not self.dice
+            or self.dice[index].count != 1
+            or any(modifier.kind in unfit for modifier in self.dice[index].modifiers)
+        ):
+            self.refuse(
+                "adv and dis need a single die, as in 1d20+2 adv. "
+                "For the better of two rolls, write (3d6, 3d6)kh1.",
+                advantage.start(),
+            )
+        return index
+
+    def label(self) -> str:
+        if self.take(_LABEL_MARK):
+            return plain(self.typed[self.position :])
+        if not self.take(_LABEL_START):
+            self.refuse(self.stray())
+        end = len(self.typed)
+        if found := _LAST_ADVANTAGE.search(self.text, self.position):
+            self.note_advantage(found)
+            end = found.start()
+        if found := (
+            _MISSPELT_MODIFIER.match(self.text, self.position)
+            or _NOTATION.search(self.text, self.position, end)
+        ):
+            self.refuse(
+                "This looks like notation, but can't be read as part of the roll. "
+                "Correct it and put it before the label, or start the label with #.",
+                found.start(),
+            )
+        return plain(self.typed[self.position : end])
+
+    def stray(self) -> str:
+        if self.text[self.position :].lstrip()[0] in ")}]":
+            return "This bracket was never opened."
+        if _ATOM.match(self.text, self.position):
+            return (
+                "An operator such as + is missing. "
+                "To repeat a roll write 6#4d6, and to start a label here put # before it."
+            )
+        return "This is not dice notation. If it is a label, put # before it."
