@@ -1,0 +1,52 @@
+"""What the store asks of a database.
+
+Statements go to the driver as compiled SQL, not through a session: a whole command has about two
+milliseconds, and a session would spend them several times over.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+from sqlalchemy import ClauseElement, Dialect
+from sqlalchemy.sql.compiler import SQLCompiler
+
+Row = Sequence[Any]
+Step = tuple[ClauseElement, Mapping[str, Any]]
+
+# A clash on one of these means that the same request has come twice.
+REPEAT_GUARDS = ("journal_interaction", "journal_press", "campaign_id", "campaign_pkey")
+
+DISK_FULL = "The database's disk is full."
+LOCKED = "The database is locked by another program."
+# Short enough that a command queued behind another still answers within Discord's 3 seconds.
+LOCK_WAIT_MS = 750
+
+
+class Driver(ABC):
+    shared: bool  # whether other processes may be writing too
+
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._compiled: dict[ClauseElement, tuple[str, list[str], dict[str, Any]]] = {}
+
+    def bind(self, statement: ClauseElement, values: Mapping[str, Any]) -> tuple[str, list[Any]]:
+        """The statement's SQL and its arguments in order."""
+        if statement not in self._compiled:
+            compiled = cast(SQLCompiler, statement.compile(dialect=self._dialect))
+            constants = {k: v for k, v in compiled.params.items() if v is not None}
+            self._compiled[statement] = (str(compiled), compiled.positiontup or [], constants)
+        text, names, constants = self._compiled[statement]
+        if constants:
+            values = {**constants, **values}
+        return text, [values[name] for name in names]
+
+    @abstractmethod
+    async def read(self, statement: ClauseElement, **values: Any) -> Sequence[Row]: ...
+
+    @abstractmethod
+    async def write(self, steps: Sequence[Step], *, scrub: bool = False) -> None:
+        """Run the steps in one durable transaction. `scrub` wipes what they delete from disk."""
+
+    @abstractmethod
+    async def close(self) -> None: ...

@@ -1,0 +1,143 @@
+"""Every statement that the store runs. Each is built once, and compiled once per driver."""
+
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ClauseElement, ColumnElement, Insert, Table, bindparam, null, select, true
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+
+from bot.store.tables import TABLES
+
+campaign = TABLES["campaign"]
+binding = TABLES["binding"]
+document = TABLES["document"]
+journal = TABLES["journal"]
+concern = TABLES["concern"]
+image = TABLES["image"]
+outbox = TABLES["outbox"]
+macro = TABLES["macro"]
+
+
+class Upsert(Insert):
+    """Insert or overwrite, which SQLite and PostgreSQL spell alike."""
+
+    inherit_cache = True
+
+
+@compiles(Upsert)
+def _compile_upsert(upsert: Upsert, compiler: SQLCompiler, **options: Any) -> str:
+    names = {c: compiler.preparer.quote(c.name) for c in upsert.table.columns}
+    keys = ", ".join(name for c, name in names.items() if c.primary_key)
+    rest = ", ".join(f"{name} = excluded.{name}" for c, name in names.items() if not c.primary_key)
+    insert = compiler.visit_insert(upsert, **options)  # type: ignore[no-untyped-call]
+    return f"{insert} ON CONFLICT ({keys}) DO UPDATE SET {rest}"
+
+
+def _match(table: Table, *columns: str) -> list[ColumnElement[bool]]:
+    return [table.c[name] == bindparam(name) for name in columns]
+
+
+def _set(table: Table, columns: tuple[str, ...], where: tuple[str, ...]) -> ClauseElement:
+    values: dict[str, Any] = {name: bindparam(name) for name in columns}
+    return table.update().where(*_match(table, *where)).values(values)
+
+
+def _delete(table: Table, *where: str) -> ClauseElement:
+    return table.delete().where(*_match(table, *where))
+
+
+ADD_CAMPAIGN = campaign.insert()
+SET_SEQ = _set(campaign, ("seq",), where=("id",))
+SET_DUE = _set(campaign, ("due",), where=("id",))
+# One statement, so that the sequence and the documents are of the same instant.
+SHELF = (
+    select(campaign.c.guild, campaign.c.seq, document.c.key, document.c.body)
+    .outerjoin(document, document.c.campaign == campaign.c.id)
+    .where(*_match(campaign, "id"))
+)
+CAMPAIGNS_OF = select(campaign.c.id).where(*_match(campaign, "guild")).order_by(campaign.c.id)
+DUE = (
+    select(campaign.c.id, campaign.c.guild)
+    .where(campaign.c.due <= bindparam("now"))
+    .order_by(campaign.c.due)
+)
+
+BIND = Upsert(binding)
+UNBIND = _delete(binding, "channel", "campaign")
+CAMPAIGN_AT = select(binding.c.campaign).where(*_match(binding, "channel"))
+CHANNELS_OF = (
+    select(binding.c.channel).where(*_match(binding, "campaign")).order_by(binding.c.channel)
+)
+
+SAVE_DOCUMENT = Upsert(document)
+DELETE_DOCUMENT = _delete(document, "campaign", "key")
+
+ADD_ENTRY = journal.insert()
+ADD_CONCERN = concern.insert()
+SET_MESSAGE = _set(journal, ("channel", "message"), where=("campaign", "seq"))
+MARK_UNDONE = (
+    journal.update().where(*_match(journal, "campaign", "seq")).values(undone=true(), press=null())
+)
+
+ADD_IMAGE = image.insert()
+DELETE_IMAGE = _delete(image, "campaign", "seq")
+EXPIRE_IMAGES = image.delete().where(*_match(image, "campaign"), image.c.seq <= bindparam("seq"))
+IMAGES = select(image.c.seq, image.c.documents).where(*_match(image, "campaign"))
+
+ADD_POST = outbox.insert()
+DELETE_POST = _delete(outbox, "campaign", "seq", "index")
+CANCEL_POSTS = _delete(outbox, "campaign", "seq")
+FAIL_POST = _set(outbox, ("failure",), where=("campaign", "seq", "index"))
+_posts = (
+    select(outbox, campaign.c.guild)
+    # An outer join makes the planner start from the outbox, which is nearly empty.
+    .outerjoin(campaign, campaign.c.id == outbox.c.campaign)
+    .order_by(outbox.c.campaign, outbox.c.seq, outbox.c["index"])
+)
+POSTS_OF = _posts.where(*_match(outbox, "campaign"))
+WAITING_POSTS = _posts.where(outbox.c.failure.is_(None))
+
+SAVE_MACRO = Upsert(macro)
+DELETE_MACRO = _delete(macro, "user", "name")
+DELETE_MACROS = _delete(macro, "user")
+MACROS = select(macro.c.name, macro.c.text).where(*_match(macro, "user")).order_by(macro.c.name)
+
+_concerned = concern.alias()
+_concerning = select(_concerned.c.seq).where(
+    _concerned.c.campaign == bindparam("campaign"), _concerned.c.character == bindparam("character")
+)
+# `concern` goes last, since the others are found through it.
+PURGE_CHARACTER = [
+    table.delete().where(*_match(table, "campaign"), table.c.seq.in_(_concerning))
+    for table in (journal, image, outbox, concern)
+]
+ERASE_CAMPAIGN = [
+    campaign.delete().where(campaign.c.id == bindparam("campaign")),
+    *(_delete(table, "campaign") for table in TABLES.values() if "campaign" in table.c),
+]
+
+
+@cache
+def entries(*, by_character: bool, by_user: bool, public_only: bool, images: bool) -> ClauseElement:
+    """A page of the journal, newest first, read along the index that fits the filter."""
+    index = concern if by_character else journal
+    query = select(journal, image.c.documents if images else null()).select_from(index)
+    if by_character:
+        query = query.join(journal, _same_entry(concern)).where(*_match(concern, "character"))
+    if images:
+        query = query.outerjoin(image, _same_entry(image))
+    if by_user:
+        query = query.where(*_match(journal, "user"))
+    if public_only:
+        query = query.where(journal.c.public)
+    return (
+        query.where(*_match(index, "campaign"))
+        .where(index.c.seq > bindparam("after"), index.c.seq < bindparam("before"))
+        .order_by(index.c.seq.desc())
+        .limit(bindparam("limit", 0))
+    )
+
+
+def _same_entry(table: Table) -> ColumnElement[bool]:
+    return (table.c.campaign == journal.c.campaign) & (table.c.seq == journal.c.seq)

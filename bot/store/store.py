@@ -1,0 +1,294 @@
+"""Campaigns, their journals and outboxes, and people's macros."""
+
+import asyncio
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractAsyncContextManager
+from datetime import datetime
+from importlib.util import find_spec
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from msgspec import structs
+
+from bot.store import rows
+from bot.store import statements as sql
+from bot.store.cache import Cache
+from bot.store.driver import Driver, Step
+from bot.store.records import Commit, Entry, Post, Shelf, StoreError
+from bot.store.shards import Shards
+from bot.store.sqlite import Sqlite
+from bot.store.urls import parse_url
+from bot.store.writer import Writer
+
+log = logging.getLogger(__name__)
+
+SHELF_CACHE_BYTES = 48 * 2**20
+MACRO_CACHE_BYTES = 4 * 2**20
+CACHED_IDS = 20_000
+_OVERHEAD_BYTES = 200  # roughly what Python adds to each thing cached
+_LAST_SEQ = 2**31 - 1
+
+
+def require_asyncpg() -> None:
+    if not find_spec("asyncpg"):
+        raise StoreError("PostgreSQL needs the `postgres` extra: install totentanz[postgres].")
+
+
+class Store:
+    def __init__(self, driver: Driver, shards: Shards) -> None:
+        self._driver = driver
+        self._shards = shards
+        self._writer = Writer(driver)
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._shelves = Cache(self._read_shelf, SHELF_CACHE_BYTES, _weigh_shelf)
+        self._bindings = Cache(self._read_binding, CACHED_IDS)
+        self._guilds = Cache(self._read_campaigns, CACHED_IDS)
+        # A person's macros may change in any process, so a shared database is always asked.
+        self._macros = Cache(
+            self._read_macros, 0 if driver.shared else MACRO_CACHE_BYTES, _weigh_macros
+        )
+        # (campaign, seq) to (channel, message): all that are unsaved, and those not yet queued.
+        self._messages: dict[tuple[int, int], tuple[int, int]] = {}
+        self._unqueued: dict[tuple[int, int], tuple[int, int]] = {}
+
+    @classmethod
+    async def open(
+        cls, url: str, *, shard_count: int = 1, shard_ids: Sequence[int] | None = None
+    ) -> "Store":
+        """Claim the database, or these shards of it, and bring its schema up to date."""
+        shards = Shards(shard_count, frozenset(shard_ids or range(shard_count)))
+        place = parse_url(url)
+        if isinstance(place, Path):
+            return cls(await Sqlite.open(place), shards)
+        require_asyncpg()
+        from bot.store.postgres import Postgres
+
+        return cls(await Postgres.open(place, shards), shards)
+
+    async def close(self) -> None:
+        """Finish every queued write, then let go of the database."""
+        try:
+            if self._unqueued:
+                await self._writer.write(_message_steps(self._take_messages()))
+        except StoreError as error:
+            log.warning("The newest cards can't be struck through if undone. %s", error)
+        await self._writer.close()
+        await self._driver.close()
+
+    # Campaigns
+
+    async def campaign_at(self, channel: int, parent: int | None = None) -> int | None:
+        """The campaign bound to a channel or, failing that, to a thread's parent."""
+        campaign = await self._bindings.get(channel)
+        if campaign is None and parent is not None:
+            return await self._bindings.get(parent)
+        return campaign
+
+    async def campaigns_of(self, guild: int) -> list[int]:
+        return list(await self._guilds.get(guild))
+
+    async def channels_of(self, campaign: int) -> list[int]:
+        return [row[0] for row in await self._driver.read(sql.CHANNELS_OF, campaign=campaign)]
+
+    async def shelf(self, campaign: int) -> Shelf | None:
+        return await self._shelves.get(campaign)
+
+    def lock(self, campaign: int) -> AbstractAsyncContextManager[None]:
+        """Hold this from reading a shelf until its commit returns."""
+        lock = self._locks.get(campaign)
+        if lock is None:
+            lock = self._locks[campaign] = asyncio.Lock()
+        return lock
+
+    async def create(self, campaign: int, guild: int, commit: Commit) -> Shelf:
+        """Start a campaign. An id that is already taken raises `Repeated`."""
+        row = {"id": campaign, "guild": guild, "seq": 0, "due": None}
+        try:
+            return await self._save(
+                Shelf(campaign, guild, 0, {}), commit, [(sql.ADD_CAMPAIGN, row)]
+            )
+        finally:
+            self._guilds.drop(guild)
+
+    async def commit(self, shelf: Shelf, commit: Commit) -> Shelf:
+        """Save durably and return the new shelf. The caller holds the campaign's lock."""
+        steps: list[Step] = []
+        if commit.purge_keys:
+            for seq, images in await self._driver.read(sql.IMAGES, campaign=shelf.id):
+                if not rows.decode_images(images).keys().isdisjoint(commit.purge_keys):
+                    steps.append((sql.DELETE_IMAGE, {"campaign": shelf.id, "seq": seq}))
+        return await self._save(shelf, commit, steps)
+
+    async def _save(self, shelf: Shelf, commit: Commit, steps: list[Step]) -> Shelf:
+        steps += rows.commit_steps(shelf.id, commit)
+        messages = self._take_messages()
+        steps += _message_steps(messages)
+        after = _applied(shelf, commit)
+
+        def settle(saved: bool) -> None:
+            for channel in commit.bind + commit.unbind:
+                self._bindings.drop(channel)
+            if saved:
+                self._shelves.put(shelf.id, after)
+                for key, place in messages.items():
+                    if self._messages.get(key) == place:
+                        del self._messages[key]
+            else:
+                # A connection lost mid-commit leaves the outcome unknown, so read it afresh.
+                self._shelves.drop(shelf.id)
+                self._unqueued = messages | self._unqueued
+
+        purging = bool(commit.purge_keys or commit.purge_characters)
+        await self._writer.write(steps, settle, scrub=purging)
+        return after
+
+    async def erase(self, campaign: int) -> None:
+        """Delete every trace of a campaign. The caller holds its lock."""
+        shelf = await self.shelf(campaign)
+        if shelf is None:
+            return
+        channels = await self.channels_of(campaign)
+
+        def settle(_: bool) -> None:
+            self._shelves.drop(campaign)
+            self._guilds.drop(shelf.guild)
+            for channel in channels:
+                self._bindings.drop(channel)
+
+        steps = [(statement, {"campaign": campaign}) for statement in sql.ERASE_CAMPAIGN]
+        await self._writer.write(steps, settle, scrub=True)
+
+    async def due(self, now: datetime) -> list[int]:
+        """This process's campaigns that the scheduler should wake, longest overdue first."""
+        found = await self._driver.read(sql.DUE, now=rows.microseconds(now))
+        return [campaign for campaign, guild in found if self._shards.own(guild)]
+
+    async def _read_shelf(self, campaign: int) -> Shelf | None:
+        found = await self._driver.read(sql.SHELF, id=campaign)
+        if not found:
+            return None
+        documents = {key: body for _, _, key, body in found if key is not None}
+        return Shelf(campaign, found[0][0], found[0][1], documents)
+
+    async def _read_binding(self, channel: int) -> int | None:
+        found = await self._driver.read(sql.CAMPAIGN_AT, channel=channel)
+        return found[0][0] if found else None
+
+    async def _read_campaigns(self, guild: int) -> list[int]:
+        return [row[0] for row in await self._driver.read(sql.CAMPAIGNS_OF, guild=guild)]
+
+    # The journal
+
+    def note_message(self, campaign: int, seq: int, channel: int, message: int) -> None:
+        """Record where an entry's card is. It rides on the next commit, to cost none of its own."""
+        self._messages[campaign, seq] = self._unqueued[campaign, seq] = (channel, message)
+
+    def _take_messages(self) -> dict[tuple[int, int], tuple[int, int]]:
+        taken, self._unqueued = self._unqueued, {}
+        return taken
+
+    async def entry(self, campaign: int, seq: int) -> Entry | None:
+        """One entry, with its before-images if it still has them."""
+        found = await self.entries(campaign, after=seq - 1, before=seq + 1, images=True)
+        return found[0] if found else None
+
+    async def entries(
+        self,
+        campaign: int,
+        *,
+        after: int = 0,
+        before: int | None = None,
+        limit: int = 200,
+        character: str | None = None,
+        user: int | None = None,
+        public_only: bool = False,
+        images: bool = False,
+    ) -> list[Entry]:
+        """The newest entries strictly between `after` and `before`, newest first."""
+        statement = sql.entries(
+            by_character=character is not None,
+            by_user=user is not None,
+            public_only=public_only,
+            images=images,
+        )
+        # Copied first, since a commit during the read may save them too late for it to see.
+        unsaved = self._messages.copy()
+        found = await self._driver.read(
+            statement,
+            campaign=campaign,
+            after=min(after, _LAST_SEQ),
+            before=_LAST_SEQ if before is None else min(before, _LAST_SEQ),
+            limit=min(limit, _LAST_SEQ),
+            character=character,
+            user=user,
+        )
+        entries = [rows.entry_from(row) for row in found]
+        for entry in entries:
+            if place := unsaved.get((campaign, entry.seq)):
+                entry.channel, entry.message = place
+        return entries
+
+    # The outbox
+
+    async def unsent(self, campaign: int | None = None) -> list[Post]:
+        """One campaign's posts in order, failed or not; or all that this process should send."""
+        if campaign is not None:
+            found = await self._driver.read(sql.POSTS_OF, campaign=campaign)
+        else:
+            waiting = await self._driver.read(sql.WAITING_POSTS)
+            found = [row for row in waiting if self._shards.own(row[-1])]
+        return [rows.post_from(row) for row in found]
+
+    async def sent(self, post: Post) -> None:
+        await self._writer.write([(sql.DELETE_POST, structs.asdict(post))])
+
+    async def failed(self, post: Post, why: str) -> None:
+        await self._writer.write([(sql.FAIL_POST, structs.asdict(post) | {"failure": why})])
+
+    # Macros
+
+    async def macros(self, user: int) -> dict[str, str]:
+        return dict(await self._macros.get(user))
+
+    async def save_macro(self, user: int, name: str, text: str) -> None:
+        step = (sql.SAVE_MACRO, {"user": user, "name": name, "text": text})
+        await self._writer.write([step], lambda _: self._macros.drop(user))
+
+    async def delete_macros(self, user: int, names: Iterable[str] | None = None) -> None:
+        """Erase the named macros, or all of this person's."""
+        steps: list[Step] = (
+            [(sql.DELETE_MACROS, {"user": user})]
+            if names is None
+            else [(sql.DELETE_MACRO, {"user": user, "name": name}) for name in names]
+        )
+        await self._writer.write(steps, lambda _: self._macros.drop(user), scrub=True)
+
+    async def _read_macros(self, user: int) -> dict[str, str]:
+        return {row[0]: row[1] for row in await self._driver.read(sql.MACROS, user=user)}
+
+
+def _applied(shelf: Shelf, commit: Commit) -> Shelf:
+    documents = dict(shelf.documents)
+    for key, body in commit.documents.items():
+        if body is None:
+            documents.pop(key, None)
+        else:
+            documents[key] = body
+    return Shelf(shelf.id, shelf.guild, commit.entry.seq if commit.entry else shelf.seq, documents)
+
+
+def _message_steps(messages: dict[tuple[int, int], tuple[int, int]]) -> list[Step]:
+    return [
+        (sql.SET_MESSAGE, {"campaign": campaign, "seq": seq, "channel": channel, "message": card})
+        for (campaign, seq), (channel, card) in messages.items()
+    ]
+
+
+def _weigh_shelf(shelf: Shelf | None) -> int:
+    documents = shelf.documents if shelf else {}
+    return sum(map(len, documents.values())) + _OVERHEAD_BYTES * (len(documents) + 2)
+
+
+def _weigh_macros(macros: dict[str, str]) -> int:
+    return sum(map(len, macros.values())) + _OVERHEAD_BYTES * (len(macros) + 2)

@@ -1,0 +1,103 @@
+"""The schema. Every change here needs a file in `migrations/versions`.
+
+Columns are plain integers, text and bytes, so that rows pass to either driver unconverted.
+Moments are microseconds since 1970, in UTC.
+"""
+
+from sqlalchemy import BigInteger, Index, text
+from sqlmodel import Field, SQLModel
+
+# Small rows live in their primary key's tree, which saves SQLite a page in each commit.
+_CLUSTERED = {"sqlite_with_rowid": False}
+
+
+def _unique_when_set(column: str) -> Index:
+    is_set = text(f"{column} IS NOT NULL")
+    return Index(
+        f"journal_{column}", column, unique=True, sqlite_where=is_set, postgresql_where=is_set
+    )
+
+
+class Campaign(SQLModel, table=True):
+    __table_args__ = (Index("campaign_guild", "guild"), Index("campaign_due", "due"), _CLUSTERED)
+
+    id: int = Field(primary_key=True, sa_type=BigInteger, sa_column_kwargs={"autoincrement": False})
+    guild: int = Field(sa_type=BigInteger)
+    seq: int
+    due: int | None = Field(sa_type=BigInteger)
+
+
+class Binding(SQLModel, table=True):
+    __table_args__ = (Index("binding_campaign", "campaign"), _CLUSTERED)
+
+    channel: int = Field(
+        primary_key=True, sa_type=BigInteger, sa_column_kwargs={"autoincrement": False}
+    )
+    campaign: int = Field(sa_type=BigInteger)
+
+
+class Document(SQLModel, table=True):
+    campaign: int = Field(primary_key=True, sa_type=BigInteger)
+    key: str = Field(primary_key=True)
+    body: bytes
+
+
+class Journal(SQLModel, table=True):
+    __table_args__ = (
+        _unique_when_set("interaction"),
+        _unique_when_set("press"),
+        Index("journal_user", "campaign", "user", "seq"),
+    )
+
+    campaign: int = Field(primary_key=True, sa_type=BigInteger)
+    seq: int = Field(primary_key=True)
+    user: int = Field(sa_type=BigInteger)
+    at: int = Field(sa_type=BigInteger)
+    seed: int = Field(sa_type=BigInteger)
+    interaction: int | None = Field(sa_type=BigInteger)
+    press: int | None = Field(sa_type=BigInteger)
+    rolled: bool
+    public: bool
+    barrier: bool
+    undone: bool
+    channel: int | None = Field(sa_type=BigInteger)
+    message: int | None = Field(sa_type=BigInteger)
+    characters: bytes  # a JSON list
+    action: bytes
+    events: bytes
+
+
+class Concern(SQLModel, table=True):
+    """The journal's index by character."""
+
+    __table_args__ = (_CLUSTERED,)
+
+    campaign: int = Field(primary_key=True, sa_type=BigInteger)
+    character: str = Field(primary_key=True)
+    seq: int = Field(primary_key=True)
+
+
+class Image(SQLModel, table=True):
+    """The documents that a recent action changed, as they were before it."""
+
+    campaign: int = Field(primary_key=True, sa_type=BigInteger)
+    seq: int = Field(primary_key=True)
+    documents: bytes  # a MessagePack map
+
+
+class Outbox(SQLModel, table=True):
+    campaign: int = Field(primary_key=True, sa_type=BigInteger)
+    seq: int = Field(primary_key=True)
+    index: int = Field(primary_key=True)
+    channel: int = Field(sa_type=BigInteger)
+    body: bytes
+    failure: str | None
+
+
+class Macro(SQLModel, table=True):
+    user: int = Field(primary_key=True, sa_type=BigInteger)
+    name: str = Field(primary_key=True)
+    text: str
+
+
+TABLES = SQLModel.metadata.tables
