@@ -1,0 +1,1 @@
+"""Pictures for cards. Drawing blocks, so call it in a worker thread."""
