@@ -1,0 +1,103 @@
+"""Finding each name a place where it covers nothing that matters."""
+
+from collections.abc import Sequence
+from math import dist
+
+from PIL import Image, ImageDraw
+
+from bot.pictures.ground import FIELD, HEIGHT, WIDTH
+from bot.pictures.ink import Box, Colour, Point, box_around, lettering, shorten
+from bot.pictures.signs import MARKS, sign
+
+_CELL = 5
+_WIDEST_NAME = 420
+# Which way a name goes from its sign, then how much of its own half-size it moves that way.
+# Below, above, right and left come first, as they are easiest to pair with their region.
+_SIDES = [(x, y, x, y) for x, y in ((0, 1), (0, -1), (1, 0), (-1, 0))] + [
+    (x * across, y * down, x * wide, y * high)
+    for across, down, wide, high in ((0, 1, 0.55, 1), (1, 0, 1, 0.55), (0.9, 0.9, 1, 1))
+    for x in (1, -1)
+    for y in (1, -1)
+]
+
+
+def tags(name: str, marks: Sequence[str], size: int, colour: Colour) -> list[Image.Image]:
+    """The ways to set a region's name over its marks: on one line and, if it is long, on two."""
+    name = shorten(name, size, _WIDEST_NAME)
+    settings = [[name]]
+    if len(name) > 10 and " " in name:
+        settings.append(name.rsplit(" ", 1))
+    signs = [sign(mark, size + 8) for mark in MARKS if mark in marks]
+    return [_tag([lettering(line, size, colour) for line in lines], signs) for lines in settings]
+
+
+def _tag(lines: Sequence[Image.Image], signs: Sequence[Image.Image]) -> Image.Image:
+    leading = lines[0].height - 10
+    text_height = lines[0].height + leading * (len(lines) - 1)
+    side = signs[0].width if signs else 0
+    width = max(len(signs) * side, *(line.width for line in lines))
+    tag = Image.new("RGBA", (width, text_height + side))
+    for row, line in enumerate(lines):
+        tag.alpha_composite(line, ((width - line.width) // 2, row * leading))
+    for column, mark in enumerate(signs):
+        tag.paste(mark, ((width - len(signs) * side) // 2 + column * side, text_height))
+    return tag
+
+
+def _cells(box: Box) -> Box:
+    left, top, right, bottom = box
+    return left // _CELL, top // _CELL, -(-right // _CELL), -(-bottom // _CELL)
+
+
+class Room:
+    """A coarse plan of the sheet: what is taken, and what it would be a pity to cover."""
+
+    def __init__(self) -> None:
+        size = WIDTH // _CELL, HEIGHT // _CELL
+        self._taken = Image.new("L", size, 255)
+        self._taken.paste(0, _cells(FIELD))
+        self._clutter = Image.new("L", size)
+        self._pen = ImageDraw.Draw(self._clutter)
+
+    def take(self, box: Box) -> None:
+        self._taken.paste(255, _cells(box))
+
+    def spare_path(self, path: Sequence[Point], weight: int) -> None:
+        self._pen.line([(x / _CELL, y / _CELL) for x, y in path], weight, 2)
+
+    def spare_around(self, centre: Point, radius: float, weight: int) -> None:
+        self._pen.circle((centre[0] / _CELL, centre[1] / _CELL), radius / _CELL, weight)
+
+    def is_free(self, box: Box) -> bool:
+        left, top, right, bottom = box
+        on_sheet = left >= 0 and top >= 0 and right <= WIDTH and bottom <= HEIGHT
+        return on_sheet and self._taken.crop(_cells(box)).getbbox() is None
+
+    def clutter(self, box: Box) -> int:
+        return sum(self._clutter.crop(_cells(box)).tobytes())
+
+    def place(
+        self, choices: Sequence[Image.Image], centre: Point, gap: float, rivals: Sequence[Point]
+    ) -> tuple[Image.Image, Box] | None:
+        """Take the best place `gap` from `centre` for one of the choices, if any fits."""
+        options = []
+        for lines, tag in enumerate(choices):
+            for rank, (across, down, wide, high) in enumerate(_SIDES):
+                x = centre[0] + across * gap + wide * tag.width / 2
+                y = centre[1] + down * gap + high * tag.height / 2
+                box = box_around((x, y), tag.size)
+                if self.is_free(box):
+                    # A name close to another region's sign would seem to be that region's.
+                    doubt = sum(max(0, 42 - dist(rival, nearest(box, rival))) for rival in rivals)
+                    cost = self.clutter(box) + 30 * doubt + 14 * rank + 120 * lines
+                    options.append((cost, lines, box))
+        if not options:
+            return None
+        _, lines, box = min(options)
+        self.take(box)
+        return choices[lines], box
+
+
+def nearest(box: Box, point: Point) -> Point:
+    left, top, right, bottom = box
+    return min(max(point[0], left), right), min(max(point[1], top), bottom)
