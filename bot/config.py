@@ -1,12 +1,13 @@
 """The host's settings, from the environment and `.env`."""
 
 import io
+import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from platformdirs import user_state_path
 
 from bot.store import StoreError, parse_url
@@ -54,13 +55,21 @@ def _read_env_file(path: Path) -> Mapping[str, str | None]:
     if not path.is_file():
         return {}
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        saved = path.read_bytes()
+        # Notepad and PowerShell may save UTF-16.
+        text = saved.decode(json.detect_encoding(saved))
     except OSError as error:
         raise SettingsError(f"Can't read {path}: {error.strerror}.") from error
     except UnicodeError as error:
         raise SettingsError(f"{path} isn't UTF-8 text. Save it again as UTF-8.") from error
-    # A `$` in a password is just a `$`.
-    return dotenv_values(stream=io.StringIO(text), interpolate=False)
+    lines = list(parse_stream(io.StringIO(text, newline=None)))
+    # Skipping a mangled DATABASE_URL would quietly start on an empty database.
+    for line in lines:
+        if line.error or (line.key and line.value is None):
+            source = line.original.string
+            number = line.original.line + source.removesuffix(source.lstrip()).count("\n")
+            raise SettingsError(f"Line {number} of {path} must look like NAME=value.")
+    return {line.key: line.value for line in lines if line.key}
 
 
 def _filled(values: Mapping[str, str | None]) -> dict[str, str]:

@@ -1,13 +1,13 @@
 """PostgreSQL: several processes, each holding its own shards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, cast
 
 import asyncpg
-from sqlalchemy import ClauseElement, NullPool
+from sqlalchemy import ClauseElement, NullPool, Table
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
@@ -143,6 +143,15 @@ class Postgres(Driver):
             async with self._writer.transaction():
                 for text, run in groupby(bound, itemgetter(0)):
                     await self._writer.executemany(text, [arguments for _, arguments in run])
+
+    async def fill(self, chunks: Iterable[tuple[Table, list[Row]]]) -> None:
+        """Bulk-load rows in one transaction."""
+        with plain_errors():
+            async with self._writer.transaction():
+                for table, records in chunks:
+                    await self._writer.copy_records_to_table(
+                        table.name, records=records, columns=table.c.keys()
+                    )
 
     async def close(self) -> None:
         await self._readers.close()

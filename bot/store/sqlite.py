@@ -1,20 +1,19 @@
 """SQLite: one process, one writing connection and one reading."""
 
 import asyncio
-import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
-from weakref import WeakValueDictionary
 
 import aiosqlite
-from sqlalchemy import ClauseElement, NullPool, create_engine
+from sqlalchemy import ClauseElement, Engine, NullPool, create_engine
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
 
 from bot.store import migrations
+from bot.store.claim import claim, create_private
 from bot.store.driver import DISK_FULL, LOCK_WAIT_MS, LOCKED, REPEAT_GUARDS, Driver, Row, Step
 from bot.store.records import Repeated, StoreError, Unreachable
 
@@ -41,52 +40,19 @@ def plain_errors() -> Iterator[None]:
         raise StoreError(f"Can't use {error.filename}: {error.strerror}.") from error
 
 
-class Claim(sqlite3.Connection):
-    """This process's hold on a database, for as long as anything refers to it.
-
-    It is SQLite's own lock on an empty file alongside, so it works on every system, ends with the
-    process however that dies, and leaves the database itself open to backups.
-    """
-
-    def __del__(self) -> None:
-        self.close()
-
-
-_claims: WeakValueDictionary[tuple[int, Path], Claim] = WeakValueDictionary()
-
-
-def claim(path: Path) -> Claim:
-    key = (os.getpid(), path)
-    if held := _claims.get(key):
-        return held
-    if path.is_dir():
-        raise StoreError(f"{path} is a folder. DATABASE_URL must name a file.")
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    lock = path.with_name(f"{path.name}.lock")
-    create_private(lock)
-    held = sqlite3.connect(lock, timeout=0, check_same_thread=False, factory=Claim)
-    try:
-        held.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
-        raise StoreError(f"Another Totentanz process is using {path}. Stop it first.") from error
-    _claims[key] = held
-    return held
-
-
-def create_private(path: Path) -> None:
-    """Make the file if it is missing, readable by this user alone: it will hold GMs' secrets."""
-    if not path.exists():
-        path.touch(mode=0o600)
-
-
 def connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=LOCK_WAIT_MS / 1000, isolation_level=None)
-    connection.executescript(
-        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"
-    )
+    try:
+        for setting in ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {setting}")
+    except sqlite3.Error:
+        connection.close()
+        raise
     return connection
+
+
+def engine(path: Path) -> Engine:
+    return create_engine("sqlite://", creator=lambda: connect(path), poolclass=NullPool)
 
 
 def copy_file(source: Path, target: Path) -> None:
@@ -105,15 +71,21 @@ def copy_file(source: Path, target: Path) -> None:
 
 def revision_of(path: Path) -> str | None:
     """The file's schema revision, or None if it is empty. Refuses one that isn't ours to open."""
-    with closing(connect(path)) as connection:
-        listed = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-        tables = [name for (name,) in listed]
-        if not tables:
-            return None
-        if not {"alembic_version", "journal"}.issubset(tables):
-            raise StoreError(f"{path} is not a Totentanz database.")
-        (revision,) = connection.execute(migrations.READ_REVISION).fetchone()
-    return migrations.known(revision)
+    try:
+        with closing(connect(path)) as connection:
+            listed = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            tables = {name for (name,) in listed}
+            if not tables:
+                return None
+            if tables >= {"alembic_version", "journal"}:
+                for (revision,) in connection.execute(migrations.READ_REVISION).fetchall():
+                    return migrations.known(revision)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
+            raise StoreError(f"{path} is damaged. Use a backup.") from error
+        if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
+            raise
+    raise StoreError(f"{path} is not a Totentanz database.")
 
 
 def migrate(path: Path) -> None:
@@ -122,8 +94,7 @@ def migrate(path: Path) -> None:
     if revision != migrations.head():
         if revision is not None:
             copy_file(path, path.with_name(f"{path.name}.schema-{revision}.bak"))
-        engine = create_engine("sqlite://", creator=lambda: connect(path), poolclass=NullPool)
-        with engine.begin() as transaction:
+        with engine(path).begin() as transaction:
             transaction.exec_driver_sql("BEGIN IMMEDIATE")
             migrations.upgrade(transaction)
     with closing(connect(path)) as connection:
@@ -146,24 +117,23 @@ class _Connection(aiosqlite.Connection):
 class Sqlite(Driver):
     shared = False
 
-    def __init__(self, writer: _Connection, reader: _Connection, held: Claim) -> None:
+    def __init__(self, writer: _Connection, reader: _Connection, opened: AsyncExitStack) -> None:
         super().__init__(sqlite.dialect())
         self._writer = writer
         self._reader = reader
-        self._held: Claim | None = held
+        self._opened = opened
         self._scrub_owed = False
 
     @classmethod
     async def open(cls, path: Path) -> "Sqlite":
         with plain_errors():
-            held = await asyncio.to_thread(claim, path)
-            await asyncio.to_thread(migrate, path)
             async with AsyncExitStack() as opened:
+                await asyncio.to_thread(opened.enter_context, claim(path))
+                await asyncio.to_thread(migrate, path)
                 writer, reader = _Connection(path), _Connection(path)
                 await opened.enter_async_context(writer)
                 await opened.enter_async_context(reader)
-                opened.pop_all()
-        return cls(writer, reader, held)
+                return cls(writer, reader, opened.pop_all())
 
     async def read(self, statement: ClauseElement, **values: Any) -> Sequence[Row]:
         text, arguments = self.bind(statement, values)
@@ -192,6 +162,4 @@ class Sqlite(Driver):
         connection.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_MS}")
 
     async def close(self) -> None:
-        await self._reader.close()
-        await self._writer.close()
-        self._held = None
+        await self._opened.aclose()
