@@ -1,1 +1,37 @@
-"""The real bot in a simulated Discord: scripts, a browser playground and the tests' stage."""
+"""The real bot in a simulated Discord: scripts, a browser playground and the tests' stage.
+
+The two commands here import the simulator only once they know that it is installed.
+"""
+
+import asyncio
+import sys
+from importlib.util import find_spec
+
+
+def replay(file: str, seed: int | None) -> int:
+    """Play a script (`-` is standard input), print the conversation and give the exit code."""
+    if _lacks("simcord"):
+        return 1
+    from bot.playground.transcript import print_replay
+
+    return print_replay(file, seed)
+
+
+def serve(port: int | None) -> int:
+    """Serve the playground on loopback until interrupted, and give the exit code."""
+    if _lacks("simcord", "markdown_it", "linkify_it", "regex"):
+        return 1
+    from bot.playground.browser import serve_until_stopped
+
+    return asyncio.run(serve_until_stopped(port))
+
+
+def _lacks(*modules: str) -> bool:
+    missing = not all(find_spec(module) for module in modules)
+    if missing:
+        print(
+            "This needs the playground extra. In the project's folder, run: "
+            'pip install ".[playground]"',
+            file=sys.stderr,
+        )
+    return missing

@@ -1,7 +1,8 @@
 """Finding the button or menu choice that a line such as `[Spend Luck]` means."""
 
+import itertools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bot.playground.screen import Seen, is_button, label
@@ -15,18 +16,18 @@ class Press:
     choice: str = ""
 
 
-def find_control(text: str, messages: list[Seen]) -> Press:
+def find_control(text: str, newest_first: Iterable[Seen]) -> Press:
     """Search from the newest message back: for the exact label, then for a unique prefix."""
-    newest_first = sorted(messages, key=lambda seen: seen.id, reverse=True)
-    for fits in (operator.eq, str.startswith):
-        for seen in newest_first:
+    once, again, for_hint = itertools.tee(newest_first, 3)
+    for messages, fits in ((once, operator.eq), (again, str.startswith)):
+        for seen in messages:
             found = _fitting(text, seen, fits)
             if len(found) > 1:
                 names = ", ".join(f"[{press.choice or label(press.control)}]" for press in found)
                 raise ScriptError(f"[{text}] fits more than one: {names}.")
             if found:
                 return found[0]
-    latest = next((seen for seen in newest_first if seen.controls), None)
+    latest = next((seen for seen in for_hint if seen.controls), None)
     offered = [*latest.buttons, *(f"{menu} > …" for menu in latest.menus)] if latest else []
     hint = f" The latest on offer: [{'] ['.join(offered)}]." if offered else ""
     raise ScriptError(f"There is no [{text}] to press.{hint}")

@@ -30,6 +30,7 @@ class Seen:
     """One message as it stood at one moment."""
 
     id: int
+    channel_id: int
     channel: str
     text: str
     raw: str
@@ -150,6 +151,7 @@ def look(backend: Backend, message: Message, *, edited: bool = False) -> Seen:
     pinged += [_name(backend, "@&", role) for role in message.ping_role_ids]
     return Seen(
         id=message.id,
+        channel_id=message.channel_id,
         channel=channel_name(backend, message.channel_id),
         text="\n".join(_plain(backend, text) if marked_up else text for text, marked_up in parts),
         raw="\n".join(text for text, _ in parts),

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -57,6 +58,14 @@ def numbered_lines(script: str) -> Iterator[tuple[int, str]]:
     for number, text in enumerate(re.split(r"\r\n?|\n", script), 1):
         if text.strip() and not text.lstrip().startswith("#"):
             yield number, text.strip()
+
+
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except ScriptError as error:
+        raise ScriptError(f"Line {number}: {error}") from None
 
 
 def parse_line(text: str) -> Line:

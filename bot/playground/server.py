@@ -1,5 +1,7 @@
 """A simulated Discord server whose people, roles and channels appear when first named."""
 
+import heapq
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +78,11 @@ class Server:
             self.env.backend.create_thread(parent.id, thread, self.member("gm").id)
         return next(known for known in parent.threads if known.name == thread)
 
-    def messages(self) -> list[Message]:
-        """Every message in every channel, oldest first."""
-        channels = self.env.backend.messages.values()
-        return sorted((m for channel in channels for m in channel.values()), key=lambda m: m.id)
+    def visible_to(self, name: str) -> Iterator[Message]:
+        """What this person can see in every channel, newest first."""
+        channels = [reversed(channel.values()) for channel in self.env.backend.messages.values()]
+        messages = heapq.merge(*channels, key=lambda message: -message.id)
+        return (message for message in messages if self.can_see(name, message))
 
     def can_see(self, name: str, message: Message) -> bool:
         viewer = self.member(name).id
@@ -154,10 +157,8 @@ class Server:
 
     def _upload(self, who: str, name: str) -> tuple[str, bytes]:
         """A file that the bot sent this person, so that an export can be imported, or a path."""
-        for message in reversed(self.messages()):
-            if any(f["filename"] == name for f in message.attachments) and self.can_see(
-                who, message
-            ):
+        for message in self.visible_to(who):
+            if any(file["filename"] == name for file in message.attachments):
                 return name, look(self.env.backend, message).files[name]
         try:
             return Path(name).name, Path(name).read_bytes()
@@ -166,17 +167,14 @@ class Server:
 
     async def _press(self, line: Line, text: str, on: list[Seen] | None) -> InteractionResult:
         place = self._place(line).id if line.where else None
-        visible = {
-            message.id: message
-            for message in self.messages()
-            if (message.components or on)
-            and place in (None, message.channel_id)
-            and self.can_see(line.who, message)
-        }
+        visible = (m for m in self.visible_to(line.who) if place in (None, m.channel_id))
         if on is None:
-            on = [look(self.env.backend, message) for message in visible.values()]
-        press = find_control(text, [seen for seen in on if seen.id in visible])
-        message, control = visible[press.message.id], press.control
+            cards = (look(self.env.backend, message) for message in visible if message.components)
+        else:
+            cards = (seen for message in visible for seen in on if seen.id == message.id)
+        press = find_control(text, cards)
+        control = press.control
+        message = self.env.backend.get_message(press.message.channel_id, press.message.id)
         actor = self._actor(line.who, message.channel_id)
         if is_button(control):
             # Not `click`, which refuses a button that a slow phone would still be showing.

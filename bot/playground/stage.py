@@ -4,7 +4,6 @@ SimCord's version is pinned, because the playground reaches into its private par
 """
 
 import asyncio
-import copy
 import logging
 import os
 import random
@@ -19,12 +18,12 @@ from unittest import mock
 
 import discord
 from simcord import BackendError, Env, InteractionResult, SetupError
-from simcord.backend import errors
+from simcord.backend import Backend, errors
 from simcord.backend.models import Message
 
 from bot.playground import limits
 from bot.playground.screen import Reply, Seen, channel_name, look
-from bot.playground.script import Line, ScriptError, numbered_lines, parse_line
+from bot.playground.script import Line, ScriptError, numbered_lines, on_line, parse_line
 from bot.playground.server import Server
 
 # SimCord looks for the end of the bot's work every 50 ms, far longer than a command takes.
@@ -44,6 +43,33 @@ class _Faults(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self.found.append(self.format(record))
+
+
+class _WatchedBackend(Backend):
+    """Notes each message that is sent or edited, and whether it existed before."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.touched: dict[int, tuple[Message, bool]] = {}
+
+    def commit_message(self, message: Message, *, broadcast: bool = True) -> Message:
+        self.touched[message.id] = message, False
+        return super().commit_message(message, broadcast=broadcast)
+
+    def edit_message(self, channel_id: int, message_id: int, fields: dict[str, Any]) -> Message:
+        message = super().edit_message(channel_id, message_id, fields)
+        self.touched.setdefault(message_id, (message, True))
+        return message
+
+
+def throwaway_settings(database: Path) -> dict[str, str]:
+    """These override the host's own settings, so that play never reaches a real database."""
+    return {
+        "DATABASE_URL": f"sqlite+aiosqlite:///{database}",
+        "COMMANDS_PER_MINUTE": "1000000",
+        "SHARD_COUNT": "1",
+        "SHARD_IDS": "0",
+    }
 
 
 class Stage:
@@ -66,7 +92,7 @@ class Stage:
         self._settings = settings
         self._faults = _Faults()
         self._tolerated: list[str] | None = None
-        self._known: dict[int, Message] = {}
+        self._backend = _WatchedBackend()
         self._errors_read = self._requests_read = 0
 
     def create_bot(self) -> Any:
@@ -90,6 +116,7 @@ class Stage:
             self._build_bot()
             sharded = isinstance(self.bot, discord.AutoShardedClient)
             self.env = Env(self.bot, shard_count=1 if sharded else None, settle_timeout=20)
+            self.env.backend = self._backend
             self.env.backend.bot_user.name = "Totentanz"
             stack.push_async_callback(self.env.shutdown)
             stack.push_async_callback(self._close_bot)
@@ -121,10 +148,8 @@ class Stage:
     async def play(self, script: str) -> list[Reply]:
         replies = []
         for number, text in numbered_lines(script):
-            try:
+            with on_line(number):
                 replies.append(await self.say(text))
-            except (ScriptError, BotFault) as error:
-                raise type(error)(f"Line {number}: {error}") from None
         return replies
 
     async def together(self, *texts: str) -> list[Reply]:
@@ -163,7 +188,7 @@ class Stage:
 
     def seen_by(self, name: str) -> str:
         """Every message that this person can see now, with its buttons and menus."""
-        visible = [m for m in self.server.messages() if self.server.can_see(name, m)]
+        visible = reversed(list(self.server.visible_to(name)))
         return "\n\n".join(look(self.env.backend, message).show() for message in visible)
 
     @contextmanager
@@ -176,14 +201,7 @@ class Stage:
             self._tolerated = None
 
     def _build_bot(self) -> None:
-        # These override the host's own settings, so that play never reaches a real database.
-        own = {
-            "DATABASE_URL": f"sqlite+aiosqlite:///{self.database}",
-            "COMMANDS_PER_MINUTE": "1000000",
-            "SHARD_COUNT": "1",
-            "SHARD_IDS": "0",
-        }
-        with mock.patch.dict(os.environ, own | self._settings):
+        with mock.patch.dict(os.environ, throwaway_settings(self.database) | self._settings):
             self.bot = self.create_bot()
         self.bot.referee.seeds = lambda: self._seeds.getrandbits(63)
 
@@ -205,13 +223,14 @@ class Stage:
 
     def _news(self) -> list[tuple[Message, Seen]]:
         """The messages sent or changed since the last look."""
-        news = []
-        for message in self.server.messages():
-            if self._known.get(message.id) != message:
-                seen = look(self.env.backend, message, edited=message.id in self._known)
-                self._known[message.id] = copy.copy(message)
-                self._faults.found += limits.file_breaches(seen)
-                news.append((message, seen))
+        touched, self._backend.touched = self._backend.touched, {}
+        news = [
+            (message, look(self._backend, message, edited=edited))
+            for _, (message, edited) in sorted(touched.items())
+            if message.id in self._backend.messages.get(message.channel_id, ())
+        ]
+        for _, seen in news:
+            self._faults.found += limits.file_breaches(seen)
         return news
 
     def _posts(self, doing: str) -> list[str]:

@@ -1,0 +1,39 @@
+import asyncio
+import re
+import signal
+import sys
+from asyncio.subprocess import PIPE
+
+import pytest
+from playwright.async_api import expect
+
+from docs.screenshot import CHROMIUM, phone
+
+SERVE = "from bot.playground import serve; raise SystemExit(serve(None))"
+PATIENCE = 60
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
+async def test_a_player_makes_a_check_in_a_real_browser(pytestconfig):
+    playground = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", SERVE, cwd=pytestconfig.rootpath, stdout=PIPE, stderr=PIPE
+    )
+    try:
+        greeting = await asyncio.wait_for(playground.stdout.readline(), PATIENCE)
+        url = re.search(r"http://127\.0\.0\.1:\S+", greeting.decode())
+        assert url, await playground.stderr.read()
+        expect.set_options(timeout=PATIENCE * 1000)
+        async with phone(url[0]) as page:
+            messages = page.locator("#channel-message-list")
+            await page.locator("#viewer-picker").select_option(label="ann")
+            await page.wait_for_function("() => window.simcordPreview.ready")
+            await expect(messages).to_contain_text("Greta")
+            await page.locator("#channel-composer-input").fill("/check what:Hear Noise")
+            await page.keyboard.press("Enter")
+            await expect(messages).to_contain_text("ann used /check")
+            await expect(messages.locator("> *").last).to_contain_text("Hear Noise")
+    finally:
+        if playground.returncode is None:
+            playground.send_signal(signal.SIGTERM)
+        _, errors = await asyncio.wait_for(playground.communicate(), PATIENCE)
+    assert (playground.returncode, errors) == (0, b"")
