@@ -1,0 +1,39 @@
+# Every target sets up .venv by itself. Only Python 3.11 or later and make are needed.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/installed
+
+.PHONY: help playground run test check bench
+
+help:
+	@echo "make playground  play in a browser, with no Discord account"
+	@echo "make run         connect to Discord with the settings in .env"
+	@echo "make test        run the tests"
+	@echo "make check       lint, format, types and import directions"
+	@echo "make bench       time commands beside a bare discord.py bot"
+	@echo 'ARGS passes options on, as in: make test ARGS="-k luck"'
+
+playground: $(INSTALLED)
+	$(BIN)/totentanz playground $(ARGS)
+
+run: $(INSTALLED)
+	$(BIN)/totentanz $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+check: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.latency $(ARGS)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Totentanz needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+	@touch $@
