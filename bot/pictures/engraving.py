@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from bot.pictures import margins, ways
 from bot.pictures.ground import FIELD, HEIGHT, SIZE, WIDTH, View, ground
 from bot.pictures.ink import BLUE, INK, RED, SEPIA, Box, Plate, Point, box_around, spaced, stamp
-from bot.pictures.labels import Room, nearest, tags
+from bot.pictures.labels import Room, nearest, overlap, tags
 from bot.pictures.signs import sign
 from rules.core.pictures import Chart
 
@@ -22,8 +22,6 @@ _TINTS = ((226, 160, 132), (172, 190, 122), (236, 198, 100), (192, 168, 176), (1
 # Where hills stand around a region's centre, in widths of a hill.
 _RANGE = ((-0.45, -0.5), (0.35, -0.6), (-0.95, -0.1), (0.9, -0.15), (-0.55, 0.3), (0.6, 0.35))
 _COMPASS = 170
-# No name reaches further than this from its region.
-_EARSHOT = 400
 
 
 class Engraving:
@@ -50,14 +48,18 @@ class Engraving:
         self._room = Room()
         self._surveyor = ways.Surveyor(self._land, self.points.values(), self.view.scale / 4)
 
+        cartouche = margins.cartouche(chart.title, chart.caption)
+        top_centre = WIDTH / 2, cartouche.height / 2
+        self._room.take(box_around(top_centre, cartouche.size))
+
         self._tint()
         self._raise_hills()
         self._draw_ways()
-        margins.frame(self.page)
-        self._room.take(margins.cartouche(self.page, chart.title, chart.caption))
-        radii = self._draw_regions()
-        self._name_regions(radii)
+        self._draw_regions()
         self._place_compass()
+        self._fill_blanks()
+        margins.frame(self.page)
+        stamp(self.page, cartouche, top_centre)
 
     def _walk(self, ids: Iterable[str]) -> list[str]:
         # A trail can outlive a homebrew region.
@@ -108,8 +110,8 @@ class Engraving:
         return self._surveyor.path(self.points[start], self.points[end], by_sea=by_sea)
 
     def _in_sight(self, pair: Sequence[str]) -> bool:
-        xs, ys = zip(*(self.points[id] for id in pair), strict=True)
-        return max(xs) > 0 and min(xs) < WIDTH and max(ys) > 0 and min(ys) < HEIGHT
+        (x0, y0), (x1, y1) = (self.points[id] for id in pair)
+        return max(x0, x1) > 0 and min(x0, x1) < WIDTH and max(y0, y1) > 0 and min(y0, y1) < HEIGHT
 
     def _draw_ways(self) -> None:
         planned = set(pairwise(self.route))
@@ -128,50 +130,57 @@ class Engraving:
                     self._room.spare_path(path, weight)
                 plate.print_on(self.page, colour)
 
-    def _draw_regions(self) -> dict[str, int]:
-        """Mark each region in view, and return how far its sign reaches."""
-        signs = dict.fromkeys(self.points, sign("region", 18 if self.crowded else 24))
-        signs |= dict.fromkeys(self.route, sign("stop", 30))
+    def _draw_regions(self) -> None:
+        """The regions in focus or in trouble come first, and may hide other regions to get room."""
+        signs = dict.fromkeys(self.points, sign("region", 16 if self.crowded else 24))
+        signs |= dict.fromkeys(self.route, sign("stop", 26 if self.crowded else 30))
         signs |= dict.fromkeys(self.route[-1:], sign("goal", 44))
         signs[self.chart.party] = sign("party", 54 if self.crowded else 66)
-        radii = {
-            id: signs[id].width // 2
-            for id, point in self.points.items()
-            if self._room.is_free(box_around(point, signs[id].size))
-        }
-        for id in radii:
-            self._room.take(stamp(self.page, signs[id], self.points[id]))
-        return radii
+        boxes = {id: box_around(point, signs[id].size) for id, point in self.points.items()}
+        in_view = {id for id, box in boxes.items() if self._room.is_free(box)}
 
-    def _name_regions(self, radii: dict[str, int]) -> None:
-        """The names that matter choose first. One with no room left is not printed."""
-        goal = self.route[-1:]
-        party = self.points.get(self.chart.party, (0, 0))
+        marked = [id for id, spot in self.spots.items() if spot.marks]
+        near = sorted(self._focus())
+        vital = dict.fromkeys([*self.route[:1], *self.route[-1:], *self.route, *marked, *near])
+        centre = self.points.get(self.chart.party, (WIDTH / 2, HEIGHT / 2))
+        rest = [id for id in self.points if id not in vital]
+        rest.sort(key=lambda id: dist(centre, self.points[id]))
 
-        def importance(id: str) -> tuple[bool, bool, bool, bool, float]:
-            marked = bool(self.spots[id].marks)
-            nearness = -dist(party, self.points[id])
-            return id == self.chart.party, id in goal, id in self.route, marked, nearness
+        rivals = {self.points[id]: False for id in in_view}
 
-        for id in sorted(radii, key=importance, reverse=True):
-            self._name(id, radii[id], [self.points[other] for other in radii if other != id])
+        def draw(group: Iterable[str]) -> None:
+            names = self.labels.values()
+            shown = [id for id in group if not any(overlap(boxes[id], box) for box in names)]
+            for id in reversed(shown):
+                self._room.take(stamp(self.page, signs[id], self.points[id]))
+                rivals[self.points[id]] = True
+            for id in shown:
+                if id in in_view:
+                    others = {at: firm for at, firm in rivals.items() if at != self.points[id]}
+                    self._name(id, signs[id].width // 2, others, vital=id in vital)
 
-    def _name(self, id: str, radius: int, others: Sequence[Point]) -> None:
+        draw(vital)
+        for leg in pairwise(self.route):
+            self._room.take_path(self._path(*leg))
+        draw(rest)
+
+    def _name(self, id: str, radius: int, rivals: dict[Point, bool], *, vital: bool) -> None:
+        """A vital name may stand at the end of a pointer. Any other is left out if crowded out."""
         spot, point = self.spots[id], self.points[id]
-        rivals = [other for other in others if dist(other, point) < _EARSHOT]
-        large, small = (31, 27) if self.crowded else (36, 30)
-        attempts = [(large, 0), (small, 0)]
-        if id in self.route or spot.marks:
-            # These must be shown, if need be at the end of a pointer.
-            attempts += [(small, pointer) for pointer in range(30, 300, 30)]
-        for size, pointer in attempts:
-            choices = tags(spot.name, spot.marks, size, RED if id in self.route else INK)
+        colour = RED if id in self.route else INK
+        fonts = [27] if self.crowded else [36, 30]
+        if vital:
+            attempts = [(fonts, 0), *((fonts[-1:], reach) for reach in range(30, 330, 30))]
+        else:
+            attempts = [([size], 0) for size in fonts]
+        for sizes, pointer in attempts:
+            choices = [tag for size in sizes for tag in tags(spot.name, spot.marks, size, colour)]
             if placed := self._room.place(choices, point, radius + 6 + pointer, rivals):
                 tag, box = placed
                 if pointer:
                     reach = spaced([point, nearest(box, point)], 2)[radius // 2 :]
-                    ImageDraw.Draw(self.page).line(reach[:1] + reach[-1:], INK, 3)
-                    self._room.spare_path(reach, 200)
+                    ImageDraw.Draw(self.page).line(reach[:1] + reach[-1:], colour, 2)
+                    self._room.take_path(reach)
                 self.page.paste(tag, box, tag)
                 self.labels[id] = box
                 return
@@ -188,4 +197,18 @@ class Engraving:
             return self._room.clutter(boxes[at]) + ashore
 
         if free := [at for at, box in boxes.items() if self._room.is_free(box)]:
-            stamp(self.page, sign("compass", _COMPASS), min(free, key=cost))
+            self._room.take(stamp(self.page, sign("compass", _COMPASS), min(free, key=cost)))
+
+    def _fill_blanks(self) -> None:
+        """Copses and waves, as engravers put wherever they had nothing to report."""
+        size = 36 if self.crowded else 46
+        jitter = Random(0)
+        for x, y in product(range(70, WIDTH - 60, 88), range(70, FIELD[3], 88)):
+            at = x + jitter.randint(-24, 24), y + jitter.randint(-24, 24)
+            box = box_around(at, (size, size))
+            if self._room.is_free(box) and not self._room.clutter(box):
+                match self._land.crop(box).getextrema():
+                    case (255, 255):
+                        stamp(self.page, sign("copse", size), at)
+                    case (0, 0):
+                        stamp(self.page, sign("waves", size), at)

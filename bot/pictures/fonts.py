@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from importlib.resources import files
+from io import BytesIO
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -21,8 +22,8 @@ def font(size: int, *, italic: bool = False) -> "FreeTypeFont":
     from PIL import ImageFont
 
     style = "italic" if italic else "normal"
-    with (ASSETS / f"im-fell-english-latin-400-{style}.woff").open("rb") as file:
-        return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+    file = BytesIO((ASSETS / f"im-fell-english-latin-400-{style}.woff").read_bytes())
+    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
 
 
 def printable(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 from math import cos, radians
 from random import Random
 from typing import NamedTuple, Self
@@ -81,14 +82,25 @@ def _ruling() -> Image.Image:
     return Image.frombytes("L", (1, HEIGHT), column).resize(SIZE, Image.Resampling.NEAREST)
 
 
+def _trimmed(ring: Sequence[Point]) -> list[Point]:
+    """Keep only the ends of each stretch out of sight, since every edge slows the fill."""
+    points: list[Point] = []
+    for beyond, run in groupby(ring, lambda p: (p[0] < 0, p[0] > WIDTH, p[1] < 0, p[1] > HEIGHT)):
+        stretch = list(run)
+        points += (stretch[0], stretch[-1]) if any(beyond) else stretch
+    return points
+
+
 @lru_cache(maxsize=4)  # 7 MB each
 def ground(view: View) -> Ground:
     """Nothing here depends on a game's regions, so every campaign can share it."""
     filled, shore = Plate(SIZE), Plate(SIZE)
+    x, y = view.point(0, 0)
+    across, down = view.scale * _SQUEEZE, view.scale
     for ring, north_west, south_east in _coasts():
         (left, top), (right, bottom) = view.point(*north_west), view.point(*south_east)
         if right > 0 and left < WIDTH and bottom > 0 and top < HEIGHT:
-            points = [view.point(lat, lon) for lon, lat in ring]
+            points = _trimmed([(x + lon * across, y - lat * down) for lon, lat in ring])
             filled.polygon(points)
             shore.line([*points, points[0]], 2)
     land = filled.mask()

@@ -21,6 +21,7 @@ BLUE: Colour = (44, 84, 104)
 
 LONGEST_TEXT = 100
 _HALO = 4
+_HALO_CURVE = [min(255, level * 9) for level in range(256)]
 
 
 class Plate:
@@ -48,7 +49,9 @@ class Plate:
         return self._image.reduce(self.ZOOM)
 
     def print_on(self, page: Image.Image, colour: Colour) -> None:
-        page.paste(colour, mask=self.mask())
+        mask = self.mask()
+        if inked := mask.getbbox():
+            page.paste(colour, inked, mask.crop(inked))
 
 
 def spaced(path: Sequence[Point], gap: float) -> list[Point]:
@@ -95,6 +98,3 @@ def lettering(text: str, size: int, colour: Colour = INK, *, italic: bool = Fals
     image.paste(colour, mask=letters)
     image.putalpha(letters.filter(ImageFilter.BoxBlur(3)).point(_HALO_CURVE))
     return image
-
-
-_HALO_CURVE = [min(255, level * 9) for level in range(256)]

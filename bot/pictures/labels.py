@@ -1,6 +1,6 @@
 """Finding each name a place where it covers nothing that matters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import dist
 
 from PIL import Image, ImageDraw
@@ -11,6 +11,8 @@ from bot.pictures.signs import MARKS, sign
 
 _CELL = 5
 _WIDEST_NAME = 420
+# Within these many pixels of another region's sign, a name is ruled out, or counts as worse.
+_CONFUSION, _DOUBT = 21, 48
 # Which way a name goes from its sign, then how much of its own half-size it moves that way.
 # Below, above, right and left come first, as they are easiest to pair with their region.
 _SIDES = [(x, y, x, y) for x, y in ((0, 1), (0, -1), (1, 0), (-1, 0))] + [
@@ -62,6 +64,9 @@ class Room:
     def take(self, box: Box) -> None:
         self._taken.paste(255, _cells(box))
 
+    def take_path(self, path: Sequence[Point]) -> None:
+        ImageDraw.Draw(self._taken).line([(x / _CELL, y / _CELL) for x, y in path], 255)
+
     def spare_path(self, path: Sequence[Point], weight: int) -> None:
         self._pen.line([(x / _CELL, y / _CELL) for x, y in path], weight, 2)
 
@@ -77,27 +82,42 @@ class Room:
         return sum(self._clutter.crop(_cells(box)).tobytes())
 
     def place(
-        self, choices: Sequence[Image.Image], centre: Point, gap: float, rivals: Sequence[Point]
+        self,
+        choices: Sequence[Image.Image],
+        centre: Point,
+        gap: float,
+        rivals: Mapping[Point, bool],
     ) -> tuple[Image.Image, Box] | None:
-        """Take the best place `gap` from `centre` for one of the choices, if any fits."""
+        """Take the best place `gap` from `centre` for one of the choices, if any fits.
+
+        `rivals` are the other regions, each with whether the name must keep clear of it.
+        """
         options = []
-        for lines, tag in enumerate(choices):
+        for choice, tag in enumerate(choices):
+            width, height = size = tag.size
+            near = [it for it in rivals if dist(it, centre) < gap + width + height + _DOUBT]
             for rank, (across, down, wide, high) in enumerate(_SIDES):
-                x = centre[0] + across * gap + wide * tag.width / 2
-                y = centre[1] + down * gap + high * tag.height / 2
-                box = box_around((x, y), tag.size)
-                if self.is_free(box):
-                    # A name close to another region's sign would seem to be that region's.
-                    doubt = sum(max(0, 42 - dist(rival, nearest(box, rival))) for rival in rivals)
-                    cost = self.clutter(box) + 30 * doubt + 14 * rank + 120 * lines
-                    options.append((cost, lines, box))
+                x = centre[0] + across * gap + wide * width / 2
+                y = centre[1] + down * gap + high * height / 2
+                box = box_around((x, y), size)
+                if not self.is_free(box):
+                    continue
+                apart = {it: dist(it, nearest(box, it)) for it in near}
+                if not any(rivals[it] and apart[it] < _CONFUSION for it in near):
+                    doubt = sum((_DOUBT - it) ** 2 for it in apart.values() if it < _DOUBT)
+                    cost = self.clutter(box) + 3 * doubt + 14 * rank + 250 * choice
+                    options.append((cost, choice, box))
         if not options:
             return None
-        _, lines, box = min(options)
+        _, choice, box = min(options)
         self.take(box)
-        return choices[lines], box
+        return choices[choice], box
 
 
 def nearest(box: Box, point: Point) -> Point:
     left, top, right, bottom = box
     return min(max(point[0], left), right), min(max(point[1], top), bottom)
+
+
+def overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from bot.pictures import ways
 from bot.pictures.fonts import font, printable
-from bot.pictures.ground import FIELD, HEIGHT, SIZE, WIDTH, paper
+from bot.pictures.ground import FIELD, HEIGHT, WIDTH, paper
 from bot.pictures.ink import (
     BLUE,
     INK,
@@ -14,8 +14,8 @@ from bot.pictures.ink import (
     PAPER,
     RED,
     SEPIA,
-    Box,
     Plate,
+    box_around,
     lettering,
     shorten,
     stamp,
@@ -96,12 +96,12 @@ def _fitted(text: str, sizes: tuple[int, ...], *, italic: bool) -> Image.Image:
     return lettering(line, size, INK if italic else RED, italic=italic)
 
 
-def cartouche(page: Image.Image, title: str, caption: str) -> Box:
-    """A scroll that hangs from the top of the frame."""
+def cartouche(title: str, caption: str) -> Image.Image:
+    """A scroll to hang from the top of the sheet."""
     heading, below = _fitted(title, (58, 44), italic=False), _fitted(caption, (36, 30), italic=True)
-    half = max(heading.width, below.width, 240) // 2 + 30
-    left, top, right, bottom = WIDTH // 2 - half, 18, WIDTH // 2 + half, 146
-    pen = ImageDraw.Draw(page)
+    scroll = Image.new("RGBA", (max(heading.width, below.width, 240) + 110, 168))
+    left, top, right, bottom = 24, 18, scroll.width - 25, 146
+    pen = ImageDraw.Draw(scroll)
     pen.rectangle((left + 6, top + 20, right + 6, bottom + 6), SEPIA)
     pen.rectangle((left, top, right, bottom), PAPER, INK, 3)
     for y in (top + 8, bottom - 8):
@@ -111,6 +111,6 @@ def cartouche(page: Image.Image, title: str, caption: str) -> Box:
         pen.rounded_rectangle((x - 15, top - 6, x + 15, bottom + 8), 7, STONE, INK, 3)
         for y in range(top, bottom + 3, 5):
             pen.line((x + 4, y, x + 13, y + 2), SEPIA, 2)
-    stamp(page, heading, (WIDTH / 2, top + 45))
-    stamp(page, below, (WIDTH / 2, top + 96))
-    return left - 24, 0, right + 24, bottom + 12
+    for line, y in ((heading, top + 45), (below, top + 96)):
+        scroll.alpha_composite(line, box_around((scroll.width / 2, y), line.size)[:2])
+    return scroll

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain
 from math import cos, radians, sin
 
 from PIL import Image, ImageDraw
@@ -11,6 +12,9 @@ from bot.pictures.ink import INK, PAPER, RED, SEPIA, Colour
 
 GOLD: Colour = (226, 184, 92)
 STONE: Colour = (222, 200, 156)
+LEAF: Colour = (192, 194, 140)
+PURPLE: Colour = (92, 40, 96)
+FOAM: Colour = (124, 150, 150)
 _ZOOM = 3
 
 
@@ -74,6 +78,20 @@ def _hill(pen: Sketch) -> None:
     pen.line(*ridge, width=3.4)
 
 
+def _copse(pen: Sketch) -> None:
+    for x, y in ((-2, -20), (-27, -2), (22, 4)):
+        pen.line(x, y, x, y + 32, x + 18, y + 32, width=3.5, colour=SEPIA)
+        for radius, colour in ((12, SEPIA), (9, LEAF)):
+            for across, down in ((0, -9), (-6, 5), (6, 5)):
+                pen.disc(x + across, y + down, radius, colour)
+
+
+def _waves(pen: Sketch) -> None:
+    for left, y in ((-48, -10), (-24, 14)):
+        crests = [(left + x, y - 10 + 12 * abs(sin(radians(x * 7.5)))) for x in range(0, 73, 3)]
+        pen.line(*chain.from_iterable(crests), width=3, colour=FOAM)
+
+
 def _pestilence(pen: Sketch) -> None:
     """A skull."""
     pen.disc(0, 0, 49, INK)
@@ -87,7 +105,7 @@ def _pestilence(pen: Sketch) -> None:
 
 def _famine(pen: Sketch) -> None:
     """An empty bowl and its spoon."""
-    pen.disc(0, 0, 49, GOLD, edge=5)
+    pen.shape(-43, -43, 43, -43, 43, 43, -43, 43, fill=GOLD, edge=5)
     pen.shape(-35, -2, 35, -2, 30, 13, 14, 24, 16, 31, -16, 31, -14, 24, -30, 13, fill=INK)
     pen.line(-10, -19, 29, -19, width=6)
     for x in (-21, -17, -13):
@@ -106,8 +124,8 @@ def _war(pen: Sketch) -> None:
 
 def _damnation(pen: Sketch) -> None:
     """The Devil's pitchfork."""
-    pen.disc(0, 0, 49, (92, 40, 96), edge=5)
-    pen.line(0, -24, 0, 39, width=7, colour=PAPER)
+    pen.shape(-43, -46, 43, -46, 40, 10, 0, 48, -40, 10, fill=PURPLE, edge=4)
+    pen.line(0, -24, 0, 35, width=7, colour=PAPER)
     pen.line(-21, -16, -20, 1, -11, 10, 11, 10, 20, 1, 21, -16, width=7, colour=PAPER)
     for x, y in ((-21, -14), (0, -23), (21, -14)):
         pen.shape(x - 9, y, x, y - 17, x + 9, y, fill=PAPER)
@@ -137,6 +155,8 @@ _SIGNS: dict[str, Callable[[Sketch], None]] = {
     "goal": _goal,
     "party": _party,
     "hill": _hill,
+    "copse": _copse,
+    "waves": _waves,
     "compass": _compass,
     **MARKS,
 }

@@ -12,37 +12,40 @@ _CELL = 6
 _PARABOLA = [(step / 14, 4 * step * (14 - step) / 14**2) for step in range(15)]
 # How far a way may bow from the straight, as a share of its length.
 _LAND_BOWS = (0.04, -0.04, 0.12, -0.12, 0.2, -0.2)
-_SEA_BOWS = (0.1, -0.1, 0.25, -0.25, 0.5, -0.5)
-_IN_THE_WAY = 128
+_SEA_BOWS = (0.1, -0.1, 0.25, -0.25, 0.45, -0.45)
+_LAND, _IN_THE_WAY = 255, 128
 
 
 class Surveyor:
     """Bends each way to keep to its own element and clear of regions that it does not enter."""
 
     def __init__(self, land: Image.Image, regions: Iterable[Point], clearance: float) -> None:
-        self._plan = land.reduce(_CELL).point(lambda level: 255 * (level > 127))
-        pen = ImageDraw.Draw(self._plan)
+        plan = land.reduce(_CELL).point([0] * 128 + [_LAND] * 128)
+        pen = ImageDraw.Draw(plan)
         for x, y in regions:
             pen.circle((x / _CELL, y / _CELL), clearance / _CELL, _IN_THE_WAY)
-        self._cells = self._plan.tobytes()
-        self._clearance = clearance
+        self._cells = plan.tobytes()
+        self._clearance = clearance + 2 * _CELL
 
-    def _under(self, point: Point) -> int:
-        x, y = min(max(point[0], 0), WIDTH - 1), min(max(point[1], 0), HEIGHT - 1)
-        return self._cells[int(y / _CELL) * self._plan.width + int(x / _CELL)]
+    def _obstacles(self, path: Sequence[Point], *, by_sea: bool) -> int:
+        total = 0
+        for point in path[1:-1:2]:
+            x, y = point
+            on_sheet = 0 <= x < WIDTH and 0 <= y < HEIGHT
+            if on_sheet and min(dist(point, path[0]), dist(point, path[-1])) > self._clearance:
+                cell = self._cells[int(y / _CELL) * (WIDTH // _CELL) + int(x / _CELL)]
+                total += 3 if cell == _IN_THE_WAY else (cell == _LAND) == by_sea
+        return total
 
     def path(self, start: Point, end: Point, *, by_sea: bool) -> list[Point]:
-        costs = {_IN_THE_WAY: 3, 255 if by_sea else 0: 1}
-
-        def cost(bow: float) -> float:
-            under = (
-                self._under(point)
-                for point in _arc(start, end, bow)[1:-1]
-                if min(dist(point, start), dist(point, end)) > self._clearance + 2 * _CELL
-            )
-            return sum(costs.get(cell, 0) for cell in under) + 12 * abs(bow)
-
-        return _arc(start, end, min(_SEA_BOWS if by_sea else _LAND_BOWS, key=cost))
+        options = []
+        for bow in _SEA_BOWS if by_sea else _LAND_BOWS:
+            arc = _arc(start, end, bow)
+            obstacles = self._obstacles(arc, by_sea=by_sea)
+            options.append((obstacles + abs(bow) * (3 if by_sea else 8), arc))
+            if not obstacles:
+                break
+        return min(options)[1]
 
 
 def _arc(start: Point, end: Point, bow: float) -> list[Point]:
@@ -74,7 +77,7 @@ def route(plate: Plate, path: Sequence[Point]) -> None:
     for joint in path[1:-1]:
         plate.dot(joint, 3.5)
     points = spaced(path, 2)
-    if len(points) < 20:
+    if len(points) < 26:
         return
     (x, y), ahead = points[len(points) // 2], points[len(points) // 2 + 1]
     step = dist((x, y), ahead)
