@@ -1,6 +1,7 @@
 """`totentanz replay`: a script in, the conversation out."""
 
 import asyncio
+import io
 import sys
 from contextlib import nullcontext
 
@@ -44,6 +45,8 @@ def print_replay(file: str, seed: int | None) -> int:
         async with SpokenStage(seed) as stage:
             await stage.play(script)
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Cards hold arrows and moons.
     try:
         asyncio.run(play(read_script(file)))
     except (ScriptError, BotFault) as error:
