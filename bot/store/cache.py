@@ -40,7 +40,8 @@ class Cache(Generic[V]):
 
     def put(self, key: int, value: V) -> None:
         self.drop(key)
-        weight = self._weigh(value)
+        if (weight := self._weigh(value)) > self._budget:
+            return
         self._held[key] = (value, weight)
         self._weight += weight
         while self._weight > self._budget:

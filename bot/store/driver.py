@@ -18,6 +18,7 @@ Step = tuple[ClauseElement, Mapping[str, Any]]
 REPEAT_GUARDS = ("journal_interaction", "journal_press", "campaign_id", "campaign_pkey")
 
 DISK_FULL = "The database's disk is full."
+CLOSED = "The bot is shutting down."
 LOCKED = "The database is locked by another program."
 # Short enough that a command queued behind another still answers within Discord's 3 seconds.
 LOCK_WAIT_MS = 750

@@ -24,8 +24,8 @@ def microseconds(moment: datetime) -> int:
 
 def commit_steps(campaign: int, commit: Commit) -> Iterator[Step]:
     for character in commit.purge_characters:
-        for statement in sql.PURGE_CHARACTER:
-            yield statement, {"campaign": campaign, "character": character}
+        for purge in sql.PURGE_CHARACTER:
+            yield purge, {"campaign": campaign, "character": character}
     # Before the entry, which may take over the press that an undone one frees.
     for seq in commit.undone:
         yield sql.MARK_UNDONE, {"campaign": campaign, "seq": seq}

@@ -1,6 +1,8 @@
 """SQLite: one process, one writing connection and one reading."""
 
 import asyncio
+import math
+import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, closing, contextmanager, suppress
@@ -14,10 +16,23 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.store import migrations
 from bot.store.claim import claim, create_private
-from bot.store.driver import DISK_FULL, LOCK_WAIT_MS, LOCKED, REPEAT_GUARDS, Driver, Row, Step
+from bot.store.driver import (
+    CLOSED,
+    DISK_FULL,
+    LOCK_WAIT_MS,
+    LOCKED,
+    REPEAT_GUARDS,
+    Driver,
+    Row,
+    Step,
+)
 from bot.store.records import Repeated, StoreError, Unreachable
 
 T = TypeVar("T")
+
+# Up to this size, rewriting the file holds other tables up for no more than a few hundredths of a
+# second. A larger file is rewritten when the bot stops.
+QUICK_REWRITE_PAGES = 1024
 
 
 @contextmanager
@@ -61,9 +76,10 @@ def copy_file(source: Path, target: Path) -> None:
     partial.unlink(missing_ok=True)
     create_private(partial)
     try:
-        with closing(connect(source)) as original, closing(connect(partial)) as copy:
-            original.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
+        with closing(connect(source)) as original:
+            original.execute("VACUUM INTO ?", [str(partial.resolve())])
+        with partial.open("rb+") as copy:
+            os.fsync(copy.fileno())
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
@@ -110,8 +126,14 @@ class _Connection(aiosqlite.Connection):
         self._thread.daemon = True
 
     async def run(self, work: Callable[..., T], *arguments: Any) -> T:
+        if not (self._running and self._connection):
+            raise StoreError(CLOSED)
         with plain_errors():
             return cast(T, await self._execute(work, self._conn, *arguments))  # type: ignore[no-untyped-call]
+
+
+def _fetch(connection: sqlite3.Connection, text: str, arguments: list[Any]) -> Sequence[Row]:
+    return connection.execute(text, arguments).fetchall()
 
 
 class Sqlite(Driver):
@@ -122,7 +144,9 @@ class Sqlite(Driver):
         self._writer = writer
         self._reader = reader
         self._opened = opened
-        self._scrub_owed = False
+        self._rewrite_owed = False
+        self._log_owed = False
+        self._wait_ms = LOCK_WAIT_MS
 
     @classmethod
     async def open(cls, path: Path) -> "Sqlite":
@@ -137,7 +161,7 @@ class Sqlite(Driver):
 
     async def read(self, statement: ClauseElement, **values: Any) -> Sequence[Row]:
         text, arguments = self.bind(statement, values)
-        return await self._reader.run(lambda reader: reader.execute(text, arguments).fetchall())
+        return await self._reader.run(_fetch, text, arguments)
 
     async def write(self, steps: Sequence[Step], *, scrub: bool = False) -> None:
         await self._writer.run(self._transact, [self.bind(*step) for step in steps], scrub)
@@ -146,20 +170,47 @@ class Sqlite(Driver):
         self, connection: sqlite3.Connection, steps: list[tuple[str, list[Any]]], scrub: bool
     ) -> None:
         with connection:
-            connection.execute("BEGIN IMMEDIATE")
+            self._begin(connection)
             for text, arguments in steps:
                 connection.execute(text, arguments)
-        if scrub or self._scrub_owed:
+        if scrub:
+            self._rewrite(connection, QUICK_REWRITE_PAGES)
+        if scrub or self._log_owed:
             self._empty_log(connection, LOCK_WAIT_MS if scrub else 0)
+
+    def _begin(self, connection: sqlite3.Connection) -> None:
+        try:
+            connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError:
+            # Until the lock clears, fail at once: a table's commands would each wait in turn.
+            self._wait(connection, 0)
+            raise
+        self._wait(connection, LOCK_WAIT_MS)
+
+    def _wait(self, connection: sqlite3.Connection, milliseconds: int) -> None:
+        if milliseconds != self._wait_ms:
+            connection.execute(f"PRAGMA busy_timeout = {milliseconds}")
+            self._wait_ms = milliseconds
+
+    def _rewrite(self, connection: sqlite3.Connection, most_pages: float) -> None:
+        """`secure_delete` zeroes a deleted row, but not scraps left where it lay before a move."""
+        self._rewrite_owed = True
+        # The transaction is already saved, so a failure here must not be reported as its failure.
+        with suppress(sqlite3.Error):
+            if connection.execute("PRAGMA page_count").fetchone()[0] <= most_pages:
+                connection.execute("VACUUM")
+                self._rewrite_owed = False
 
     def _empty_log(self, connection: sqlite3.Connection, wait_ms: int) -> None:
         """Old pages linger in the write-ahead log. If a backup pins it, a later write retries."""
-        self._scrub_owed = True
-        connection.execute(f"PRAGMA busy_timeout = {wait_ms}")
-        # The transaction is already saved, so a failure here must not be reported as its failure.
-        with suppress(sqlite3.OperationalError):
-            self._scrub_owed = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-        connection.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_MS}")
+        self._log_owed = True
+        self._wait(connection, wait_ms)
+        with suppress(sqlite3.Error):
+            self._log_owed = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        self._wait(connection, LOCK_WAIT_MS)
 
     async def close(self) -> None:
-        await self._opened.aclose()
+        async with self._opened:
+            if self._rewrite_owed:
+                await self._writer.run(self._rewrite, math.inf)
+                self._rewrite_owed = False

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from bot.store.driver import Driver, Step
+from bot.store.driver import CLOSED, Driver, Step
 from bot.store.records import StoreError, Unreachable
 
 
@@ -41,7 +41,7 @@ class Writer:
     ) -> asyncio.Future[None]:
         """Queue the steps. `settle` hears whether they were saved, before anyone else does."""
         if self._closed:
-            raise StoreError("The bot is shutting down.")
+            raise StoreError(CLOSED)
         job = _Job(steps, scrub, settle, _Outcome())
         self._queue.append(job)
         if self._task is None:
@@ -64,7 +64,7 @@ class Writer:
             left = [job for job in batch + self._queue if not job.outcome.done()]
             self._queue, self._task = [], None
             for job in left:
-                _finish(job, StoreError("The bot is shutting down."))
+                _finish(job, StoreError(CLOSED))
 
     async def _save(self, batch: list[_Job]) -> None:
         failure = None

@@ -1,0 +1,96 @@
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+from sqlalchemy import select
+
+from bot.store import Commit, sqlite
+from bot.store.tables import TABLES
+from tests.bot.store.samples import (
+    CAMPAIGN,
+    CHANNEL,
+    GUILD,
+    NOON,
+    USER,
+    act,
+    post,
+    seqs,
+    sqlite_only,
+)
+
+PURGE_ODO = {"purge_keys": ["odo"], "purge_characters": ["odo"]}
+
+
+def on_disk(file):
+    return b"".join(part.read_bytes() for part in file.parent.glob(f"{file.name}*"))
+
+
+async def test_erasing_a_campaign_leaves_no_row(store):
+    await act(store, {"odo": b"1"}, characters=("odo",), also={"posts": [post(1)], "due": NOON})
+    await store.create(2, GUILD, Commit(documents={"campaign": b"kept"}))
+    assert await store.campaign_at(CHANNEL) == CAMPAIGN
+    assert await store.campaigns_of(GUILD) == [2, CAMPAIGN]
+    await store.erase(CAMPAIGN)
+    assert await store.shelf(CAMPAIGN) is None
+    assert await store.campaign_at(CHANNEL) is None
+    assert await store.campaigns_of(GUILD) == [2]
+    left = [tuple(row) for t in TABLES.values() for row in await store._driver.read(select(t))]
+    assert left == [(2, GUILD, 0, None), (2, "campaign", b"kept")]
+
+
+async def test_erasing_a_character_purges_what_concerns_them(store):
+    await act(store, {"agnes": b"1"}, characters=("agnes",), also={"posts": [post(1)]})
+    await act(store, {"odo": b"1", "agnes": b"2"})
+    await act(store, characters=("odo", "agnes"), also={"posts": [post(3)]})
+    await act(store, {"odo": None}, also=PURGE_ODO)
+    log = await store.entries(CAMPAIGN, images=True)
+    assert [(e.seq, e.before) for e in log] == [(4, None), (2, None), (1, {"agnes": None})]
+    assert await seqs(store, character="agnes") == [1]
+    assert await store.unsent() == [post(1)]
+
+
+async def test_a_purged_sequence_number_is_never_reused(store, open_store):
+    shelf = await act(store, characters=("odo",))
+    await store.commit(shelf, Commit(**PURGE_ODO))
+    await store.close()
+    assert (await (await open_store()).shelf(CAMPAIGN)).seq == 1
+
+
+@sqlite_only
+@pytest.mark.parametrize("what", ["campaign", "character", "macros"])
+@pytest.mark.parametrize("large", [False, True])
+async def test_erased_words_leave_the_disk(store, file, what, large, monkeypatch):
+    if large:
+        monkeypatch.setattr(sqlite, "QUICK_REWRITE_PAGES", 0)
+    rng = random.Random(2)
+    await store.create(2, GUILD, Commit())
+    for count in range(150):
+        secret = b"heresy" * rng.choice([1, 20, 200, 1500])
+        if what == "macros":
+            await store.save_macro(USER, f"m{count % 40}", secret.decode())
+            await store.save_macro(2, f"m{count % 40}", "x" * rng.randrange(900))
+        else:
+            await act(store, {"odo": secret}, characters=("odo",), events=secret)
+            await act(store, {"agnes": bytes(rng.randrange(3000))}, campaign=2)
+    assert b"heresy" in on_disk(file)
+    if what == "campaign":
+        await store.erase(CAMPAIGN)
+    elif what == "character":
+        await act(store, {"odo": None}, also=PURGE_ODO)
+    else:
+        await store.delete_macros(USER)
+    if large:
+        await store.close()
+    assert on_disk(file).count(b"heresy") == 0
+
+
+@sqlite_only
+async def test_wiping_waits_out_a_backup_in_progress(store, file, monkeypatch):
+    monkeypatch.setattr(sqlite, "LOCK_WAIT_MS", 10)
+    await act(store, {"odo": b"heresy"})
+    with closing(sqlite3.connect(file)) as backup:
+        backup.executescript("BEGIN; SELECT * FROM document")
+        await store.erase(CAMPAIGN)
+    await store.save_macro(USER, "stab", "1d4")
+    assert on_disk(file).count(b"heresy") == 0

@@ -1,0 +1,79 @@
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.config import Settings, SettingsError
+from bot.store import parse_url
+
+EXAMPLE = (Path(__file__).parents[2] / ".env.example").read_text()
+SAVED = "# Jiří's bot\nDISCORD_TOKEN=abc.def\nSHARD_COUNT=4\nSHARD_IDS=2,0\nLOG_LEVEL=DEBUG\n"
+MEANT = {"token": "abc.def", "shard_count": 4, "shard_ids": (0, 2), "log_level": "DEBUG"}
+
+
+@pytest.fixture
+def env_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "environ", {"HOME": str(tmp_path)})
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / ".env"
+
+
+def test_the_example_states_the_defaults(env_file):
+    assert Settings.from_environment() == Settings()
+    env_file.write_text(re.sub(r"(?m)^#(?=[A-Z_]+=)", "", EXAMPLE))
+    assert Settings.from_environment() == Settings()
+    assert parse_url(Settings().database_url).is_relative_to(env_file.parent)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_any_editors_file_reads_the_same(env_file, encoding, newline):
+    env_file.write_text(SAVED, encoding=encoding, newline=newline)
+    assert Settings.from_environment() == Settings(**MEANT)
+
+
+def test_untidy_lines_read_the_same(env_file):
+    env_file.write_text(
+        '\n export DISCORD_TOKEN = "abc.def" \n\nshard_count=4 # four\n'
+        "SHARD_IDS=[0, 2,]\nLOG_LEVEL='debug'"
+    )
+    assert Settings.from_environment() == Settings(**MEANT)
+
+
+def test_the_environment_wins_unless_blank(env_file):
+    env_file.write_text(SAVED)
+    os.environ.update(DISCORD_TOKEN="other", SHARD_COUNT="")
+    assert Settings.from_environment() == Settings(**MEANT | {"token": "other"})
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("COMMANDS_PER_MINUTE=lots", "COMMANDS_PER_MINUTE must be a whole number"),
+        ("COMMANDS_PER_MINUTE=0", "COMMANDS_PER_MINUTE must be a whole number"),
+        ("SHARD_COUNT=1.5", "SHARD_COUNT must be a whole number"),
+        ("SHARD_IDS=1", "SHARD_COUNT is 1"),
+        ("SHARD_IDS=0-1", "with commas between"),
+        ("LOG_LEVEL=loud", "LOG_LEVEL must be one of"),
+        ("DATABASE_URL=mysql://me:hunter2@db/x", "DATABASE_URL must look like"),
+        ("DATABASE_URL=sqlite://game.db", "DATABASE_URL must look like"),
+        (r'DATABASE_URL="sqlite:///C:\totentanz\game.db"', "forward slashes"),
+        ("DATABASE_URL=sqlite:///:memory:", "must name a file"),
+        ("\n\nDATABASE_URL: postgres://me:hunter2@db/x", "Line 3 of .env"),
+        ("LOG_LEVEL=INFO\nhunter2", "Line 2 of .env"),
+    ],
+)
+def test_a_bad_value_gets_one_line_without_secrets(env_file, line, cause):
+    env_file.write_text(line)
+    with pytest.raises(SettingsError, match=cause) as refusal:
+        Settings.from_environment()
+    assert "\n" not in str(refusal.value)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_secrets_are_kept_as_typed_and_out_of_repr(env_file):
+    env_file.write_text("DISCORD_TOKEN=hunter2\nDATABASE_URL=postgres://me:hunter2${x}@db/x")
+    settings = Settings.from_environment()
+    assert parse_url(settings.database_url) == "postgresql://me:hunter2${x}@db/x"
+    assert "hunter2" not in repr(settings)
