@@ -1,8 +1,9 @@
 """Dice notation: roll it, or work out its exact odds. See docs/dice.md."""
 
+from rules.dice.chances import Forecast, forecast, odds
 from rules.dice.limits import DiceError
 from rules.dice.parser import parse
 from rules.dice.result import Roll, Working
 from rules.dice.roller import roll
 
-__all__ = ["DiceError", "Roll", "Working", "parse", "roll"]
+__all__ = ["DiceError", "Forecast", "Roll", "Working", "forecast", "odds", "parse", "roll"]

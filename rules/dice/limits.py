@@ -6,8 +6,10 @@ MAX_SIDES = 1_000_000
 MAX_NESTING = 20
 MAX_REPEATS = 100
 MAX_EXTRA_DICE = 10_000  # Rerolls and explosions, over the whole command.
+MAX_STEPS = 50_000  # A few for each die that a modifier reads, and for each repeated character.
 MAX_DIGITS = 18
 MAX_TOTAL = 10**MAX_DIGITS
+EXPLOSION_DEPTH = 10  # For odds only: the explosions followed from any one die.
 
 _CONTEXT = 14  # Characters quoted on each side of a mistake, to fit a phone.
 

@@ -52,12 +52,13 @@ _OPERATOR = re.compile(
 _COMMA = re.compile(r"\s*,")
 _CLOSERS = {"(": re.compile(r"\s*\)"), "{": re.compile(r"\s*\}")}
 _LABEL_MARK = re.compile(r"\s*#|\s+!(?=.)", re.DOTALL)
-_LABEL_START = re.compile(r"\s+(?=[^-+*/%^<>=≤≥≠!.,;()\[\]{}\d\s])|\s+(?=\([^\W\d_]{2})")
+# A word, perhaps in quotes or brackets, or an emoji. Any other symbol may be a stray operator.
+_LABEL_START = re.compile(rf"\s+(?=[\"'“„«(@:]?{LETTER}|[\u2600-\u27bf\U0001f300-\U0001faff])")
 _LAST_ADVANTAGE = re.compile(r"\s(?P<advantage>adv|dis|with\s+(?:dis)?advantage)$")
 _NOTATION = re.compile(
     r"(?<![\w'])(?:[0-9]*d[0-9%]|[0-9]+df?\b|(?:adv|dis|kh|kl|dh|dl)\b"
     r"|(?:k[hlm]?|[dp][hl]?|r[roa]?|i[er]|m[ia]|tl?|[efx])[0-9])"
-    r"|[+*/<>=≤≥≠]\s*[0-9]|(?<![^\W\d_])-\s*[0-9]|-[0-9]|\sx\s+[0-9]"
+    r"|[-+*/<>=≤≥≠]\s*[0-9]|\sx\s+[0-9]"
 )
 _MISSPELT_MODIFIER = re.compile(r"[a-z]{1,3}[0-9]")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
-from rules.dice.limits import MAX_EXTRA_DICE, DiceError, checked_total
+from rules.dice.limits import MAX_EXTRA_DICE, MAX_STEPS, DiceError, checked_total
 from rules.dice.parser import parse
 from rules.dice.result import STRIKE, Line, Roll, show_number
 from rules.dice.tree import (
@@ -39,29 +39,36 @@ def roll(text: str, rng: Random, *, bare_sides: int | None = None) -> Roll:
     if expression.repeats == 1:
         line = _line(expression.root, cup)
         return Roll(line.total, [line], expression)
+    cup.spend(2 * expression.repeats * len(expression.root.text))
     lines = [_line(expression.root, cup) for _ in range(expression.repeats)]
     return Roll(checked_total(sum([line.total for line in lines])), lines, expression)
 
 
 class _Cup:
-    """The source of dice, and what is left of the command's rerolls and explosions."""
+    """The source of dice, and what is left of the command's limits."""
 
-    __slots__ = ("random", "spare")
+    __slots__ = ("random", "spare", "steps")
 
     def __init__(self, rng: Random) -> None:
         self.random = rng.random
         self.spare = MAX_EXTRA_DICE
+        self.steps = MAX_STEPS
 
     def another(self, faces: Sequence[int]) -> int:
-        self.spend(1)
-        return faces[int(self.random() * len(faces))]
-
-    def spend(self, dice: int) -> None:
-        self.spare -= dice
+        self.spare -= 1
         if self.spare < 0:
             raise DiceError(
                 f"That took over {MAX_EXTRA_DICE:,} rerolls and explosions, the limit for one "
                 "command. Roll fewer dice, or roll again on fewer faces."
+            )
+        return faces[int(self.random() * len(faces))]
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise DiceError(
+                f"That is over {MAX_STEPS:,} steps of work, the limit for one command. "
+                "Use fewer dice, modifiers or repeats."
             )
 
 
@@ -71,14 +78,14 @@ def _line(root: Node, cup: _Cup) -> Line:
         return Line(checked_total(int(value)), shown)
     left, shown = _ROLLERS[type(root.left)](root.left, cup)
     right, target = _ROLLERS[type(root.right)](root.right, cup)
-    checked_total(int(abs(left) + abs(right)))
+    checked_total(max(abs(int(left)), abs(int(right))))
     if type(root.right) is not Number:
         target = f"{target} = {show_number(right)}"
     return Line(
         int(COMPARISONS[root.sign](left, right)),
         f"{shown} = {show_number(left)}, needed {root.sign} {target}",
         left,
-        abs(left - right) if root.sign not in "=≠" else None,
+        max(left - right, right - left) if root.sign not in "=≠" else None,
     )
 
 
@@ -140,10 +147,13 @@ def _dice(node: Dice, cup: _Cup) -> _Rolled:
     shown = list(map(str, values))
     live: Sequence[int] = range(node.count)
     for modifier in node.modifiers:
+        cup.spend(len(live) * (2 + len(modifier.pick.ranges)))
         if modifier.kind is _KEEP or modifier.kind is _DROP:
             live = _keep(modifier, live, values, shown)
         else:
             live = _alter(modifier, live, values, shown, faces, cup)
+    if node.scoring:
+        cup.spend(len(live) * len(node.scoring.success.ranges + node.scoring.failure.ranges))
     total = _total(node.scoring, live, values, shown)
     return total, f"{node.text} ({', '.join(shown)})"
 

@@ -22,7 +22,7 @@ _TIDY = {
 }
 _SIGNS = {"<=": "≤", "=<": "≤", ">=": "≥", "=>": "≥", "==": "=", "!=": "≠", "<>": "≠"}
 
-SIGN = r"(?:<=|=<|>=|=>|==|!=|<>|[<>=≤≥≠])"
+SIGN = r"(?:[<>=]\s*=|=\s*[<>]|!=|<>|[<>=≤≥≠])"
 LETTER = r"[^\W\d_]"
 TIMES = r"x(?=\s*(?:[-+({.0-9]|d\s*[0-9%f]|[a-z]+\s*\(|$))"
 # Notation ends where a word would, so that `dodge` and `d'Artagnan` stay labels.
@@ -30,6 +30,7 @@ WORD_END = rf"(?:(?!{LETTER}|')|(?={TIMES}|adv|dis))"
 
 
 def tidy_sign(sign: str) -> str:
+    sign = "".join(sign.split())
     return _SIGNS.get(sign, sign)
 
 

@@ -191,8 +191,8 @@ COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
     "≠": operator.ne,
 }
 FUNCTIONS: dict[str, Callable[[Value], Value]] = {
-    "-": operator.neg,
-    "abs": operator.abs,
+    "-": lambda value: -value,
+    "abs": lambda value: max(value, -value),
     "ceil": math.ceil,
     "floor": math.floor,
     "round": lambda value: (2 * value + 1) // 2,  # Halves go up, as on Roll20.
