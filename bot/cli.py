@@ -8,7 +8,6 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 
 import aiohttp
@@ -86,7 +85,6 @@ def _port(text: str) -> int:
 
 def _playground(options: argparse.Namespace) -> int:
     """Try the bot in a browser, with no token and a throwaway database."""
-    _require_playground()
     from bot.playground import serve
 
     return serve(options.port)
@@ -94,15 +92,9 @@ def _playground(options: argparse.Namespace) -> int:
 
 def _replay(options: argparse.Namespace) -> int:
     """Play a script against the bot and print the conversation."""
-    _require_playground()
     from bot.playground import replay
 
     return replay(options.file, options.seed)
-
-
-def _require_playground() -> None:
-    if not find_spec("simcord"):
-        raise CommandError("This needs the `playground` extra: install totentanz[playground].")
 
 
 def _backup(options: argparse.Namespace) -> None:

@@ -108,6 +108,7 @@ class Postgres(Driver):
         self._shards = shards
         self._writer = writer
         self._readers = readers
+        self._locked_out = False
 
     @classmethod
     async def open(cls, dsn: str, shards: Shards) -> "Postgres":
@@ -140,9 +141,17 @@ class Postgres(Driver):
         with plain_errors():
             if self._writer.is_closed():
                 self._writer = await claim(self._dsn, self._shards)
-            async with self._writer.transaction():
-                for text, run in groupby(bound, itemgetter(0)):
-                    await self._writer.executemany(text, [arguments for _, arguments in run])
+            try:
+                async with self._writer.transaction():
+                    if self._locked_out:
+                        # Until it clears, fail at once: a table's commands would each wait in turn.
+                        await self._writer.execute("SET LOCAL lock_timeout = 1")
+                    for text, run in groupby(bound, itemgetter(0)):
+                        await self._writer.executemany(text, [arguments for _, arguments in run])
+            except asyncpg.LockNotAvailableError:
+                self._locked_out = True
+                raise
+            self._locked_out = False
 
     async def fill(self, chunks: Iterable[tuple[Table, list[Row]]]) -> None:
         """Bulk-load rows in one transaction."""

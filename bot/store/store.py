@@ -32,7 +32,7 @@ _LAST_SEQ = 2**31 - 1
 
 def require_asyncpg() -> None:
     if not find_spec("asyncpg"):
-        raise StoreError("PostgreSQL needs the `postgres` extra: install totentanz[postgres].")
+        raise StoreError("PostgreSQL needs the `postgres` extra. Run: pip install asyncpg")
 
 
 class Store:

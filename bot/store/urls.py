@@ -12,7 +12,10 @@ def parse_url(url: str) -> Path | str:
         case "sqlite" | "sqlite+aiosqlite" if rest in ("", "/", "/:memory:"):
             raise StoreError("DATABASE_URL must name a file, as in sqlite:///totentanz.db.")
         case "sqlite" | "sqlite+aiosqlite" if rest.startswith("/") and rest.isprintable():
-            return Path(rest[1:]).expanduser().resolve()
+            try:
+                return Path(rest[1:]).expanduser().resolve()
+            except (OSError, RuntimeError, UnicodeError) as error:
+                raise StoreError(f"This system can't use DATABASE_URL's path: {error}") from error
         case "postgres" | "postgresql" | "postgresql+asyncpg" if separator:
             return f"postgresql://{rest}"
     # The URL isn't quoted back, since it may hold a password.

@@ -60,6 +60,7 @@ def test_the_environment_wins_unless_blank(env_file):
         ("DATABASE_URL=sqlite://game.db", "DATABASE_URL must look like"),
         (r'DATABASE_URL="sqlite:///C:\totentanz\game.db"', "forward slashes"),
         ("DATABASE_URL=sqlite:///:memory:", "must name a file"),
+        ("DATABASE_URL=sqlite:///~no-such-person/game.db", "can't use DATABASE_URL"),
         ("\n\nDATABASE_URL: postgres://me:hunter2@db/x", "Line 3 of .env"),
         ("LOG_LEVEL=INFO\nhunter2", "Line 2 of .env"),
     ],

@@ -83,8 +83,9 @@ async def test_a_locked_table_is_reported(store, url):
 
     other_program = await asyncpg.connect(url)
     await other_program.execute("BEGIN; LOCK TABLE journal")
-    with pytest.raises(StoreError, match="locked by another program"):
-        await act(store, {"odo": b"1"})
+    async with asyncio.timeout(3):
+        refusals = await asyncio.gather(*(act(store) for _ in range(10)), return_exceptions=True)
+    assert {str(error) for error in refusals} == {"The database is locked by another program."}
     await other_program.close()
     await assert_unchanged_and_playable(store)
 
