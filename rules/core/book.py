@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 
+from rules.core.documents import Homebrew
 from rules.core.names import Names
 from rules.core.refusal import Refusal
 
@@ -101,8 +102,8 @@ class Book:
         """Several tables searched as one."""
         return Names((pair for kind in kinds for pair in self[kind].named), what)
 
-    def _amended(self, tables: bytes) -> Book:
-        return Book(self.kinds, msgspec.json.decode(tables), self)
+    def _amended(self, homebrew: bytes) -> Book:
+        return Book(self.kinds, msgspec.json.decode(homebrew, type=Homebrew).tables, self)
 
     def _verify(self, kinds: Iterable[type[Entry]]) -> None:
         for kind in kinds:

@@ -1,0 +1,238 @@
+"""The one clock. Waiting, travelling and resting all live their days here."""
+
+from datetime import date, timedelta
+
+from rules.core import limits
+from rules.core.action import Action, Who
+from rules.core.conditions import expire
+from rules.core.dates import LAST_YEAR, read_date, written
+from rules.core.documents import MINUTES_A_DAY, Alarm, Calendar, Document, Persona
+from rules.core.events import GM, Note
+from rules.core.game import Chapter, Moment
+from rules.core.names import clean
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.words import counted, listed
+
+DAY = (
+    Moment.JOURNEY,
+    Moment.EXPOSURE,
+    Moment.DISEASE,
+    Moment.TREATMENT,
+    Moment.RECOVERY,
+    Moment.EXPIRY,
+    Moment.BILLS,
+    Moment.SEASON,
+    Moment.MOON,
+)
+
+
+class Reminders(Document, kw_only=True):
+    kind = "reminders"
+    notes: list[tuple[date, str]] = []
+
+
+class PassTime(Action, frozen=True):
+    who = Who.GM
+    slow = True
+    days: int = 0
+    hours: int = 0
+    minutes: int = 0
+
+
+class Resume(Action, frozen=True):
+    """Go on from the day on which the clock stopped."""
+
+    who = Who.GM
+    slow = True
+    day: int
+    one_day: bool = False
+
+
+class SetDate(Action, frozen=True):
+    who = Who.GM
+    date: str
+
+
+class Remind(Action, frozen=True):
+    who = Who.GM
+    private = True
+    when: str = ""
+    text: str = ""
+
+
+class NewNight(Action, frozen=True):
+    who = Who.GM
+
+
+class NewAdventure(Action, frozen=True):
+    who = Who.GM
+
+
+class Wake(Action, frozen=True):
+    """The scheduler's, when real time reaches the campaign's alarm."""
+
+    who = Who.NOBODY
+    barrier = True
+
+
+def live(table: Table, days: int, *, owed: int = 0) -> int:
+    """Live through days until something needs a person, then tell the digest.
+
+    `owed` is how many more Continue should offer after these. Returns the days lived.
+    """
+    calendar = table.calendar
+    if not 0 <= days <= limits.DAYS:
+        raise Refusal(f"Pass between 1 and {limits.DAYS:,} days at a time.")
+    if (calendar.day + timedelta(days)).year > LAST_YEAR:
+        raise Refusal(f"The calendar ends in {LAST_YEAR}. Move it back with /gm time set.")
+    lived = 0
+    with table.tersely():
+        _warn(table)
+        while lived < days and not table.halts:
+            calendar.day += timedelta(1)
+            calendar.warned = []
+            lived += 1
+            with table.dated(calendar.day):
+                for moment in DAY:
+                    table.fire(moment)
+            _warn(table)
+    calendar.remaining = days - lived + owed
+    _digest(table, lived)
+    return lived
+
+
+def _warn(table: Table) -> None:
+    """Stop once for each danger of tomorrow; asking again goes through it."""
+    others, table.halts = table.halts, []
+    table.fire(Moment.EVE)
+    fresh = [halt for halt in table.halts if halt.reason not in table.calendar.warned]
+    table.calendar.warned += [halt.reason for halt in fresh]
+    table.halts = others + fresh
+
+
+def _digest(table: Table, lived: int) -> None:
+    calendar = table.calendar
+    stopped = bool(table.halts and calendar.remaining)
+    chronicle, table.events = table.events, []
+    title = written(calendar.day)
+    table.headline(f"Time stopped: {title}" if stopped else title, "grim" if stopped else "plain")
+    to_go = f" · {calendar.remaining:,} to go" if calendar.remaining else ""
+    table.note(f"{counted(lived, 'day')} passed{to_go}")
+    table.fire(Moment.STATUS)
+    table.events += [Note(halt.reason, "bold", to=halt.to) for halt in table.halts]
+    table.events += chronicle
+    table.halts = []
+    if calendar.remaining:
+        table.button("Continue", Resume(calendar.day.toordinal()), main=True)
+    table.button("Pass one day", Resume(calendar.day.toordinal(), one_day=True))
+
+
+def pass_minutes(table: Table, minutes: int) -> None:
+    """Move the clock within a day or into the next, as brewing or a short rest does."""
+    days, table.calendar.minute = divmod(table.calendar.minute + minutes, MINUTES_A_DAY)
+    if days:
+        live(table, days)
+    expire(table, table.company(Persona))
+    table.fire(Moment.HOURS)
+
+
+def pass_time(table: Table, action: PassTime) -> None:
+    minutes = action.hours * 60 + action.minutes
+    if min(action.days, action.hours, action.minutes) < 0 or not action.days + minutes:
+        raise Refusal("Say how many days, hours or minutes pass. /gm time set goes backwards.")
+    if not minutes:
+        live(table, action.days)
+        return
+    before = table.calendar.day
+    pass_minutes(table, action.days * MINUTES_A_DAY + minutes)
+    parts = [(action.hours, "hour"), (action.minutes, "minute")]
+    hour, minute = divmod(table.calendar.minute, 60)
+    if table.calendar.day == before:
+        table.lead(f"{listed(counted(*part) for part in parts if part[0])} passed")
+    table.note(f"It is {hour:02}:{minute:02} on {written(table.calendar.day)}.")
+
+
+def resume(table: Table, action: Resume) -> None:
+    calendar = table.calendar
+    if action.day != calendar.day.toordinal():
+        raise Refusal(f"Time has moved since that card: it is {written(calendar.day)}.")
+    days = 1 if action.one_day else calendar.remaining
+    live(table, days, owed=max(calendar.remaining - days, 0))
+
+
+def set_date(table: Table, action: SetDate) -> None:
+    calendar = table.calendar
+    before, calendar.day = calendar.day, read_date(action.date)
+    calendar.remaining, calendar.warned = 0, []
+    # No time is lived, so whatever was running keeps the time it had left.
+    shift = (calendar.day - before).days * MINUTES_A_DAY
+    for persona in table.all(Persona):
+        for condition in persona.conditions:
+            if condition.until is not None:
+                condition.until += shift
+    table.headline(written(calendar.day))
+    table.note(f"The calendar moves from {written(before)}. No days were lived through.")
+    table.fire(Moment.DATE_SET)
+    table.fire(Moment.STATUS)
+
+
+def remind(table: Table, action: Remind) -> None:
+    notes = table.the(Reminders).notes
+    today = table.calendar.day
+    if action.when or action.text:
+        number = action.when.lower().removeprefix("in").rstrip("days ").strip()
+        in_days = number.isdecimal() and len(number) < 4
+        day = today + timedelta(int(number)) if in_days else read_date(action.when)
+        if day <= today:
+            raise Refusal(f"It is already {written(today)}. Choose a later day.")
+        if len(notes) >= limits.NOTES:
+            raise Refusal(f"There are {limits.NOTES} reminders waiting. Let some come due first.")
+        notes.append((day, clean(action.text, "reminder", limits.TEXT)))
+        notes.sort()
+    table.headline("Reminders")
+    for day, text in notes:
+        table.note(f"{written(day)}: {text}")
+    if not notes:
+        table.note("None waiting. Give a date and a text to add one.")
+
+
+def _expire_and_remind(table: Table) -> None:
+    expire(table, table.company(Persona))
+    reminders = table.find(Reminders)
+    while reminders and reminders.notes and reminders.notes[0][0] <= table.calendar.day:
+        table.halt(f"Reminder: {reminders.notes.pop(0)[1]}", GM)
+
+
+def new_night(table: Table, action: NewNight) -> None:
+    table.calendar.night += 1
+    table.headline(f"Game night {table.calendar.night} begins")
+    table.fire(Moment.NEW_NIGHT)
+
+
+def new_adventure(table: Table, action: NewAdventure) -> None:
+    table.calendar.adventure += 1
+    table.headline(f"Adventure {table.calendar.adventure} begins")
+    table.fire(Moment.NEW_ADVENTURE)
+
+
+def wake(table: Table, action: Wake) -> None:
+    alarm = table.find(Alarm)
+    if alarm is None or alarm.at > table.now:
+        raise Refusal("Nothing is due.")
+    table.fire(Moment.ALARM)
+
+
+CHAPTER = Chapter(
+    documents=[Calendar, Reminders, Alarm],
+    handlers={
+        PassTime: pass_time,
+        Resume: resume,
+        SetDate: set_date,
+        Remind: remind,
+        NewNight: new_night,
+        NewAdventure: new_adventure,
+        Wake: wake,
+    },
+    hooks={Moment.EXPIRY: _expire_and_remind},
+)
