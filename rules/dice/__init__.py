@@ -3,7 +3,17 @@
 from rules.dice.chances import Forecast, forecast, odds
 from rules.dice.limits import DiceError
 from rules.dice.parser import parse
-from rules.dice.result import Roll, Working
+from rules.dice.result import Roll, Working, show_number
 from rules.dice.roller import roll
 
-__all__ = ["DiceError", "Forecast", "Roll", "Working", "forecast", "odds", "parse", "roll"]
+__all__ = [
+    "DiceError",
+    "Forecast",
+    "Roll",
+    "Working",
+    "forecast",
+    "odds",
+    "parse",
+    "roll",
+    "show_number",
+]

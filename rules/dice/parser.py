@@ -36,7 +36,7 @@ _TENS_AND_UNITS = tuple(10 * tens + units for tens in range(1, 7) for units in r
 
 _ADVANTAGE = rf"(?:with\s+)?(?P<advantage>adv(?:antage)?|dis(?:adv(?:antage)?)?)(?!{LETTER}|')"
 _ATOM = re.compile(
-    rf"\s*(?:(?P<dice>(?P<count>[0-9]*)\s*d(?:\s*(?P<sides>[0-9]+|%|f{WORD_END}|f(?=[kdprtem]))"
+    rf"\s*(?:(?P<dice>(?P<count>[0-9]*)\s*d(?:\s*(?P<sides>[0-9]+|%|f{WORD_END}|(?<=d)f(?=[kdprtem]))"
     rf"|{WORD_END}))"
     r"|(?P<number>[0-9]*\.[0-9]+|[0-9]+)"
     r"|(?P<bracket>[({])"
@@ -157,6 +157,8 @@ class _Parser(Scanner):
         if found.lastgroup == "number":
             return self.number(found)
         if found.lastgroup == "advantage":
+            if self.dice:
+                self.refuse("adv and dis need no sign: write 1d20+2 adv.", found.start())
             self.note_advantage(found)
             if _ATOM.match(self.text, self.position) and not _OPERATOR.match(
                 self.text, self.position

@@ -26,7 +26,7 @@ SIGN = r"(?:[<>=]\s*=|=\s*[<>]|!=|<>|[<>=≤≥≠])"
 LETTER = r"[^\W\d_]"
 TIMES = r"x(?=\s*(?:[-+({.0-9]|d\s*[0-9%f]|[a-z]+\s*\(|$))"
 # Notation ends where a word would, so that `dodge` and `d'Artagnan` stay labels.
-WORD_END = rf"(?:(?!{LETTER}|')|(?={TIMES}|adv|dis))"
+WORD_END = rf"(?:(?!{LETTER}|')|(?={TIMES}|(?:adv|dis)\b))"
 
 
 def tidy_sign(sign: str) -> str:

@@ -1,6 +1,6 @@
 """Prices each step of an exact calculation before it is taken.
 
-A unit is about a microsecond. `benchmarks/dice.py --odds` holds the prices against the clock.
+A unit is at most about a microsecond, so the limit is roughly a second on a slow machine.
 """
 
 from rules.dice.limits import DiceError

@@ -100,6 +100,8 @@ def test_the_working(text, sides, faces, shown):
         ("1d20 épée vs Wolf 2", "1d20", "épée vs Wolf 2"),
         ("1d20 press the advantage", "1d20", "press the advantage"),
         ("3d6 xp", "3d6", "xp"),
+        ("1d20 DEX", "1d20", "DEX"),
+        ("1d20 radish", "1d20", "radish"),
         ("1d20 # attack +5", "1d20", "attack +5"),
     ],
 )
@@ -110,7 +112,7 @@ def test_what_people_type(typed, tidy, label):
 def test_bare_dice_need_a_game_that_has_them():
     assert parse("2D x 20", 6).text == "2d6 × 20"
     assert parse("3D<=9 dodge", 6).text == "3d6 ≤ 9"
-    assert parse("3D dodge", 6).label == "dodge"
+    assert parse("3D fear", 6).label == "fear"
     with pytest.raises(DiceError, match="3d6"):
         parse("3D")
 
@@ -134,6 +136,7 @@ def test_bare_dice_need_a_game_that_has_them():
         ("4d6 stats kh3", "stats ▶kh3"),
         ("1d20 hide adv now", "hide ▶adv"),
         ("1d20 adv dis", "adv ▶dis"),
+        ("1d20 + adv", "+ ▶adv"),
         ("3d6 adv", "3d6 ▶adv"),
         ("1d6²", "1d6▶²"),
         ("1d6 ± 2", "1d6 ▶±"),
