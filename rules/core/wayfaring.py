@@ -1,0 +1,134 @@
+"""Travel without a map: where the party is, where it is bound, and how many days that takes."""
+
+from collections.abc import Iterable, Mapping
+
+from rules.core import clock, offers
+from rules.core.action import Action, Who
+from rules.core.dates import written
+from rules.core.documents import Document
+from rules.core.fight import Fight
+from rules.core.game import Chapter, Moment
+from rules.core.names import clean, fold
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import ShowPlace, Travel
+from rules.core.words import counted
+
+LONGEST_JOURNEY = 365
+PLACE_NAME = 60
+PLACES_REMEMBERED = 25
+
+
+class Way(Document, kw_only=True):
+    kind = "way"
+    places: list[str] = []  # those reached, the latest first
+    bound: str = ""
+    days_left: int = 0
+    mode: str = ""
+    forage: bool = False
+    camped: bool = False  # days pass, but bring the party no nearer
+
+
+class Depart(Action, frozen=True):
+    who = Who.NOBODY
+    to: str
+    days: int
+    mode: str = ""
+    forage: bool = False
+
+
+def on_the_road(table: Table) -> Way | None:
+    """The journey, on a day when the party is walking it."""
+    way = table.find(Way)
+    return way if way and way.bound and not way.camped else None
+
+
+def make_camp(table: Table) -> None:
+    """Call before resting, so that the days of rest aren't also days of travel."""
+    if way := on_the_road(table):
+        way.camped = True
+
+
+def set_out(table: Table, action: Travel, days: int | None) -> None:
+    """The GM departs and a player proposes. With no `days`, take up the journey under way."""
+    way = table.the(Way)
+    typed = clean(action.to or way.bound, "place", PLACE_NAME)
+    to = next((known for known in [way.bound, *way.places] if fold(known) == fold(typed)), typed)
+    if days is not None:
+        journey = Depart(to, days, action.mode, bool(action.forage))
+    elif to == way.bound:
+        journey = Depart(to, way.days_left, way.mode, way.forage)
+    else:
+        raise Refusal(f"How far is {to}? This game has no map, so give the “cost” option too.")
+    if not 0 <= journey.days <= LONGEST_JOURNEY:
+        raise Refusal(f"A journey takes 0 to {LONGEST_JOURNEY} days. Break it into stages.")
+    if table.person.is_gm:
+        depart(table, journey)
+        return
+    table.headline(f"Proposed: {to}, {counted(journey.days, 'day')} away")
+    offers.lapse(table, "journey")
+    offers.offer(table, "journey", "The GM decides.", {"Depart": journey, "Stay": None})
+
+
+def depart(table: Table, action: Depart) -> None:
+    if table.find(Fight):
+        raise Refusal("A fight is on. Close it with /gm fight end before setting out.")
+    offers.lapse(table, "journey")
+    way = table.the(Way)
+    way.bound, way.days_left, way.camped = action.to, action.days, False
+    way.mode, way.forage = action.mode, action.forage
+    if action.days:
+        clock.live(table, action.days)
+    else:
+        _arrive(way)
+        table.headline(f"The party is at {action.to}")
+
+
+def _arrive(way: Way) -> None:
+    others = [place for place in way.places if place != way.bound]
+    way.places = [way.bound, *others][:PLACES_REMEMBERED]
+    way.bound, way.mode, way.forage = "", "", False
+
+
+def _walk(table: Table) -> None:
+    if way := on_the_road(table):
+        way.days_left -= 1
+        if way.days_left <= 0:
+            table.halt(f"The party reaches {way.bound}.")
+            _arrive(way)
+
+
+def _whereabouts(way: Way) -> str:
+    if way.bound:
+        doing = "Camped on the way" if way.camped else "On the way"
+        return f"{doing} to {way.bound}, {counted(way.days_left, 'day')} off"
+    return f"At {way.places[0]}" if way.places else ""
+
+
+def _status(table: Table) -> None:
+    way = table.the(Way)
+    if where := _whereabouts(way):
+        table.note(where)
+    if way.camped:
+        table.button("Break camp", Travel(""))
+
+
+def show_place(table: Table, action: ShowPlace) -> None:
+    table.headline(written(table.calendar.day))
+    table.fire(Moment.STATUS)
+    if not _whereabouts(table.the(Way)):
+        table.note("No place is set yet. Name one with /travel; a cost of 0 puts the party there.")
+
+
+def suggest_places(table: Table, filled: Mapping[str, str]) -> Iterable[str]:
+    way = table.the(Way)
+    return filter(None, [way.bound, *way.places])
+
+
+# A game adds its own handler for Travel, which works out the days and calls `set_out`.
+CHAPTER = Chapter(
+    documents=[Way],
+    handlers={ShowPlace: show_place, Depart: depart},
+    hooks={Moment.JOURNEY: _walk, Moment.STATUS: _status},
+    suggestions={"place": suggest_places},
+)
