@@ -1,0 +1,80 @@
+"""Money. An amount is a whole number of the smallest coin, so nothing is lost to rounding."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules.core.names import fold
+from rules.core.refusal import Refusal
+from rules.core.words import listed, shortened
+
+MOST = 10**12
+
+_PART = re.compile(r"(\d{1,13}(?:\.\d{1,4})?)\s*([^\W\d_]+(?: (?:piece|coin)s?)?)?\.?")
+_BETWEEN = re.compile(r"(?:[\s,;+&]|and\b)*")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+
+
+class Coin(NamedTuple):
+    name: str  # as cards show it
+    worth: int  # in the smallest coin
+    aliases: tuple[str, ...] = ()
+    change: bool = True  # False for a coin that people may type, but that sums aren't shown in
+
+
+class Coinage:
+    def __init__(self, *coins: Coin, default: str) -> None:
+        """`default` names the coin that a bare number means."""
+        self._change = sorted((c for c in coins if c.change), key=lambda coin: -coin.worth)
+        self._worth = {fold(n): coin.worth for coin in coins for n in (coin.name, *coin.aliases)}
+        self._default = default
+
+    def show(self, amount: int) -> str:
+        parts, left = [], abs(amount)
+        for coin in self._change:
+            count, left = divmod(left, coin.worth)
+            if count:
+                parts.append(f"{count:,} {coin.name}")
+        return "-" * (amount < 0) + (" ".join(parts) or f"0 {self._default}")
+
+    def parse(self, text: str) -> int:
+        """Such as "3 gp 2sp", "1,200 gold", "2.5 gp" or "12". Never negative."""
+        tidy = _THOUSANDS.sub("", " ".join(text.lower().split()))
+        parts = _PART.findall(tidy)
+        worths = [self._worth_of(coin or self._default) for _, coin in parts]
+        # "3 gp 2" could mean silver as well as gold.
+        bare = len(parts) > 1 and not all(coin for _, coin in parts)
+        if not parts or bare or not all(worths) or not _BETWEEN.fullmatch(_PART.sub(" ", tidy)):
+            coins = listed((coin.name for coin in self._change), "or")
+            raise Refusal(
+                f"I can't read “{shortened(text.strip(), 40)}” as money. "
+                f"Give a number and a coin ({coins}), such as 3 {self._default}."
+            )
+        amount = sum(Fraction(n) * worth for (n, _), worth in zip(parts, worths, strict=True))
+        if amount.denominator != 1:
+            raise Refusal(f"The smallest coin is 1 {self._change[-1].name}. Round to that.")
+        return self.checked(int(amount))
+
+    def adjusted(self, text: str, current: int) -> int:
+        """For /gm edit: "5 gp" sets a purse, and "+5 gp" or "-5 gp" moves it."""
+        typed = text.strip().replace("−", "-")
+        if typed[:1] not in ("+", "-"):
+            return self.parse(typed.removeprefix("="))
+        return self.checked(current + self.parse(typed[1:]) * (-1 if typed[0] == "-" else 1))
+
+    def checked(self, amount: int) -> int:
+        if amount < 0:
+            raise Refusal(f"That is {self.show(-amount)} more than the purse holds.")
+        if amount > MOST:
+            raise Refusal(f"A purse holds {self.show(MOST)} at most. Try a smaller sum.")
+        return amount
+
+    def _worth_of(self, typed: str) -> int:
+        name = fold(re.sub(r" (piece|coin)s?$", "", typed))
+        return self._worth.get(name) or self._worth.get(name.removesuffix("s"), 0)
+
+
+def split(amount: int, ways: int) -> list[int]:
+    """Shares that differ by one at most and add up to the whole. The first get the odd ones."""
+    share, odd = divmod(amount, ways)
+    return [share + (place < odd) for place in range(ways)]
