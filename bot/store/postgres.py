@@ -66,11 +66,12 @@ async def migrate(dsn: str) -> None:
     async with engine.begin() as transaction:
         run = transaction.exec_driver_sql
         await run(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-        if (await run("SELECT to_regclass('alembic_version')")).scalar():
-            revision = migrations.known((await run(migrations.READ_REVISION)).scalar_one())
-            if revision == migrations.head():
-                return
-        await transaction.run_sync(migrations.upgrade)
+        if not (await run("SELECT to_regclass('alembic_version')")).scalar():
+            await transaction.run_sync(migrations.create)
+            return
+        revision = migrations.known((await run(migrations.READ_REVISION)).scalar_one())
+        if revision != migrations.head():
+            await transaction.run_sync(migrations.upgrade)
 
 
 async def claim(dsn: str, shards: Shards) -> asyncpg.Connection:

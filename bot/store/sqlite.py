@@ -112,7 +112,7 @@ def migrate(path: Path) -> None:
             copy_file(path, path.with_name(f"{path.name}.schema-{revision}.bak"))
         with engine(path).begin() as transaction:
             transaction.exec_driver_sql("BEGIN IMMEDIATE")
-            migrations.upgrade(transaction)
+            (migrations.upgrade if revision else migrations.create)(transaction)
     with closing(connect(path)) as connection:
         connection.execute("PRAGMA journal_mode = WAL")
 

@@ -100,4 +100,5 @@ class Macro(SQLModel, table=True):
     text: str
 
 
-TABLES = SQLModel.metadata.tables
+METADATA = SQLModel.metadata
+TABLES = METADATA.tables

@@ -1,17 +1,15 @@
 """Alembic migrations. A file in `versions` is named for its revision: `0002_what_changed.py`."""
 
-import threading
 from pathlib import Path
 
-from sqlalchemy import Connection
+from sqlalchemy import Column, Connection, MetaData, String, Table
 
 from bot.store.records import StoreError
+from bot.store.tables import METADATA
 
 FOLDER = Path(__file__).parent
+_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 READ_REVISION = "SELECT version_num FROM alembic_version"
-
-# Alembic keeps the running migration in module globals.
-_one_at_a_time = threading.RLock()
 
 
 def revisions() -> list[str]:
@@ -32,6 +30,13 @@ def known(revision: str) -> str:
     return revision
 
 
+def create(connection: Connection) -> None:
+    """A new database starts at the newest schema, sparing the bot Alembic's 9 MB."""
+    METADATA.create_all(connection, checkfirst=False)
+    _VERSION.create(connection)
+    connection.execute(_VERSION.insert().values(version_num=head()))
+
+
 def upgrade(connection: Connection) -> None:
     """Migrate inside the caller's transaction, so that a failure changes nothing."""
     from alembic import command
@@ -39,5 +44,4 @@ def upgrade(connection: Connection) -> None:
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
-    with _one_at_a_time:
-        command.upgrade(config, "head")
+    command.upgrade(config, "head")

@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlmodel import SQLModel
 
 from bot.store import Commit, Store, StoreError, migrations, sqlite
+from bot.store.tables import METADATA
 from tests.bot.store.samples import CAMPAIGN, GUILD, on_postgres, postgres_only, sqlite_only
 
 
@@ -18,9 +18,11 @@ def run_sql(file, script):
         connection.executescript(script)
 
 
-def test_the_migrations_build_the_tables_as_declared(file):
-    with sqlite.engine(file).connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+def test_the_migrations_arrive_at_the_schema_of_a_new_database(file, tmp_path):
+    with sqlite.engine(migrated := tmp_path / "migrated.db").begin() as connection:
+        migrations.upgrade(connection)
+        assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
+    assert sqlite.revision_of(migrated) == sqlite.revision_of(file) == migrations.head()
 
 
 async def test_a_first_start_makes_a_private_durable_file(tmp_path):
