@@ -218,9 +218,8 @@ def new_adventure(table: Table, action: NewAdventure) -> None:
 
 def wake(table: Table, action: Wake) -> None:
     alarm = table.find(Alarm)
-    if alarm is None or alarm.at > table.now:
-        raise Refusal("Nothing is due.")
-    table.fire(Moment.ALARM)
+    if alarm and alarm.at <= table.now:
+        table.fire(Moment.ALARM)
 
 
 CHAPTER = Chapter(

@@ -20,6 +20,8 @@ class Event(Struct, kw_only=True, omit_defaults=True, tag=True):
     """The table fills in these fields as it records the event."""
 
     to: Audience = EVERYONE
+    sealed: bool = False  # private in its own right, so revealing a secret roll leaves it out
+    stand_in: bool = False  # a discreet version of the next event, for those who can't see that
     detail: bool = False  # kept behind the card's Details button
     card: int = 0  # 0 is the reply; any other is an announcement of its own
     day: date | None = None  # set while days pass

@@ -124,6 +124,7 @@ class Game:
     title: str
     folder: str  # under data/
     usual_dice: str
+    bare_sides: int | None = None  # what a bare "3D" means
     first_day: date
     roster: Roster
     combat: Combat

@@ -32,6 +32,7 @@ class Narrator:
         self.concerned: dict[str, None] = {}  # personas to file this under in the log
         self.audience: Audience = EVERYONE
         self.silent = False  # a forecast's copies record nothing
+        self._sealed = False
         self._detail = False
         self._terse = False
         self._card = 0
@@ -42,6 +43,7 @@ class Narrator:
         if self.silent:
             return
         event.to = self.audience
+        event.sealed = self._sealed
         event.detail = self._detail or (self._terse and type(event) in (Rolled, Headline))
         event.card = self._card
         event.day = self._day
@@ -88,10 +90,7 @@ class Narrator:
         anything to hide: "DP 0" as well as "DP 12".
         """
         to = whose if isinstance(whose, int) else whose.owner
-        return self._with(audience=to if self.audience in (EVERYONE, to) else GM)
-
-    def publicly(self) -> AbstractContextManager[None]:
-        return self._with(audience=EVERYONE)
+        return self._with(audience=to if self.audience in (EVERYONE, to) else GM, _sealed=True)
 
     def in_detail(self) -> AbstractContextManager[None]:
         return self._with(_detail=True)

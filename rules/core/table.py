@@ -21,7 +21,7 @@ from rules.core.documents import (
     HouseRules,
     Persona,
 )
-from rules.core.events import EVERYONE, GM, Audience
+from rules.core.events import EVERYONE, GM, Audience, Headline
 from rules.core.game import Game, Moment
 from rules.core.narrator import Narrator
 from rules.core.refusal import Refusal
@@ -185,15 +185,18 @@ class Table(Narrator):
             homebrew.tables.setdefault(file, {}).update(entries)
         self.book = self.printed.amended(_encode(homebrew))
 
-    def submit(self, action: Action) -> None:
-        """Run an action as the person's own, keeping its events to its audience."""
+    def address(self, action: Action) -> None:
+        """Keep what follows to the audience of this person's action."""
         secrecy = getattr(action, "secret", "")
         if secrecy == "blind":
-            self.headline(f"{self.person.name} rolls blind")
+            self.tell(Headline(f"{self.person.name} rolls blind", details="GM: result"))
             self.note("Only the GM can see the result.")
             self.audience = GM
         elif secrecy or action.private:
             self.audience = self.person.id
+
+    def submit(self, action: Action) -> None:
+        self.address(action)
         self.run(action)
 
     def run(self, action: Action) -> None:

@@ -23,6 +23,7 @@ TARGET_BUTTONS = 20
 
 class ShowTracker(Action, frozen=True):
     view = True
+    private = True
 
 
 class ChooseTarget(Action, frozen=True):
@@ -118,6 +119,7 @@ def call_turn(table: Table, fight: Fight) -> None:
     else:
         table.headline(f"Round {fight.round}: nobody can act")
     _turn_buttons(table, fight)
+    table.button("Order", ShowTracker())
 
 
 def follow_up(table: Table, persona: Persona) -> None:

@@ -199,3 +199,9 @@ class Amend(Action, frozen=True):
     seq: int
     field: str
     value: str = ""
+
+
+class Reveal(Action, frozen=True):
+    """Show the table a secret roll."""
+
+    seq: int

@@ -1,0 +1,1 @@
+"""Making, testing and advancing characters."""

@@ -1,0 +1,204 @@
+"""The task check: roll the target value or lower (p. 30)."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from rules.black_death.creature import Creature
+from rules.black_death.gear import GROSCHEN
+from rules.black_death.marks import SINNER, Mutation
+from rules.black_death.scores import current, full, points, sources
+from rules.black_death.skills import ABILITIES, Ability, Skill
+from rules.black_death.traits import State
+from rules.core.conditions import lift
+from rules.core.effects import Term, modifiers, total
+from rules.core.events import GM, Headline, Rolled, Tone
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+
+FEWEST_DICE, MOST_DICE = 2, 5  # ruling check-dice-stack
+
+# The two tests that add a pair of abilities, with their dice (p. 31).
+PAIRS: dict[str, tuple[str, tuple[Ability, Ability], int]] = {
+    "courage": ("Courage", ("CON", "WIL"), 2),
+    "magic_resistance": ("Magic resistance", ("INT", "WIL"), 3),
+}
+# The least worth in groschen of each band of clothing, and what it does to CHA (p. 28).
+CLOTHING = ((1000, 3), (400, 2), (150, 1), (15, 0), (0, -1))
+
+
+class Task(NamedTuple):
+    """A check, ready to roll."""
+
+    name: str
+    dice: int
+    helps: list[Term]  # these add up to the target value
+    hinders: list[Term]  # these add to the roll
+    keeper: int | None = None  # whose secret the numbers would give away
+
+    @property
+    def target(self) -> int:
+        return total(self.helps)
+
+    @property
+    def chance(self) -> float:
+        return chance(self.dice, self.target - total(self.hinders))
+
+
+class Outcome(NamedTuple):
+    passed: bool
+    margin: int
+    faces: list[int]
+
+
+@cache
+def _sums(dice: int) -> Counter[int]:
+    return Counter(map(sum, product(range(1, 7), repeat=dice)))
+
+
+@cache
+def chance(dice: int, target: int) -> float:
+    """All 1s always pass, and all 6s always fail (ruling check-extremes)."""
+    reach = min(max(target, dice), 6 * dice - 1)
+    return float(sum(ways for sum_, ways in _sums(dice).items() if sum_ <= reach) / 6**dice)
+
+
+def task(
+    table: Table,
+    who: Creature,
+    what: str,
+    *,
+    dice: int | None = None,
+    tags: Iterable[str] = (),
+    extra: Sequence[Term] = (),
+) -> Task:
+    """`what` is a skill's id, an ability or a key of PAIRS. In `extra`, plus helps."""
+    abilities: tuple[Ability, ...]
+    scores: list[Term] = []
+    if what in PAIRS:
+        name, abilities, usual = PAIRS[what]
+    elif what in ABILITIES:
+        name, abilities, usual = what, (what,), 2
+    else:
+        skill = table.book[Skill][what]
+        name, abilities, usual = skill.name, (skill.ability,), 3
+        scores = [(name, points(table, who, what))]
+    score = current if table.house_rule("wounded_checks") == "current" else full
+    scores = [*((ability, score(table, who, ability)) for ability in abilities), *scores]
+
+    tags = {*tags, f"check:{what}", *(f"ability:{ability}" for ability in abilities)}
+    bearing = sources(table, who)
+    # An ability's own modifiers are already in its score.
+    terms = modifiers(bearing, ("check",) if what in ABILITIES else ("check", what), tags)
+    terms += [*extra, *company_bonuses(table, who, tags)]
+    if abilities == ("CHA",) and who.is_character:
+        dressed = next(bonus for worth, bonus in CLOTHING if who.clothes >= worth * GROSCHEN)
+        scores += [("clothes", dressed)] if dressed and scores[0][1] + dressed >= 1 else []
+
+    keeper = GM if who.is_foe else None
+    if what == "magic_resistance" and who.is_character and tags & {"foe:demon", "invocation"}:
+        keeper = who.owner  # whether or not they are a Saint (ruling dp-prayer)
+        terms += [("Saint", 1)] if who.dp < SINNER else []
+    if who.mutations and table.house_rule("moon_news") == "omen":
+        marks = {table.book[Mutation][id].name for id in who.mutations}
+        keeper = who.owner if any(label in marks for label, _ in terms) else keeper
+
+    count = (dice or usual) + total(modifiers(bearing, ("dice",), tags))
+    return Task(
+        name,
+        min(max(count, FEWEST_DICE), MOST_DICE),
+        scores + [term for term in terms if term[1] > 0],
+        [(label, -value) for label, value in terms if value < 0],  # ruling check-signs
+        keeper,
+    )
+
+
+def company_bonuses(table: Table, who: Creature, tags: set[str]) -> list[Term]:
+    """What companions lend against a danger. Two of a kind don't stack (ruling class-doctor)."""
+    if who.is_foe or not tags & {"disease", "poison", "injury"}:
+        return []
+    company = [source for other in table.company(Creature) for source in sources(table, other)]
+    return list(dict(modifiers(company, ("company",), tags)).items())
+
+
+def with_luck(table: Table, who: Creature, task: Task, instead_of: int | None = None) -> Task:
+    """Luck stands in for the ability (0) or the skill (1), by default the lower (p. 33)."""
+    if not who.luck:
+        raise Refusal(f"{who.name} has no Luck left. It returns with the next game night.")
+    if instead_of is None:
+        instead_of = int(task.name not in ABILITIES and task.helps[1][1] <= task.helps[0][1])
+    helps = list(task.helps)
+    helps[instead_of] = (f"Luck for {helps[instead_of][0]}", who.luck)
+    who.luck -= 1
+    return task._replace(helps=helps)
+
+
+def roll(table: Table, who: Creature, task: Task) -> Outcome:
+    """Roll without a word. `tell` shows it."""
+    faces = table.dice.faces(task.dice)
+    natural = sum(faces)
+    margin = task.target - natural - total(task.hinders)
+    passed = natural == task.dice or (margin >= 0 and natural < 6 * task.dice)
+    for condition in [
+        c for c in who.conditions if c.trait and table.book[State][c.trait].one_check
+    ]:
+        labels = {label for label, _ in (*task.helps, *task.hinders)}
+        if labels & {condition.name, table.book[State][condition.trait].name}:
+            lift(table, who, condition, quietly=True)
+    return Outcome(passed, max(margin, 0) if passed else min(margin, 0), faces)
+
+
+def tell(
+    table: Table, who: Creature, task: Task, outcome: Outcome, what: str = "", judge: bool = True
+) -> None:
+    """Without `judge`, only the working: a headline has given the outcome."""
+    if table.silent:
+        return
+    table.concerned[who.id] = None
+    what = what or f"{who.name}, {task.name}"
+    word = "success" if outcome.passed else "failure"
+    extreme = {task.dice: " on all 1s", 6 * task.dice: " on all 6s"}.get(sum(outcome.faces))
+    verdict = word + (extreme or (f" by {abs(outcome.margin)}" if outcome.margin else ", just"))
+    tone: Tone = "good" if outcome.passed else "bad"
+    dice, faces = f"{task.dice}D", outcome.faces
+    rolled = Rolled(
+        what,
+        dice,
+        faces,
+        sum(faces) + total(task.hinders),
+        task.hinders,
+        verdict if judge else "",
+        f"{task.target} or less",
+        task.helps,
+        task.chance,
+        tone,
+    )
+    if task.keeper is None:
+        table.tell(rolled)
+        return
+    # Beside the outcome, a character's dice alone could give the secret away.
+    if who.is_foe:
+        said = word if judge else ""
+        table.tell(Rolled(what, dice, faces, sum(faces), outcome=said, tone=tone, stand_in=True))
+    elif judge:
+        table.tell(Headline(f"{what}: {word}", tone, stand_in=True))
+    with table.privately(task.keeper):
+        table.tell(rolled)
+
+
+def check(
+    table: Table,
+    who: Creature,
+    what: str,
+    *,
+    dice: int | None = None,
+    tags: Iterable[str] = (),
+    extra: Sequence[Term] = (),
+) -> Outcome:
+    """Make, roll and show a check in one step."""
+    made = task(table, who, what, dice=dice, tags=tags, extra=extra)
+    outcome = roll(table, who, made)
+    tell(table, who, made, outcome)
+    return outcome

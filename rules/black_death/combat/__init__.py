@@ -1,0 +1,1 @@
+"""Fights: attacks, tricks, Luck and their aftermath."""

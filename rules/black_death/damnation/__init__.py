@@ -1,0 +1,1 @@
+"""Sin, mutation and the new moon."""

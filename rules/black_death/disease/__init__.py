@@ -1,0 +1,1 @@
+"""Exposure, illness and recovery."""

@@ -1,0 +1,1 @@
+"""Buying, carrying and using gear; potions and treasure."""

@@ -1,0 +1,48 @@
+"""Black Death, put together."""
+
+from datetime import date
+
+from rules.black_death.atlas import Region, River
+from rules.black_death.blocks import Block, Special
+from rules.black_death.callings import Calling
+from rules.black_death.characters import chapter as characters
+from rules.black_death.combat import chapter as combat
+from rules.black_death.damnation import chapter as damnation
+from rules.black_death.disease import chapter as disease
+from rules.black_death.equipment import chapter as equipment
+from rules.black_death.gear import Gear
+from rules.black_death.house_rules import MOON_NEWS, WOUNDED_CHECKS
+from rules.black_death.magic import chapter as magic
+from rules.black_death.marks import Mutation
+from rules.black_death.monsters import chapter as monsters
+from rules.black_death.skills import Skill
+from rules.black_death.traits import State
+from rules.black_death.travel import chapter as travel
+from rules.core.common import COMMON
+from rules.core.game import Chapter, Game
+
+BLACK_DEATH = Game(
+    id="black-death",
+    title="Black Death",
+    folder="black_death",
+    usual_dice="3d6",
+    bare_sides=6,
+    first_day=date(1620, 3, 1),  # ruling year
+    roster=characters.ROSTER,
+    combat=combat.COMBAT,
+    chapters=(
+        *COMMON,
+        Chapter(
+            entries=[Skill, Calling, Gear, State, Mutation, Block, Special, Region, River],
+            house_rules=[WOUNDED_CHECKS, MOON_NEWS],
+        ),
+        *characters.CHAPTERS,
+        *magic.CHAPTERS,
+        *combat.CHAPTERS,
+        *monsters.CHAPTERS,
+        *equipment.CHAPTERS,
+        *travel.CHAPTERS,
+        *disease.CHAPTERS,
+        *damnation.CHAPTERS,
+    ),
+)

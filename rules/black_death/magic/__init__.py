@@ -1,0 +1,1 @@
+"""Prayer and Invocation."""

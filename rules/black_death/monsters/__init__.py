@@ -1,0 +1,1 @@
+"""The bestiary at work, and mass combat."""

@@ -1,0 +1,25 @@
+"""Advancement Points and Damnation Points, which many rules hand out (pp. 34, 37)."""
+
+from rules.black_death.creature import Creature
+from rules.black_death.marks import title_of
+from rules.core.table import Table
+
+
+def halves(half_ap: int) -> str:
+    whole, half = divmod(half_ap, 2)
+    return f"{whole or ''}½" if half else str(whole)
+
+
+def gain_ap(table: Table, hero: Creature, half_ap: int, why: str) -> None:
+    if hero.is_character and half_ap:
+        table.changed(hero, "AP", halves(hero.half_ap), halves(hero.half_ap + half_ap), why)
+        hero.half_ap += half_ap
+
+
+def gain_dp(table: Table, sinner: Creature, points: int, why: str) -> None:
+    """Or lose them. Only the sinner's player and the GM are told."""
+    before, sinner.dp = sinner.dp, max(sinner.dp + points, 0)
+    with table.privately(sinner):
+        table.changed(sinner, "DP", before, sinner.dp, why)
+        if title_of(before) != title_of(sinner.dp):
+            table.changed(sinner, "title", title_of(before), title_of(sinner.dp))

@@ -1,0 +1,1 @@
+"""Journeys, regions, encounters and rest."""
