@@ -3,14 +3,26 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any
 
-from rules.core.book import Book
+from rules.core.book import Book, BookError
 from rules.core.game import Game
 
 
 @cache
 def book_of(game: Game) -> Book:
     folder = files("data") / game.folder
-    paths = {kind.file: folder / f"{kind.file}.toml" for kind in game.entries}
-    tables = {name: tomllib.loads(path.read_text("utf-8")) for name, path in paths.items()}
-    return Book(game.entries, tables)
+    return Book(game.entries, {kind.file: _table(folder, kind.file) for kind in game.entries})
+
+
+def _table(folder: Traversable, name: str) -> dict[str, Any]:
+    """One TOML file, or a folder of them where a table spans several topics."""
+    parts = (folder / name).iterdir() if (folder / name).is_dir() else [folder / f"{name}.toml"]
+    table: dict[str, Any] = {}
+    for part in sorted(parts, key=lambda part: part.name):
+        entries = tomllib.loads(part.read_text("utf-8"))
+        if twice := entries.keys() & table.keys():
+            raise BookError(f"In {name}: {min(twice)} is defined twice.")
+        table |= entries
+    return table

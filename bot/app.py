@@ -1,0 +1,109 @@
+"""Building the bot."""
+
+import logging
+import sys
+from importlib import import_module
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import buttons
+from bot.books import book_of
+from bot.cards.compose import notice
+from bot.config import Settings
+from bot.games import GAMES
+from bot.referee import Referee, report_fault
+from bot.responder import Responder
+from bot.scheduler import Scheduler
+from bot.store import Store
+
+log = logging.getLogger(__name__)
+
+COGS = ("play", "world", "char", "item", "gm", "campaign", "setup", "rules")
+
+# Replies need none of these; announcements and the tracker do.
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+)
+
+
+class Tree(app_commands.CommandTree["Totentanz"]):
+    async def on_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError
+    ) -> None:
+        stale = app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
+        if isinstance(error, stale | app_commands.TransformerError):
+            text = "I couldn't read that command. Reload Discord and choose its options again."
+        else:
+            text = report_fault(interaction)
+        if not interaction.response.is_done():
+            await Responder(interaction).send([notice(text)])
+
+
+class Totentanz(commands.Bot):
+    def __init__(self, settings: Settings, **options: Any) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            **options,
+        )
+        self.settings = settings
+        self.referee = Referee(self, settings.commands_per_minute)
+        self._scheduler = Scheduler(self.referee)
+
+    async def setup_hook(self) -> None:
+        settings = self.settings
+        for game in GAMES.values():
+            book_of(game)  # a faulty table stops start-up, not somebody's evening
+        store = await Store.open(
+            settings.database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids
+        )
+        self.referee.open(store)
+        for name in COGS:
+            await import_module(f"cogs.{name}").setup(self)
+        # One process speaks for all, since syncing replaces the whole list.
+        if not settings.shard_ids or 0 in settings.shard_ids:
+            await self.tree.sync()
+        self._scheduler.pulse.start()
+        if self.application_id:
+            log.info(
+                "Invite me: %s",
+                discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS),
+            )
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in buttons.PRESSES:
+            await buttons.pressed(self.referee, interaction)
+
+    async def close(self) -> None:
+        self._scheduler.pulse.cancel()
+        await self.referee.close()
+        await super().close()
+
+
+class ShardedTotentanz(Totentanz, commands.AutoShardedBot):
+    pass
+
+
+def create_bot() -> Totentanz:
+    """From the environment, without connecting. Starting it migrates and syncs commands."""
+    settings = Settings.from_environment()
+    # While a forecast runs in its thread, the loop waits this long each time it wants a turn.
+    sys.setswitchinterval(0.0005)
+    if settings.shard_count == 1:
+        return Totentanz(settings)
+    return ShardedTotentanz(
+        settings, shard_count=settings.shard_count, shard_ids=settings.shard_ids
+    )

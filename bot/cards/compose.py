@@ -1,0 +1,103 @@
+"""Which events go on which card. Every secret is kept or lost here."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.cards.message import Card, rows_of
+from bot.cards.pages import Control, paginate
+from rules.core.action import Action
+from rules.core.events import EVERYONE, AnyEvent, Button, Headline, Menu, Note, may_see
+from rules.core.table import Person
+
+
+class Recall(Action, frozen=True):
+    """Show a logged card again, privately, with all of it that the asker may see."""
+
+    view = True
+    private = True
+    seq: int
+    card: int = 0
+    details: bool = True
+
+
+class Source(NamedTuple):
+    """Where events came from, which is where their other pages and details are found again."""
+
+    campaign: int
+    seq: int
+    view: Action | None = None  # run again for another page; else they are in the log
+    card: int = 0
+
+
+def visible(events: Sequence[AnyEvent], person: Person | None) -> list[AnyEvent]:
+    """With no person, what everyone may see."""
+    if person is None:
+        return [event for event in events if event.to is EVERYONE]
+    seen: list[AnyEvent] = []
+    for place, event in enumerate(events):
+        if may_see(event.to, person.id, person.is_gm):
+            if seen and seen[-1].stand_in and seen[-1] is events[place - 1]:
+                seen.pop()
+            seen.append(event)
+    return seen
+
+
+def compose(
+    events: Sequence[AnyEvent],
+    source: Source,
+    reader: Person | None = None,
+    *,
+    page: int = 0,
+    extra: Sequence[Button] = (),
+) -> Card:
+    """A public card, or with a reader, a private one."""
+    seen = visible(events, reader)
+    shown = seen if source.view else [event for event in seen if not event.detail]
+    pages = paginate(shown)
+    page = min(page, len(pages) - 1)
+    controls: list[tuple[Control, str]] = [(control, "") for control in pages[page].controls]
+    again = (source.view or Recall(source.seq, source.card, details=False)).code()
+    if page:
+        controls.append((Button("Previous page", again), str(page - 1)))
+    if page + 1 < len(pages):
+        controls.append((Button("Next page", again), str(page + 1)))
+    if not source.view and len(shown) < len(seen if reader else events):
+        label = next((e.details for e in shown if isinstance(e, Headline) and e.details), "Details")
+        controls.append((Button(label, Recall(source.seq, source.card).code()), ""))
+    controls += [(button, "") for button in extra]
+    return Card(
+        pages[page],
+        rows_of(controls, source.campaign, source.seq),
+        footer=f"Page {page + 1} of {len(pages)}" if len(pages) > 1 else "",
+        private=reader is not None,
+    )
+
+
+def replies(
+    events: Sequence[AnyEvent],
+    source: Source,
+    person: Person,
+    *,
+    page: int = 0,
+    extra: Sequence[Button] = (),
+) -> list[Card]:
+    """The answer to an action, and perhaps a private word after it."""
+    own = [event for event in events if event.card == 0]
+    if not any(event.to is EVERYONE and not event.detail for event in own):
+        return [compose(own, source, person, page=page, extra=extra)]
+    cards = [compose(own, source, page=page, extra=extra)]
+    aside = [e for e in visible(own, person) if e.to is not EVERYONE and not e.detail]
+    # A view has no Details button, and a prompt shouldn't hide behind one.
+    prompts = any(isinstance(e, Headline | Button | Menu) or _urgent(e) for e in aside)
+    if aside and not page and (source.view or prompts):
+        cards.append(compose(aside, source, person))
+    return cards
+
+
+def _urgent(event: AnyEvent) -> bool:
+    return isinstance(event, Note) and event.style == "bold"
+
+
+def notice(text: str) -> Card:
+    """A private line from the referee itself."""
+    return Card(paginate([Note(text)])[0], private=True)

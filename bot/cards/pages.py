@@ -1,0 +1,90 @@
+"""Laying events out as pages that fit a message."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from bot.cards.lines import escaped, line_of, plain, title_of
+from rules.core.dates import written
+from rules.core.events import (
+    AnyEvent,
+    Button,
+    Headline,
+    Menu,
+    PageBreak,
+    People,
+    Picture,
+    Rolled,
+    Tone,
+)
+from rules.core.pictures import Chart
+from rules.core.words import shortened
+
+PAGE = 3000  # of an embed's 4,096
+TITLE = 120  # of 256, before escaping
+ROWS = 5
+ROW = 5
+RESERVED = 4  # buttons that the referee may add: two for paging, Details and Undo
+
+Control = Button | Menu
+
+
+@dataclass
+class Page:
+    title: str
+    tone: Tone
+    lines: list[str] = field(default_factory=list)
+    controls: list[Control] = field(default_factory=list)
+    pings: list[int] = field(default_factory=list)
+    chart: Chart | None = None
+
+
+def _fit(controls: Sequence[Control]) -> bool:
+    menus = sum(isinstance(control, Menu) for control in controls)
+    return len(controls) - menus + RESERVED <= (ROWS - menus) * ROW
+
+
+def paginate(events: Sequence[AnyEvent]) -> list[Page]:
+    """Controls repeat on every page if they all fit, and otherwise stay by their text."""
+    head = events[0] if events and title_of(events[0]) else None
+    title = escaped(shortened(title_of(head), TITLE)) if head else ""
+    tone = head.tone if isinstance(head, Headline | Rolled) else "plain"
+    controls = list({_key(e): e for e in events if isinstance(e, Control)}.values())
+    everywhere = _fit(controls)
+    pages = [Page(title, tone)]
+    length = 0
+    day: date | None = None
+    for event in events:
+        page = pages[-1]
+        line = line_of(event, titled=event is head)
+        crowded = (
+            isinstance(event, Control) and not everywhere and not _fit([*page.controls, event])
+        )
+        if crowded or (length and (length + len(line) > PAGE or isinstance(event, PageBreak))):
+            pages.append(page := Page(title, tone))
+            length, day = 0, None
+        if line:
+            if event.day and event.day != day:
+                line = f"__{written(event.day)}__\n{line}"
+            day = event.day
+            page.lines.append(line)
+            length += len(line) + 1
+        if isinstance(event, Control) and not everywhere:
+            page.controls.append(event)
+        elif isinstance(event, People) and event.ping:
+            pages[0].pings += event.users
+        elif isinstance(event, Picture):
+            pages[0].chart = event.chart
+    for page in pages if everywhere else ():
+        page.controls = list(controls)
+    return pages
+
+
+def _key(control: Control) -> tuple[str, str]:
+    return control.label, control.action
+
+
+def gist(events: Iterable[AnyEvent]) -> str:
+    """One plain line to stand for an action."""
+    lines = (title_of(event) or plain(event) for event in events)
+    return shortened(next(filter(None, lines), "").partition("\n")[0], TITLE)

@@ -1,0 +1,1 @@
+"""Handlers for the Actions that need more than the rules can reach: the log, files, channels."""

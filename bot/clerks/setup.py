@@ -1,0 +1,186 @@
+"""/setup: founding a campaign, binding its channels and naming its GMs."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+import discord
+
+from bot.access import is_open_to_all
+from bot.games import DEFAULT_GAME, GAMES
+from bot.referee import Clerk
+from bot.store import Store
+from bot.visit import Visit, campaign_of
+from rules.core import limits
+from rules.core.action import Action, Who
+from rules.core.dates import written
+from rules.core.documents import FORMAT, Calendar, Campaign
+from rules.core.events import People
+from rules.core.game import Moment
+from rules.core.names import Names, clean, fold
+from rules.core.refusal import Refusal
+
+Purpose = Literal["play", "news", "gm", "nothing"]
+MOST_GMS = 25
+
+
+class SetUpCampaign(Action, frozen=True):
+    who = Who.MANAGER
+    anywhere = True
+    name: str
+    game: str = DEFAULT_GAME.id
+    gm: int = 0
+    gm_is_role: bool = False
+
+
+class BindChannel(Action, frozen=True):
+    who = Who.MANAGER
+    channel: int
+    purpose: Purpose = "play"
+
+
+class NameGM(Action, frozen=True):
+    who = Who.MANAGER
+    gm: int
+    is_role: bool = False
+    remove: bool = False
+
+
+async def campaigns_in(store: Store, guild: int | None) -> dict[str, int]:
+    """By name."""
+    shelves = [await store.shelf(id) for id in (await store.campaigns_of(guild) if guild else [])]
+    return {campaign_of(shelf).name: shelf.id for shelf in shelves if shelf}
+
+
+async def campaign_called(
+    store: Store, guild: int | None, name: str, here: int | None
+) -> int | None:
+    known = await campaigns_in(store, guild)
+    if name:
+        return Names(known.items(), "campaign in this server").find(name)
+    if here or len(known) < 2:
+        return here or next(iter(known.values()), None)
+    raise Refusal("This server has several campaigns. Say which, with the campaign option.")
+
+
+async def found_campaign(visit: Visit, campaign: Campaign) -> None:
+    """Turn the visit to a new campaign in this channel, if there is room for one."""
+    interaction = visit.interaction
+    if interaction.guild_id is None or interaction.channel_id is None:
+        raise Refusal("A campaign needs a server. Use /setup in one of its channels.")
+    if visit.campaign and await visit.store.campaign_at(interaction.channel_id):
+        raise Refusal(
+            f"{visit.campaign.name} is already played here. Begin the new one in another channel, "
+            "or first free this one with /setup channel use:nothing."
+        )
+    known = await campaigns_in(visit.store, interaction.guild_id)
+    if len(known) >= limits.CAMPAIGNS:
+        raise Refusal(f"A server holds {limits.CAMPAIGNS} campaigns. Delete one first.")
+    if fold(campaign.name) in map(fold, known):
+        raise Refusal(
+            f"This server already has a campaign called {campaign.name}. Choose another name, "
+            "or bind that one here with /setup channel."
+        )
+    campaign.channel = interaction.channel_id
+    visit.found(interaction.id, campaign)
+    visit.commit.bind = [interaction.channel_id]
+
+
+async def set_up_campaign(visit: Visit, action: SetUpCampaign) -> None:
+    campaign = Campaign(
+        format=FORMAT, name=clean(action.name, limit=60), game=GAMES[action.game].id
+    )
+    _gm_list(visit, campaign, action.gm, action.gm_is_role).append(action.gm or visit.person.id)
+    await found_campaign(visit, campaign)
+    table = visit.table
+    table.put(Calendar(day=table.game.first_day))
+    table.headline(f"{campaign.name} begins", "grim")
+    table.note(f"{table.game.title}, {written(table.game.first_day)}.")
+    table.tell(People("GM:", campaign.gms, campaign.gm_roles))
+    table.note("Players: make a character with /char new. Anyone: /help.")
+    table.fire(Moment.OPENING)
+
+
+def _gm_list(visit: Visit, campaign: Campaign, gm: int, is_role: bool) -> list[int]:
+    if is_role and gm == visit.interaction.guild_id:
+        raise Refusal("If everyone is the GM, nothing is secret. Name a member or another role.")
+    return campaign.gm_roles if is_role else campaign.gms
+
+
+async def name_gm(visit: Visit, action: NameGM) -> None:
+    table = visit.table
+    campaign = table.get(Campaign, "")
+    listed = _gm_list(visit, campaign, action.gm, action.is_role)
+    if action.remove and action.gm not in listed:
+        raise Refusal("They aren't on this campaign's GM list, so there is nothing to remove.")
+    listed[:] = [gm for gm in listed if gm != action.gm] + ([] if action.remove else [action.gm])
+    if not 0 < len(campaign.gms + campaign.gm_roles) <= MOST_GMS:
+        raise Refusal(f"A campaign has 1 to {MOST_GMS} GMs or roles. Add or remove another first.")
+    visit.undoable = False
+    _tell_gms(visit, campaign)
+    # The table must hear of it, even if it was typed where they can't see.
+    if visit.interaction.channel_id != campaign.channel:
+        visit.public_channel = campaign.channel
+        with table.announcing():
+            _tell_gms(visit, campaign)
+
+
+def _tell_gms(visit: Visit, campaign: Campaign) -> None:
+    visit.table.headline(f"{campaign.name}: the GM list has changed")
+    visit.table.tell(People("Now:", campaign.gms, campaign.gm_roles))
+    visit.table.tell(People("Changed by", [visit.person.id]))
+
+
+async def bind_channel(visit: Visit, action: BindChannel) -> None:
+    table, channel = visit.table, action.channel
+    campaign = table.get(Campaign, "")
+    holder = await visit.store.campaign_at(channel)
+    if holder not in (None, visit.id) and action.purpose != "news":
+        raise Refusal("Another campaign is played there. Free it with /setup channel use:nothing.")
+    if action.purpose == "gm":
+        _check_gm_channel(visit, channel)
+    visit.undoable = False
+    if campaign.gm_channel == channel:
+        campaign.gm_channel = 0
+    match action.purpose:
+        case "play":
+            campaign.channel = channel
+            said = "is played in that channel, and in its threads"
+        case "news":
+            campaign.news_channel = channel
+            said = "posts new moons and other announcements in that channel"
+        case "gm":
+            campaign.gm_channel = channel
+            said = "copies its secrets to that channel"
+        case "nothing":
+            if campaign.news_channel == channel:
+                campaign.news_channel = 0
+            others = set(await visit.store.channels_of(visit.id)) - {channel, campaign.gm_channel}
+            if campaign.channel == channel and others:
+                campaign.channel = min(others)
+            visit.commit.unbind = [channel]
+            said = "no longer uses that channel. Nothing is erased"
+    if action.purpose in ("play", "gm"):
+        visit.commit.bind = [channel]
+    visit.campaign = campaign
+    here = channel == visit.interaction.channel_id
+    table.headline("Channel set")
+    table.note(f"{campaign.name} {said.replace('that', 'this') if here else said}.")
+
+
+def _check_gm_channel(visit: Visit, id: int) -> None:
+    if not visit.person.is_gm:
+        raise Refusal("Only this campaign's GM can choose where its secrets go.")
+    guild = visit.interaction.guild
+    channel = guild.get_channel_or_thread(id) if guild else None
+    if not isinstance(channel, discord.TextChannel | discord.Thread) or is_open_to_all(channel):
+        raise Refusal("Everyone can read that channel. Choose a private one that I can see.")
+    assert visit.campaign
+    if id in (visit.campaign.channel, visit.campaign.news_channel):
+        raise Refusal("The players read that channel. Choose one that only GMs can see.")
+
+
+CLERKS: Mapping[type[Action], Clerk] = {
+    SetUpCampaign: set_up_campaign,
+    BindChannel: bind_channel,
+    NameGM: name_gm,
+}

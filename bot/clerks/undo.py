@@ -1,0 +1,149 @@
+"""Undo and amendment. Both restore before-images; neither replays old actions."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+
+import discord
+
+from bot.access import authorise
+from bot.cards.compose import visible
+from bot.cards.lines import escaped
+from bot.cards.pages import gist
+from bot.clerks.recall import logged
+from bot.referee import Clerk
+from bot.store import Entry
+from bot.visit import Changes, Visit, read_events
+from rules.core.action import Action, Who, decode_action
+from rules.core.refusal import Refusal
+from rules.core.table import Person
+from rules.core.verbs import Amend, Undo
+from rules.core.words import counted
+
+DEPTH = 200  # the store keeps before-images for this many actions
+LISTED = 15
+
+
+class UndoAsGM(Undo, frozen=True):
+    """/gm undo. A card's Undo button is for players too."""
+
+    who = Who.GM
+
+
+async def _latest(visit: Visit) -> int:
+    for limit in (5, DEPTH):
+        for entry in await visit.store.entries(visit.id, limit=limit, images=True):
+            if entry.before is not None and not entry.undone:
+                return entry.seq
+    raise Refusal("There is nothing left to undo.")
+
+
+async def _standing(visit: Visit, seq: int) -> tuple[Entry, list[Entry]]:
+    """An action that can still be taken back, and those done since, oldest first."""
+    entry = await logged(visit, seq)
+    if entry.undone:
+        raise Refusal("That has been undone already.")
+    if entry.before is None:
+        raise Refusal(f"Undo reaches back {DEPTH} actions, and not past an erasure. Use /gm edit.")
+    later = await visit.store.entries(visit.id, after=seq, limit=DEPTH, images=True)
+    if entry.barrier or any(other.barrier for other in later):
+        raise Refusal(
+            "Undo can't reach back past a real new moon, an import or an erasure. Use /gm edit."
+        )
+    return entry, [
+        other for other in reversed(later) if other.before is not None and not other.undone
+    ]
+
+
+def _dependents(entry: Entry, later: list[Entry]) -> list[Entry]:
+    """Later actions that changed the same documents, or involved someone who would vanish."""
+    images = dict(entry.before or {})
+    found = []
+    for other in later:
+        changed = other.before or {}
+        vanishing = (images.get(f"persona:{id}", b"") is None for id in other.characters)
+        # Anything may rest on homebrew without changing it.
+        rests_on_homebrew = "homebrew:" in images and bool(changed)
+        if rests_on_homebrew or not images.keys().isdisjoint(changed) or any(vanishing):
+            found.append(other)
+            images = changed | images
+    return found
+
+
+def _gist(entry: Entry, person: Person | None) -> str:
+    return gist(visible(read_events(entry.events), person)) or "a private action"
+
+
+async def undo(visit: Visit, action: Undo) -> None:
+    person = visit.person
+    entry, later = await _standing(visit, action.seq or await _latest(visit))
+    chain = [entry, *_dependents(entry, later)]
+    if not person.is_gm and (entry.user != person.id or entry.rolled or len(chain) > 1):
+        raise Refusal(
+            "Players can undo only their own actions, if no dice were rolled and nothing has "
+            "built on them. Ask the GM."
+        )
+    if len(chain) > 1 and action.through != chain[-1].seq:
+        table = visit.table
+        table.audience = person.id
+        table.headline(f"{counted(len(chain) - 1, 'later action')} built on that")
+        table.note(f"Undoing “{_gist(entry, person)}” also takes back:")
+        _list(visit, chain[1:], person)
+        table.button(f"Undo all {len(chain)}", Undo(entry.seq, chain[-1].seq), main=True)
+        visit.only_looks = True
+        return
+
+    images: Changes = {}
+    for undone in reversed(chain):
+        images |= undone.before or {}
+    visit.rewind(images)
+    visit.undoable = False
+    _cancel(visit, chain)
+    reader = None if any(undone.public for undone in chain) else person
+    visit.table.audience = reader and reader.id
+    visit.table.concerned = {id: None for undone in chain for id in undone.characters}
+    visit.table.headline(f"Undone: {_gist(entry, reader)}")
+    _list(visit, [undone for undone in chain[1:] if undone.public or reader], reader)
+
+
+def _list(visit: Visit, entries: list[Entry], reader: Person | None) -> None:
+    for entry in entries[:LISTED]:
+        visit.table.note(f"· {_gist(entry, reader)}")
+    if len(entries) > LISTED:
+        visit.table.note(f"· and {len(entries) - LISTED} more")
+
+
+async def amend(visit: Visit, action: Amend) -> Action:
+    entry, later = await _standing(visit, action.seq)
+    original = decode_action(entry.action.decode(), visit.game.actions)
+    authorise(original.amendable[action.field], visit.person, visit.interaction)
+    if entry.user != visit.person.id and not visit.person.is_gm:
+        raise Refusal("That is for whoever rolled it, or the GM.")
+    # What the roll only read matters too: the same dice must meet the same people and gear.
+    read = {f"persona:{id}" for id in entry.characters} | {f"seat:{entry.user}"}
+    if _dependents(entry, later) or any(read & (other.before or {}).keys() for other in later):
+        raise Refusal("Play has moved on since that roll. The GM can still undo it.")
+    visit.rewind(entry.before or {}, entry.seed, visit.person._replace(id=entry.user))
+    visit.table.amended = True
+    _cancel(visit, [entry])
+    amended = await visit.referee.perform(visit, original.having({action.field: action.value}))
+    visit.table.note("Amended, with the same dice.", "small")
+    return amended
+
+
+def _cancel(visit: Visit, entries: list[Entry]) -> None:
+    visit.commit.undone = [entry.seq for entry in entries]
+    visit.afterwards += [partial(_strike, visit, entry) for entry in entries if entry.message]
+
+
+async def _strike(visit: Visit, entry: Entry) -> None:
+    assert entry.channel and entry.message
+    channel = visit.referee.client.get_partial_messageable(entry.channel)
+    embed = discord.Embed(description=f"~~{escaped(_gist(entry, None))}~~\n-# Undone")
+    # The card may have been deleted, or its thread archived.
+    with suppress(discord.HTTPException):
+        message = channel.get_partial_message(entry.message)
+        await message.edit(content=None, embed=embed, view=None, attachments=[])
+
+
+CLERKS: Mapping[type[Action], Clerk] = {Undo: undo, UndoAsGM: undo, Amend: amend}

@@ -1,0 +1,11 @@
+"""The one registry of games."""
+
+from dataclasses import replace
+
+from bot import rolls
+from rules.black_death.game import BLACK_DEATH
+
+GAMES = {
+    game.id: replace(game, chapters=(*game.chapters, rolls.CHAPTER)) for game in (BLACK_DEATH,)
+}
+DEFAULT_GAME = GAMES[BLACK_DEATH.id]

@@ -1,0 +1,125 @@
+"""Announcements: written with the action that caused them, and sent until they arrive."""
+
+import logging
+from collections.abc import Sequence
+
+import discord
+import msgspec
+
+from bot.access import is_open_to_all
+from bot.cards.compose import Source, compose
+from bot.errands import Errands
+from bot.responder import UNREACHABLE
+from bot.store import Post, Store
+from rules.core.documents import Campaign
+from rules.core.events import EVERYONE, GM, AnyEvent
+from rules.core.table import Person
+from rules.core.words import counted
+
+log = logging.getLogger(__name__)
+
+REMEMBERED = 50_000
+
+
+class Letter(msgspec.Struct, omit_defaults=True):
+    events: list[AnyEvent]
+    card: int
+    for_gm: bool = False
+
+
+class _Undeliverable(Exception):
+    """Trying again won't help until someone acts."""
+
+
+def posts_for(
+    id: int, campaign: Campaign, seq: int, events: Sequence[AnyEvent], channel: int, to_gm: bool
+) -> list[Post]:
+    cards: dict[int, list[AnyEvent]] = {}
+    for event in events:
+        cards.setdefault(event.card, []).append(event)
+    letters = [Letter(told, card) for card, told in cards.items() if card]
+    if campaign.gm_channel and to_gm:
+        secret = [c for c, told in cards.items() if any(e.to is not EVERYONE for e in told)]
+        letters += [Letter(cards[card], card, for_gm=True) for card in secret]
+    return [
+        Post(campaign=id, seq=seq, index=index, channel=channel, body=msgspec.json.encode(letter))
+        for index, letter in enumerate(letters)
+    ]
+
+
+class Outbox:
+    def __init__(self, client: discord.Client, store: Store) -> None:
+        self._client = client
+        self._store = store
+        self.errands = Errands(self._deliver)
+        # Per campaign, how many stuck posts its GM has been told of. Absent means not looked yet.
+        self._told: dict[int, int] = {}
+
+    async def _deliver(self, id: int) -> None:
+        shelf = await self._store.shelf(id)
+        if shelf is None:
+            return
+        campaign = msgspec.json.decode(shelf.documents["campaign:"], type=Campaign)
+        closed: dict[int, str] = {}
+        for post in await self._store.unsent(id):
+            letter = msgspec.json.decode(post.body, type=Letter)
+            # A post that has failed follows the campaign to wherever it is now played.
+            public = campaign.news_channel or (campaign.channel if post.failure else post.channel)
+            channel = campaign.gm_channel if letter.for_gm else public
+            if channel and channel not in closed:
+                try:
+                    await self._send(post, letter, channel, shelf.guild)
+                except _Undeliverable as why:
+                    closed[channel] = str(why)
+                except UNREACHABLE as error:
+                    log.warning("Campaign %s's post waits for the next round: %s", id, error)
+                    return
+            if channel not in closed:
+                await self._store.sent(post)
+            elif post.failure != closed[channel]:
+                await self._store.failed(post, closed[channel])
+                self._told.pop(id, None)
+
+    async def _send(self, post: Post, letter: Letter, channel: int, guild: int) -> None:
+        known = self._client.get_channel(channel)
+        guarded = letter.for_gm and isinstance(known, discord.abc.GuildChannel | discord.Thread)
+        if guarded and is_open_to_all(known):  # type: ignore[arg-type]
+            raise _Undeliverable("everyone can now read the GM's channel")
+        source = Source(post.campaign, post.seq, card=letter.card)
+        card = compose(letter.events, source, Person(GM, is_gm=True) if letter.for_gm else None)
+        if letter.for_gm:
+            card.page.pings = []
+        # Partial, because archived threads aren't cached.
+        where = self._client.get_partial_messageable(channel, guild_id=guild)
+        try:
+            await where.send(**await card.arguments(), nonce=post.nonce)
+        except discord.NotFound as error:
+            raise _Undeliverable("the channel is gone") from error
+        except discord.Forbidden as error:
+            raise _Undeliverable("I may not send messages with embeds there") from error
+        except discord.HTTPException as error:
+            if error.status == 429 or error.status >= 500:
+                raise
+            raise _Undeliverable(f"Discord refused it ({error.text})") from error
+
+    async def complaint(self, id: int) -> str | None:
+        """After a GM's command: retry what is stuck, and say once what still is."""
+        if self._told.get(id) == 0:
+            return None
+        told = self._told.get(id)
+        if stuck := await self._stuck(id):
+            await self.errands.ask(id)
+            stuck = await self._stuck(id)
+        if len(self._told) > REMEMBERED:
+            self._told.clear()
+        self._told[id] = len(stuck)
+        if not stuck or told == len(stuck):
+            return None
+        return (
+            f"{counted(len(stuck), 'announcement')} could not be posted: {stuck[0].failure}. "
+            "Nothing is lost. Fix that, or choose another channel with /setup channel, and I will "
+            "post after your next command."
+        )
+
+    async def _stuck(self, id: int) -> list[Post]:
+        return [post for post in await self._store.unsent(id) if post.failure]

@@ -1,0 +1,25 @@
+"""What every cog shares."""
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.app import Totentanz
+from bot.referee import Request
+from rules.core.action import Action
+
+# Discord refuses these before they reach us; the rules set the tighter limits, with reasons.
+Name = app_commands.Range[str, None, 100]
+Text = app_commands.Range[str, None, 1000]
+Count = app_commands.Range[int, 1, 1_000_000]
+Mod = app_commands.Range[int, -100, 100]
+
+AS = "A henchman of yours or, for the GM, anyone"
+SECRET = "secret: for you and the GM. blind: for the GM alone"
+
+
+class Cog(commands.Cog):
+    def __init__(self, bot: Totentanz) -> None:
+        self.referee = bot.referee
+
+    async def play(self, interaction: Interaction, action: Action | Request) -> None:
+        await self.referee.play(interaction, action)

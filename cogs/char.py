@@ -1,0 +1,104 @@
+"""/char."""
+
+from discord import Interaction
+from discord.app_commands import Group, Range, autocomplete, describe, rename
+
+from bot.app import Totentanz
+from bot.suggest import suggest
+from cogs.base import AS, Cog, Name, Text
+from rules.core.roster import (
+    EnterCharacter,
+    NewCharacter,
+    Retire,
+    SetOrder,
+    ShowSheet,
+    Switch,
+    WriteNote,
+)
+from rules.core.verbs import Advance
+
+
+class Characters(Cog):
+    char = Group(name="char", description="Your characters.")
+
+    @char.command(description="Make a character, by buttons or in one step.")
+    @rename(calling="class")
+    @describe(
+        name="Their name",
+        calling="Leave it out to choose after seeing the dice",
+        quick="Take every suggestion and start playing",
+    )
+    @autocomplete(calling=suggest("class"))
+    async def new(
+        self, interaction: Interaction, name: Name, calling: Name = "", quick: bool = False
+    ) -> None:
+        await self.play(interaction, NewCharacter(name, calling, quick))
+
+    @char.command(description="Enter a character made on paper, for the GM to approve.")
+    @rename(calling="class")
+    @describe(
+        name="Their name",
+        calling="Their class",
+        abilities="Such as: STR 4, AGI 3, CON 5",
+        skills="Such as: Fighting 8, Endure 6",
+        gear="Such as: rapier, 2 torch",
+        money="Such as: 40",
+        other="Anything else, such as: level 2, or allegiance Sweden",
+    )
+    @autocomplete(calling=suggest("class"))
+    async def enter(
+        self,
+        interaction: Interaction,
+        name: Name,
+        calling: Name,
+        abilities: Text,
+        skills: Text = "",
+        gear: Text = "",
+        money: Name = "",
+        other: Text = "",
+    ) -> None:
+        paper = EnterCharacter(name, calling, abilities, skills, gear, money, other)
+        await self.play(interaction, paper)
+
+    @char.command(description="See a character's sheet, privately.")
+    @describe(who="By default, your own")
+    @autocomplete(who=suggest("anyone"))
+    async def sheet(self, interaction: Interaction, who: Name = "") -> None:
+        await self.play(interaction, ShowSheet(who))
+
+    @char.command(description="Play another of your characters.")
+    @describe(who="Which one")
+    @autocomplete(who=suggest("own"))
+    async def switch(self, interaction: Interaction, who: Name = "") -> None:
+        await self.play(interaction, Switch(who))
+
+    @char.command(description="Spend what you have earned on improving.")
+    @rename(actor="as")
+    @describe(actor=AS)
+    @autocomplete(actor=suggest("as"))
+    async def advance(self, interaction: Interaction, actor: Name = "") -> None:
+        await self.play(interaction, Advance(actor))
+
+    @char.command(description="Say what your character does when you are away.")
+    @rename(actor="as")
+    @describe(actor=AS)
+    @autocomplete(actor=suggest("as"))
+    async def orders(self, interaction: Interaction, actor: Name = "") -> None:
+        await self.play(interaction, SetOrder(actor))
+
+    @char.command(description="Keep a note on your character, or read them.")
+    @describe(text="A new note", erase="The number of a note to erase")
+    async def note(
+        self, interaction: Interaction, text: Text = "", erase: Range[int, 1, 1000] = 0
+    ) -> None:
+        await self.play(interaction, WriteNote(text, erase))
+
+    @char.command(description="Take a character out of play, and keep the sheet.")
+    @describe(who="By default, the one you are playing")
+    @autocomplete(who=suggest("as"))
+    async def retire(self, interaction: Interaction, who: Name = "") -> None:
+        await self.play(interaction, Retire(who))
+
+
+async def setup(bot: Totentanz) -> None:
+    await bot.add_cog(Characters(bot))

@@ -1,0 +1,230 @@
+"""/gm. Its Actions are the GM's alone, which the referee enforces."""
+
+from typing import Literal
+
+from discord import Interaction
+from discord.app_commands import Group, Range, autocomplete, describe
+
+from bot.app import Totentanz
+from bot.clerks import recall, undo
+from bot.suggest import suggest
+from cogs.base import Cog, Count, Mod, Name, Text
+from rules.core import verbs
+from rules.core.clock import PassTime, Remind, SetDate
+from rules.core.forecast import Forecast
+from rules.core.muster import AddToFight, RemoveFromFight, StartFight
+from rules.core.overrule import AddEffect, Edit
+from rules.core.tracker import EndFight, NextTurn
+
+Span = Range[int, 0, 1_000_000]
+WHO = "A name, several with commas between, or the party"
+
+
+class GameMaster(Cog):
+    gm = Group(name="gm", description="For the campaign's GM.")
+    fight = Group(name="fight", description="Run a fight.", parent=gm)
+    time = Group(name="time", description="Move the campaign's clock.", parent=gm)
+    battle = Group(name="battle", description="Run a battle between armies.", parent=gm)
+
+    @gm.command(description="Take back the last action.")
+    @describe(number="Another action, by its number in /gm log")
+    async def undo(self, interaction: Interaction, number: Range[int, 1, 2**31 - 1] = 0) -> None:
+        await self.play(interaction, undo.UndoAsGM(number))
+
+    @gm.command(description="Change any number on anyone's sheet.")
+    @describe(who="Whose", field="What", value="5 sets it; +1 and -1 move it")
+    @autocomplete(who=suggest("anyone"), field=suggest("field"))
+    async def edit(self, interaction: Interaction, who: Name, field: Name, value: Name) -> None:
+        await self.play(interaction, Edit(who, field, value))
+
+    @gm.command(description="Give someone a condition or a named modifier, or lift one.")
+    @describe(
+        who=WHO,
+        name="One of the game's conditions, or any name",
+        value="+1 helps, -1 hinders",
+        to="What it modifies; by default, every roll",
+        rounds="How many rounds it lasts",
+        days="How many days it lasts",
+        remove="Lift it instead",
+    )
+    @autocomplete(who=suggest("anyone"), name=suggest("effect"), to=suggest("modifiable"))
+    async def effect(
+        self,
+        interaction: Interaction,
+        who: Text,
+        name: Name,
+        value: Mod = 0,
+        to: Name = "",
+        rounds: Count | None = None,
+        days: Count | None = None,
+        remove: bool = False,
+    ) -> None:
+        await self.play(interaction, AddEffect(who, name, value, to, rounds, days, remove))
+
+    @gm.command(description="Award advancement points or experience.")
+    @describe(what="What for, or just a number", who=WHO, amount="How much, or how many times")
+    @autocomplete(what=suggest("award"), who=suggest("party"))
+    async def award(
+        self, interaction: Interaction, what: Name, who: Text = "", amount: Name = ""
+    ) -> None:
+        await self.play(interaction, verbs.Award(what, who, amount))
+
+    @gm.command(description="Roll treasure, or hand out an item or money.")
+    @describe(what="A table, an item or a sum", count="How many, or how many rolls", who="For whom")
+    @autocomplete(what=suggest("loot"), who=suggest("party"))
+    async def loot(
+        self, interaction: Interaction, what: Name = "", count: Count = 1, who: Name = ""
+    ) -> None:
+        await self.play(interaction, verbs.Loot(what, count, who))
+
+    @gm.command(description="Record a sin, in secret.")
+    @describe(who="The sinner", sin="Which sin", points="Damnation Points; by default 1")
+    @autocomplete(who=suggest("party"), sin=suggest("sin"))
+    async def sin(
+        self, interaction: Interaction, who: Text, sin: Name, points: Range[int, 1, 1000] = 1
+    ) -> None:
+        await self.play(interaction, verbs.Sin(who, sin, points))
+
+    @gm.command(description="Grant absolution, in secret.")
+    @describe(who="The penitent")
+    @autocomplete(who=suggest("party"))
+    async def absolve(self, interaction: Interaction, who: Text) -> None:
+        await self.play(interaction, verbs.Absolve(who))
+
+    @gm.command(description="Make or adjust a kind of foe for this campaign.")
+    @describe(name="Its name", stats="Its numbers on one line", like="A foe to start from")
+    @autocomplete(name=suggest("foe"), like=suggest("foe"))
+    async def foe(
+        self, interaction: Interaction, name: Name, stats: Text = "", like: Name = ""
+    ) -> None:
+        await self.play(interaction, verbs.MakeFoe(name, stats, like))
+
+    @gm.command(description="Roll on one of the book's tables, privately.")
+    @describe(table="Which", count="How many times")
+    @autocomplete(table=suggest("table"))
+    async def table(
+        self, interaction: Interaction, table: Name, count: Range[int, 1, 100] = 1
+    ) -> None:
+        await self.play(interaction, verbs.RollTable(table, count))
+
+    @fight.command(description="Begin a fight between the party and some foes.")
+    @describe(
+        foe="What they face",
+        count="How many",
+        ambush="The side that springs one",
+        sides="Take turns by side, which suits play by post",
+    )
+    @autocomplete(foe=suggest("foe"))
+    async def start(
+        self,
+        interaction: Interaction,
+        foe: Name,
+        count: Count = 1,
+        ambush: Literal["party", "foes"] | None = None,
+        sides: bool = False,
+    ) -> None:
+        await self.play(interaction, StartFight(foe, count, ambush or "", sides))
+
+    @fight.command(description="Bring in more foes, allies or a latecomer.")
+    @describe(foe="A kind of creature, or a character", count="How many", side="Whose side")
+    @autocomplete(foe=suggest("foe"))
+    async def add(
+        self,
+        interaction: Interaction,
+        foe: Name,
+        count: Count = 1,
+        side: Literal["foes", "party"] = "foes",
+    ) -> None:
+        await self.play(interaction, AddToFight(foe, count, side))
+
+    @fight.command(description="Take someone out of the fight.")
+    @describe(who="A name, or several with commas between")
+    @autocomplete(who=suggest("target"))
+    async def remove(self, interaction: Interaction, who: Text) -> None:
+        await self.play(interaction, RemoveFromFight(who))
+
+    @fight.command(description="End the current turn.")
+    async def next(self, interaction: Interaction) -> None:
+        await self.play(interaction, NextTurn())
+
+    @fight.command(description="Play the fight many times in private, and see the odds.")
+    @describe(foe="Foes to try the party against, besides any in the fight", count="How many")
+    @autocomplete(foe=suggest("foe"))
+    async def forecast(self, interaction: Interaction, foe: Name = "", count: Count = 1) -> None:
+        await self.play(interaction, Forecast(foe, count))
+
+    @fight.command(description="End the fight and settle its aftermath.")
+    async def end(self, interaction: Interaction) -> None:
+        await self.play(interaction, EndFight())
+
+    @time.command(name="pass", description="Live through some time, day by day.")
+    @describe(days="How many days", hours="How many hours", minutes="How many minutes")
+    async def pass_time(
+        self, interaction: Interaction, days: Span = 0, hours: Span = 0, minutes: Span = 0
+    ) -> None:
+        await self.play(interaction, PassTime(days, hours, minutes))
+
+    @time.command(description="Rest: a night, some days or the whole season.")
+    @describe(kind="Where or how", days="How long, if not the usual")
+    @autocomplete(kind=suggest("rest"))
+    async def rest(
+        self, interaction: Interaction, kind: Name = "", days: Count | None = None
+    ) -> None:
+        await self.play(interaction, verbs.Rest(kind, days))
+
+    @time.command(name="set", description="Move the date without living through the days.")
+    @describe(date="1620-03-01, or 1 March 1620")
+    async def set_date(self, interaction: Interaction, date: Name) -> None:
+        await self.play(interaction, SetDate(date))
+
+    @time.command(description="Leave yourself a private note that stops the clock on its day.")
+    @describe(date="A date, or a number of days from now", text="What to remind you of")
+    async def remind(self, interaction: Interaction, date: Name = "", text: Text = "") -> None:
+        await self.play(interaction, Remind(date, text))
+
+    @battle.command(description="Put a unit on the field.")
+    @describe(
+        side="Whose army",
+        troops="Soldiers, a monster or a character",
+        count="How many",
+        name="What to call the unit",
+        leader="Who commands it",
+    )
+    @autocomplete(side=suggest("army"), troops=suggest("troops"), leader=suggest("leader"))
+    async def unit(
+        self,
+        interaction: Interaction,
+        side: Name,
+        troops: Name,
+        count: Count = 1,
+        name: Name = "",
+        leader: Name = "",
+    ) -> None:
+        await self.play(interaction, verbs.BattleUnit(side, troops, count, name, leader))
+
+    @battle.command(description="Set one unit on another or, with none, begin the next turn.")
+    @describe(
+        unit="The attacker",
+        target="The defender",
+        move="Melee, a volley or a charge",
+        cover="Who has cover",
+    )
+    @autocomplete(unit=suggest("unit"), target=suggest("unit"), move=suggest("battle_move"))
+    async def clash(
+        self,
+        interaction: Interaction,
+        unit: Name = "",
+        target: Name = "",
+        move: Name = "",
+        cover: Literal["target", "unit", "both"] | None = None,
+    ) -> None:
+        await self.play(interaction, verbs.BattleClash(unit, target, move, cover or ""))
+
+    @battle.command(name="end", description="End the battle.")
+    async def end_battle(self, interaction: Interaction) -> None:
+        await self.play(interaction, verbs.EndBattle())
+
+
+async def setup(bot: Totentanz) -> None:
+    bot.referee.employ({**recall.CLERKS, **undo.CLERKS})
+    await bot.add_cog(GameMaster(bot))

@@ -1,0 +1,94 @@
+"""/item."""
+
+from discord import Interaction
+from discord.app_commands import Group, autocomplete, describe, rename
+
+from bot.app import Totentanz
+from bot.suggest import suggest
+from cogs.base import AS, Cog, Count, Name, Text
+from rules.core.verbs import Buy, Drop, Equip, Give, Sell, Use
+
+PRICE = "A price for the lot, agreed with the GM"
+
+
+class Items(Cog):
+    item = Group(name="item", description="Gear and money.")
+
+    @item.command(description="Buy something, or hire someone.")
+    @rename(actor="as")
+    @describe(item="What", count="How many", price=PRICE, haggle="Try to beat it down", actor=AS)
+    @autocomplete(item=suggest("wares"), actor=suggest("as"))
+    async def buy(
+        self,
+        interaction: Interaction,
+        item: Name,
+        count: Count = 1,
+        haggle: bool = False,
+        price: Name = "",
+        actor: Name = "",
+    ) -> None:
+        await self.play(interaction, Buy(item, count, actor, price, haggle))
+
+    @item.command(description="Sell something.")
+    @rename(actor="as")
+    @describe(item="What", count="How many", price=PRICE, actor=AS)
+    @autocomplete(item=suggest("carried"), actor=suggest("as"))
+    async def sell(
+        self,
+        interaction: Interaction,
+        item: Name,
+        count: Count = 1,
+        price: Name = "",
+        actor: Name = "",
+    ) -> None:
+        await self.play(interaction, Sell(item, count, actor, price))
+
+    @item.command(description="Wield, wear or put away something.")
+    @rename(actor="as")
+    @describe(item="What", slot="Where, if not the obvious place", actor=AS)
+    @autocomplete(item=suggest("carried"), slot=suggest("slot"), actor=suggest("as"))
+    async def equip(
+        self, interaction: Interaction, item: Name, slot: Name = "", actor: Name = ""
+    ) -> None:
+        await self.play(interaction, Equip(item, actor, slot))
+
+    @item.command(description="Drink, throw, read or otherwise use something.")
+    @rename(actor="as")
+    @describe(item="What", target="On whom", using="How, if there is a choice", actor=AS)
+    @autocomplete(
+        item=suggest("carried"),
+        target=suggest("anyone"),
+        using=suggest("use_using"),
+        actor=suggest("as"),
+    )
+    async def use(
+        self,
+        interaction: Interaction,
+        item: Name,
+        target: Text = "",
+        using: Name = "",
+        actor: Name = "",
+    ) -> None:
+        await self.play(interaction, Use(item, actor, target, using))
+
+    @item.command(description="Give gear or money to someone, or to the party's chest.")
+    @rename(actor="as")
+    @describe(item="What, or a sum of money", to="To whom", count="How many", actor=AS)
+    @autocomplete(item=suggest("carried"), to=suggest("recipient", "anyone"), actor=suggest("as"))
+    async def give(
+        self, interaction: Interaction, item: Name, to: Name, count: Count = 1, actor: Name = ""
+    ) -> None:
+        await self.play(interaction, Give(item, to, count, actor))
+
+    @item.command(description="Leave something behind, or dismiss a hireling.")
+    @rename(actor="as")
+    @describe(item="What", count="How many", actor=AS)
+    @autocomplete(item=suggest("carried"), actor=suggest("as"))
+    async def drop(
+        self, interaction: Interaction, item: Name, count: Count = 1, actor: Name = ""
+    ) -> None:
+        await self.play(interaction, Drop(item, count, actor))
+
+
+async def setup(bot: Totentanz) -> None:
+    await bot.add_cog(Items(bot))

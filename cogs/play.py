@@ -1,0 +1,106 @@
+"""/check, /attack and /cast."""
+
+from typing import Literal
+
+from discord import Interaction
+from discord.app_commands import autocomplete, command, describe, rename
+
+from bot.app import Totentanz
+from bot.suggest import suggest
+from cogs.base import AS, SECRET, Cog, Mod, Name, Text
+from rules.core.verbs import Attack, Cast, Check
+
+
+class Play(Cog):
+    @command(description="Test a skill, an ability, a save or a class ability.")
+    @rename(actor="as")
+    @describe(
+        what="What to test",
+        difficulty="How hard: a number of dice or a step, as the game has it",
+        mod="The GM's modifier: +1 helps, -1 hinders",
+        using="Luck, another attribute, or something else that you call on",
+        vs="Whom you oppose or treat",
+        actor=AS,
+        secret=SECRET,
+    )
+    @autocomplete(
+        what=suggest("check"),
+        difficulty=suggest("difficulty"),
+        using=suggest("using"),
+        vs=suggest("anyone"),
+        actor=suggest("as"),
+    )
+    async def check(
+        self,
+        interaction: Interaction,
+        what: Name,
+        difficulty: Name = "",
+        mod: Mod = 0,
+        using: Name = "",
+        vs: Text = "",
+        actor: Name = "",
+        secret: Literal["secret", "blind"] | None = None,
+    ) -> None:
+        await self.play(interaction, Check(what, actor, difficulty, mod, using, vs, secret or ""))
+
+    @command(description="Attack someone.")
+    @rename(actor="as")
+    @describe(
+        target="Whom to attack",
+        weapon="By default, the one in hand",
+        move="A trick, aiming, a charge, a grapple or another manoeuvre",
+        mod="The GM's modifier: +1 helps, -1 hinders",
+        using="Luck, or something else that you call on",
+        actor=AS,
+    )
+    @autocomplete(
+        target=suggest("target"),
+        weapon=suggest("weapon"),
+        move=suggest("move"),
+        using=suggest("attack_using"),
+        actor=suggest("as"),
+    )
+    async def attack(
+        self,
+        interaction: Interaction,
+        target: Text,
+        weapon: Name = "",
+        move: Name = "",
+        mod: Mod = 0,
+        using: Name = "",
+        actor: Name = "",
+    ) -> None:
+        await self.play(interaction, Attack(target, actor, weapon, move, mod, using))
+
+    @command(description="Cast a spell, or pray.")
+    @rename(actor="as")
+    @describe(
+        spell="The spell or, in Black Death, the effect that you ask for",
+        target="On whom; put commas between several",
+        difficulty="Its tier, where the game has them",
+        using="A demon, a vow, a crystal, a scroll or the ability to drain",
+        actor=AS,
+        secret=SECRET,
+    )
+    @autocomplete(
+        spell=suggest("spell"),
+        target=suggest("anyone"),
+        difficulty=suggest("spell_difficulty"),
+        using=suggest("spell_using"),
+        actor=suggest("as"),
+    )
+    async def cast(
+        self,
+        interaction: Interaction,
+        spell: Name,
+        target: Text = "",
+        difficulty: Name = "",
+        using: Name = "",
+        actor: Name = "",
+        secret: Literal["secret", "blind"] | None = None,
+    ) -> None:
+        await self.play(interaction, Cast(spell, actor, target, difficulty, using, secret or ""))
+
+
+async def setup(bot: Totentanz) -> None:
+    await bot.add_cog(Play(bot))

@@ -1,0 +1,52 @@
+"""/disease and /travel."""
+
+from discord import Interaction
+from discord.app_commands import Range, autocomplete, command, describe
+
+from bot.app import Totentanz
+from bot.suggest import suggest
+from cogs.base import Cog, Name, Text
+from rules.core.verbs import Expose, Infect, ShowPlace, SickList, Travel
+
+
+class World(Cog):
+    @command(description="See who is sick, or test someone against disease.")
+    @describe(
+        who="A character, or the party",
+        exposure="What they were exposed to",
+        infect="GM: give them this disease, with no test",
+    )
+    @autocomplete(
+        who=suggest("party"), exposure=suggest("exposure"), infect=suggest("disease", gm=True)
+    )
+    async def disease(
+        self, interaction: Interaction, who: Text = "", exposure: Name = "", infect: Name = ""
+    ) -> None:
+        if infect:
+            await self.play(interaction, Infect(infect, who))
+        else:
+            await self.play(interaction, Expose(exposure, who) if exposure else SickList(who))
+
+    @command(description="See where and when you are, or plan a journey.")
+    @describe(
+        to="A region or settlement",
+        mode="How you travel; by default, as last time",
+        forage="Hunt and gather on the way",
+        cost="GM: overrule the cost, in movement points or days",
+        via="Places to pass through, with commas between",
+    )
+    @autocomplete(to=suggest("place"), mode=suggest("mode"), via=suggest("place"))
+    async def travel(
+        self,
+        interaction: Interaction,
+        to: Name = "",
+        mode: Name = "",
+        forage: bool | None = None,
+        cost: Range[int, 0, 10_000] | None = None,
+        via: Text = "",
+    ) -> None:
+        await self.play(interaction, Travel(to, mode, forage, cost, via) if to else ShowPlace())
+
+
+async def setup(bot: Totentanz) -> None:
+    await bot.add_cog(World(bot))
