@@ -90,6 +90,5 @@ def _note(note: Note) -> str:
     cuts = [0, *(min(cut, len(text)) for span in note.struck for cut in span), len(text)]
     parts = [text[start:end] for start, end in pairwise(cuts)]
     line = "~~".join([escaped(parts[0]), *map(_inline, parts[1:])])
-    if note.style == "bold" and line:
-        return f"**{line}**"
-    return f"-# {line}" if note.style == "small" and line else line
+    emphasis = {"plain": "", "bold": "**", "small": "*"}[note.style]
+    return f"{emphasis}{line.strip()}{emphasis}" if emphasis and line else line

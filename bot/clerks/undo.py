@@ -139,7 +139,7 @@ def _cancel(visit: Visit, entries: list[Entry]) -> None:
 async def _strike(visit: Visit, entry: Entry) -> None:
     assert entry.channel and entry.message
     channel = visit.referee.client.get_partial_messageable(entry.channel)
-    embed = discord.Embed(description=f"~~{escaped(_gist(entry, None))}~~\n-# Undone")
+    embed = discord.Embed(description=f"~~{escaped(_gist(entry, None))}~~\nUndone")
     # The card may have been deleted, or its thread archived.
     with suppress(discord.HTTPException):
         message = channel.get_partial_message(entry.message)
