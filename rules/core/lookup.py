@@ -59,6 +59,8 @@ def look_up(table: Table, action: LookUp) -> None:
             table.menu(f"{choices[0].label} to {choices[-1].label}", Browse(), "file", choices)
         return
     pairs = [(name, entry) for entry in _entries(table) for name in (entry.name, *entry.aliases)]
+    if not Names(pairs, "").matches(action.topic):
+        pairs += [(ruling.id, ruling) for ruling in table.book[Ruling]]
     names = Names(pairs, f"entry in {table.game.title}")
     found = names.exactly(action.topic) or [entry for _, entry in names.matches(action.topic)]
     if len({fold(entry.name) for entry in found}) > 1 and not names.exactly(action.topic):
