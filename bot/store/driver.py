@@ -46,8 +46,11 @@ class Driver(ABC):
     async def read(self, statement: ClauseElement, **values: Any) -> Sequence[Row]: ...
 
     @abstractmethod
-    async def write(self, steps: Sequence[Step], *, scrub: bool = False) -> None:
-        """Run the steps in one durable transaction. `scrub` wipes what they delete from disk."""
+    async def write(self, jobs: Sequence[Sequence[Step]], *, scrub: bool = False) -> None:
+        """Run each job's steps in order, all in one durable transaction.
+
+        The jobs are independent, so they may interleave. `scrub` wipes what they delete from disk.
+        """
 
     @abstractmethod
     async def close(self) -> None: ...

@@ -1,9 +1,8 @@
 """PostgreSQL: several processes, each holding its own shards."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
-from operator import itemgetter
 from typing import Any, cast
 
 import asyncpg
@@ -136,9 +135,9 @@ class Postgres(Driver):
         with plain_errors():
             return cast(list[Row], await self._readers.fetch(text, *arguments))
 
-    async def write(self, steps: Sequence[Step], *, scrub: bool = False) -> None:
+    async def write(self, jobs: Sequence[Sequence[Step]], *, scrub: bool = False) -> None:
         # Nothing to scrub by hand: the server's own vacuum reclaims deleted rows.
-        bound = [self.bind(*step) for step in steps]
+        queues = [deque(self.bind(*step) for step in job) for job in jobs]
         with plain_errors():
             if self._writer.is_closed():
                 self._writer = await claim(self._dsn, self._shards)
@@ -147,8 +146,8 @@ class Postgres(Driver):
                     if self._locked_out:
                         # Until it clears, fail at once: a table's commands would each wait in turn.
                         await self._writer.execute("SET LOCAL lock_timeout = 1")
-                    for text, run in groupby(bound, itemgetter(0)):
-                        await self._writer.executemany(text, [arguments for _, arguments in run])
+                    for text, rows in _abreast(queues):
+                        await self._writer.executemany(text, rows)
             except asyncpg.LockNotAvailableError:
                 self._locked_out = True
                 raise
@@ -166,6 +165,16 @@ class Postgres(Driver):
     async def close(self) -> None:
         await self._readers.close()
         await self._writer.close()
+
+
+def _abreast(queues: list[deque[tuple[str, list[Any]]]]) -> Iterator[tuple[str, list[list[Any]]]]:
+    """Advance the jobs together, so that a statement they share costs one trip to the server."""
+    while queues := [queue for queue in queues if queue]:
+        text, rows = max(queues, key=len)[0][0], []
+        for queue in queues:
+            while queue and queue[0][0] == text:
+                rows.append(queue.popleft()[1])
+        yield text, rows
 
 
 async def _leave_as_is(_: asyncpg.Connection) -> None:

@@ -163,8 +163,9 @@ class Sqlite(Driver):
         text, arguments = self.bind(statement, values)
         return await self._reader.run(_fetch, text, arguments)
 
-    async def write(self, steps: Sequence[Step], *, scrub: bool = False) -> None:
-        await self._writer.run(self._transact, [self.bind(*step) for step in steps], scrub)
+    async def write(self, jobs: Sequence[Sequence[Step]], *, scrub: bool = False) -> None:
+        steps = [self.bind(*step) for job in jobs for step in job]
+        await self._writer.run(self._transact, steps, scrub)
 
     def _transact(
         self, connection: sqlite3.Connection, steps: list[tuple[str, list[Any]]], scrub: bool

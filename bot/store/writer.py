@@ -69,8 +69,8 @@ class Writer:
     async def _save(self, batch: list[_Job]) -> None:
         failure = None
         try:
-            steps = [step for job in batch for step in job.steps]
-            await self._driver.write(steps, scrub=any(job.scrub for job in batch))
+            scrub = any(job.scrub for job in batch)
+            await self._driver.write([job.steps for job in batch], scrub=scrub)
         except Exception as error:
             failure = error
         if failure and len(batch) > 1 and not isinstance(failure, Unreachable):
