@@ -1,0 +1,1 @@
+"""Microlite20, as played against the Diabolic Princes."""

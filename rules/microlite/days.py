@@ -1,0 +1,96 @@
+"""What passing days bring: rest, the road and the Wild Hunt's moon."""
+
+from datetime import timedelta
+
+from rules.core import clock, sky, wayfaring
+from rules.core.dates import written
+from rules.core.documents import Document
+from rules.core.fight import Fight
+from rules.core.game import Chapter, Moment
+from rules.core.names import one_of
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Rest, Travel
+from rules.microlite.creature import Creature, hp
+from rules.microlite.harm import restore, tell_hp
+
+NIGHT, BED, HOURS = "Night", "Bed rest", "Eight hours"
+MORNING = EIGHT_HOURS = 8 * 60
+
+
+class Sickbed(Document, kw_only=True):
+    kind = "sickbed"
+    until: int = 0  # the ordinal of the last day of bed rest
+
+
+def _living(table: Table) -> list[Creature]:
+    return [hero for hero in table.party(Creature) if not hero.is_dying]
+
+
+def _recover(table: Table) -> None:
+    """Every day that is lived has a night in it (ML-REST)."""
+    bed = table.find(Sickbed)
+    in_bed = bed is not None and table.calendar.day.toordinal() <= bed.until
+    rate, why = (2, "bed rest") if in_bed else (1, "a night's rest")
+    for hero in _living(table):
+        before, spent = hp(table, hero), hero.wounds or hero.fatigue
+        hero.wounds, hero.fatigue = max(hero.wounds - rate * hero.level, 0), 0
+        for attribute in list(hero.drained):
+            restore(table, hero, attribute, rate, why)
+        if spent:
+            tell_hp(table, hero, before, why)
+
+
+def rest(table: Table, action: Rest) -> None:
+    kind = one_of(action.kind, (NIGHT, BED, HOURS), "kind of rest") if action.kind else NIGHT
+    if table.find(Fight):
+        raise Refusal("Nobody rests in a fight. Close it with /gm fight end first.")
+    if action.days is not None and (action.days < 1 or kind == HOURS):
+        raise Refusal("Give 1 or more days for a night or bed rest, and none for eight hours.")
+    wayfaring.make_camp(table)
+    if kind == HOURS:
+        clock.pass_minutes(table, EIGHT_HOURS)
+        table.lead("Eight hours of rest")
+        for hero in (hero for hero in _living(table) if hero.fatigue):
+            before, hero.fatigue = hp(table, hero), 0
+            tell_hp(table, hero, before, "fatigue gone")
+        return
+    days = action.days or 1
+    table.the(Sickbed).until = table.calendar.day.toordinal() + days if kind == BED else 0
+    if clock.live(table, days):
+        table.calendar.minute = min(table.calendar.minute, MORNING)
+
+
+def travel(table: Table, action: Travel) -> None:
+    """The cost is the number of days (ML-TRAVEL)."""
+    wayfaring.set_out(table, action, action.cost)
+
+
+def _leave_bed(table: Table) -> None:
+    if wayfaring.on_the_road(table):
+        table.the(Sickbed).until = 0
+
+
+def _omen(table: Table) -> None:
+    if sky.is_full_moon(table.calendar.day):
+        table.note("🌕 Full moon.")
+        with table.privately():
+            table.note("The Wild Hunt rides tonight: the Master, his riders and their barghests.")
+
+
+def _next_full_moon(table: Table) -> None:
+    ahead = (table.calendar.day + timedelta(days) for days in range(1, 32))
+    table.note(f"Next full moon: {written(next(filter(sky.is_full_moon, ahead)))}", "small")
+
+
+CHAPTER = Chapter(
+    documents=[Sickbed],
+    handlers={Rest: rest, Travel: travel},
+    hooks={
+        Moment.JOURNEY: _leave_bed,
+        Moment.RECOVERY: _recover,
+        Moment.MOON: _omen,
+        Moment.STATUS: _next_full_moon,
+    },
+    suggestions={"rest": lambda table, filled: (NIGHT, BED, HOURS)},
+)

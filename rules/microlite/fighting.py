@@ -1,0 +1,201 @@
+"""What the tracker asks of this game: initiative, the start of a turn, and the aftermath."""
+
+from rules.core import offers
+from rules.core.conditions import after, impose, lift, run_out, use
+from rules.core.dice import formula
+from rules.core.documents import Document
+from rules.core.effects import total
+from rules.core.events import Rolled
+from rules.core.fight import Fight
+from rules.core.game import Chapter, Combat, Moment
+from rules.core.table import Table
+from rules.core.turns import current
+from rules.core.words import counted
+from rules.microlite.advancement import GainXP
+from rules.microlite.attacks import act
+from rules.microlite.creature import (
+    Creature,
+    bonus,
+    bonuses,
+    encounter_level,
+    helplessness,
+    immune,
+    is_down,
+    line,
+    score,
+    side,
+    standing_against,
+)
+from rules.microlite.foes import muster
+from rules.microlite.harm import as_condition, heal, loses_turn, wounds
+from rules.microlite.rolls import nonzero, saves, tell_roll, throw
+from rules.microlite.tables import Spell
+from rules.microlite.workings import Casting, spirit_strikes
+
+ROUNDS_A_MINUTE = 10  # ML-TIME
+
+
+class Encounter(Document, kw_only=True):
+    kind = "encounter"
+    starters: int = 0
+
+
+def initiative(table: Table, creature: Creature) -> tuple[int, ...]:
+    fight = current(table)
+    if creature.foe:
+        init = line(table, creature).init
+        terms, dexterity = [("Init", init)], 10 + 2 * init
+    else:
+        terms, dexterity = [], score(creature, "DEX")
+    terms += [("DEX", bonus(creature, "DEX")), *bonuses(table, creature, ("initiative",), ())]
+    face = table.dice.die(20)
+    rolled = shown = face + total(terms)
+    if not table.silent:
+        what = f"{creature.name}, initiative"
+        tell_roll(table, creature, Rolled(what, "d20", [face], rolled, nonzero(terms)))
+    if fight.ambush and fight.round == 1:  # ML-AMBUSH
+        ready = fight.side_of(creature.id) == fight.ambush or immune(table, creature, "surprise")
+        shown = max(rolled, 1) if ready else 0
+    # Rolling off until someone wins comes to the same as drawing lots.
+    return shown, rolled, dexterity, table.dice.rng.getrandbits(30)
+
+
+def _tick(table: Table, creature: Creature) -> None:
+    """The calendar stands still in a fight, so spells timed by it count their own rounds."""
+    for condition in creature.conditions[:]:
+        cast = creature.lasting.get(condition.name)
+        if cast and condition.until is not None:
+            minutes, cast.rounds = divmod(cast.rounds + 1, ROUNDS_A_MINUTE)
+            condition.until -= minutes
+            if condition.until <= table.calendar.now:
+                run_out(table, creature, condition)
+
+
+def _reek(table: Table, foe: Creature, dc: int) -> None:
+    for victim in standing_against(table, foe):
+        if immune(table, victim, "poison") or not use(table, victim, "stench", "fight"):
+            continue
+        if not saves(table, victim, "fortitude", dc, ("poison", "evil"), hidden=True):
+            sick = as_condition(table, "sickened")
+            sick.until = after(table, minutes=throw(table, foe, "Minutes sick", formula("1d6+4")))
+            impose(table, victim, sick)
+
+
+def _guide_spirit(table: Table, caster: Creature) -> None:
+    weapon = caster.condition("spiritual_weapon")
+    cast = caster.lasting.get(weapon.name) if weapon else None
+    if cast and (foes := standing_against(table, caster)):
+        target = next((foe for foe in foes if foe.id == cast.option), foes[0])
+        spell = table.book[Spell]["spiritual_weapon"]
+        spirit_strikes(Casting(table, caster, spell, cast.level, "", [target]), target)
+
+
+def _keeps_head(table: Table, creature: Creature, caster: str) -> bool:
+    roll = table.dice.die(100)
+    said = f"{creature.name} is confused (d100 {roll})"
+    if 10 < roll <= 70:
+        does = "but acts freely" if roll <= 20 else "and babbles" if roll <= 50 else "and flees"
+        table.note(f"{said} {does}.")
+        return roll <= 20
+    # The bot has no map, so chance says who is nearest.
+    near = [c for c in side(table, creature) if c is not creature and not is_down(table, c)]
+    near += standing_against(table, creature)
+    if victims := [c for c in near if c.id == caster] if roll <= 10 else near:
+        victim = table.dice.pick(victims)
+        table.note(f"{said} and attacks {victim.name}.")
+        act(table, creature, victim)
+    return False
+
+
+def _can_act(table: Table, creature: Creature) -> bool:
+    held = creature.condition("held")
+    cast = creature.lasting.get(held.name) if held else None
+    if held and cast:
+        by_foe = not (caster := table.find(Creature, held.source)) or bool(caster.foe)
+        if saves(table, creature, "will", cast.dc, ("mind",), hidden=by_foe):
+            lift(table, creature, held)
+            return False  # the struggle takes the turn
+    if helplessness(table, creature) or loses_turn(table, creature):
+        return False
+    curse = creature.condition("bestow_curse")
+    cast = creature.lasting.get(curse.name) if curse else None
+    if cast and cast.option == "turns" and table.dice.die(2) == 1:
+        table.note(f"The curse takes {creature.name}'s turn.")
+        return False
+    confusion = creature.condition("confused")
+    return confusion is None or _keeps_head(table, creature, confusion.source)
+
+
+def start_turn(table: Table, creature: Creature) -> bool:
+    if creature.foe:
+        foe = line(table, creature)
+        if foe.heals and creature.wounds:
+            table.note(f"{creature.name}'s wounds are closing.")
+            heal(table, creature, foe.heals, "healing")
+        if foe.stench:
+            with table.tersely():
+                _reek(table, creature, foe.stench)
+    if not creature.conditions:
+        return not helplessness(table, creature)
+    with table.tersely():
+        _tick(table, creature)
+        _guide_spirit(table, creature)
+        return _can_act(table, creature)
+
+
+def _count_starters(table: Table) -> None:
+    table.put(Encounter(starters=len(table.party(Creature))))
+
+
+def _aftermath(table: Table) -> None:
+    """ML-EL and ML-XP."""
+    fight, encounter = current(table), table.the(Encounter)
+    table.drop(encounter)
+    heroes, foes = (
+        [found for id in fight.ids(which) if (found := table.find(Creature, id))]
+        for which in ("party", "foes")
+    )
+    heroes = [hero for hero in heroes if not hero.foe]
+    for hero in heroes:
+        table.note(f"{hero.name}: {wounds(table, hero)}")
+    beaten = [
+        foe
+        for foe in foes
+        if is_down(table, foe) or helplessness(table, foe) or loses_turn(table, foe)
+    ]
+    starters = encounter.starters or len(heroes)
+    survivors = [hero.id for hero in heroes if hero.standing == "active"]
+    if not beaten or not survivors:
+        return
+    levels = sum(map(encounter_level, beaten))
+    each = levels // starters
+    table.note(
+        f"{counted(len(beaten), 'foe')} defeated. Encounter Levels {levels} ÷ "
+        f"{counted(starters, 'hero', 'heroes')}, rounded down: {each} XP each."
+    )
+    if each:
+        choices = {f"GM: award {each} XP": GainXP(survivors, each), "GM: no XP": None}
+        offers.offer(table, "xp", "", choices)
+    table.note("The GM hands out spoils with /gm loot.", "small")
+
+
+def _rolls_afresh(table: Table) -> bool:
+    fight = table.get(Fight, "")
+    return bool(fight.ambush) and fight.round == 2
+
+
+COMBAT = Combat(
+    muster=muster,
+    initiative=initiative,
+    rolls_initiative=_rolls_afresh,
+    is_down=is_down,
+    wounds=wounds,
+    start_turn=start_turn,
+    act=act,
+    tactics="Everyone makes all their attacks with the weapon in hand; no spells or potions.",
+)
+
+CHAPTER = Chapter(
+    documents=[Encounter],
+    hooks={Moment.FIGHT: _count_starters, Moment.AFTERMATH: _aftermath},
+)

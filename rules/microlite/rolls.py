@@ -1,0 +1,128 @@
+"""The d20 against a number, and handfuls of other dice. A foe's working is the GM's alone."""
+
+from collections.abc import Collection, Sequence
+
+from rules.core.dice import Formula
+from rules.core.effects import Term, total
+from rules.core.events import Rolled
+from rules.core.game import Option
+from rules.core.table import Table
+from rules.microlite.creature import (
+    Creature,
+    bonus,
+    bonuses,
+    calling,
+    is_unconscious,
+    line,
+    rank,
+    side,
+)
+from rules.microlite.tables import SAVES, Attribute, Save, Skill
+
+TIES = Option(
+    "ties",
+    "A roll that equals the DC or AC",
+    {"fail": "It fails, as printed.", "succeed": "It succeeds, as in other d20 games."},
+)
+
+
+def to_beat(table: Table, number: int) -> int:
+    """The least total that succeeds (ML-TIE)."""
+    return number + (table.house_rule(TIES.id) == "fail")
+
+
+def nonzero(terms: Sequence[Term]) -> list[Term]:
+    return [term for term in terms if term[1]]
+
+
+def tell_roll(table: Table, who: Creature, rolled: Rolled) -> None:
+    if who.foe:
+        with table.privately():
+            table.tell(rolled)
+    else:
+        table.tell(rolled)
+
+
+def throw(
+    table: Table,
+    who: Creature,
+    what: str,
+    dice: Formula,
+    terms: Sequence[Term] = (),
+    *,
+    highest: bool = False,
+) -> int:
+    faces = [dice.sides] * dice.dice if highest else table.dice.faces(dice.dice, dice.sides)
+    amount = sum(faces) + dice.plus + total(terms)
+    if not table.silent:
+        shown = nonzero([("", dice.plus), *terms])
+        tell_roll(table, who, Rolled(what, str(dice._replace(plus=0)), faces, amount, shown))
+    return amount
+
+
+def skill_terms(
+    table: Table, who: Creature, skill: Skill, attribute: Attribute | None = None
+) -> list[Term]:
+    attribute = attribute or skill.attribute
+    terms = [("rank", rank(table, who, skill.id)), (attribute, bonus(who, attribute))]
+    return terms + bonuses(table, who, ("skill", skill.id), ())
+
+
+def save_terms(
+    table: Table,
+    who: Creature,
+    save: Save,
+    tags: Collection[str] = (),
+    attribute: Attribute | None = None,
+) -> list[Term]:
+    attribute = attribute or save.attribute
+    base = (save.name, line(table, who).saves[SAVES.index(save.id)]) if who.foe else None
+    terms = [base or ("level", who.level), (attribute, bonus(who, attribute))]
+    if "fear" in tags:  # ML-FEAR
+        awake = [h for h in side(table, who) if not h.foe and not is_unconscious(table, h)]
+        heartening = [(hero.name, calling(table, hero).heartens) for hero in awake]
+        terms += sorted(heartening, key=lambda term: -term[1])[:1]
+    return terms + bonuses(table, who, ("save", save.id), tags)
+
+
+def beats(
+    table: Table,
+    who: Creature,
+    what: str,
+    terms: Sequence[Term],
+    dc: Sequence[Term],
+    *,
+    hidden: bool = False,
+) -> bool:
+    """`hidden` keeps a DC that is a foe's number, and the odds that would betray it, for the GM."""
+    face, needed, plus = table.dice.die(20), to_beat(table, total(dc)), total(terms)
+    passed = face + plus >= needed
+    if table.silent:
+        return passed
+    rolled = Rolled(f"{who.name}, {what}", "d20", [face], face + plus, nonzero(terms))
+    rolled.outcome, rolled.tone = ("success", "good") if passed else ("failure", "bad")
+    if who.foe or not hidden:
+        rolled.needed, rolled.because = f"{needed}+ against DC {total(dc)}", nonzero(dc)
+        rolled.chance = min(max(21 + plus - needed, 0), 20) / 20
+        if len(rolled.because) < 2:
+            rolled.because = []
+    tell_roll(table, who, rolled)
+    if hidden and not who.foe:
+        with table.privately(), table.in_detail():
+            table.note(f"{who.name}'s DC was {total(dc)}.")
+    return passed
+
+
+def saves(
+    table: Table,
+    who: Creature,
+    save: str,
+    dc: int,
+    tags: Collection[str] = (),
+    *,
+    hidden: bool = False,
+    extra: Sequence[Term] = (),
+) -> bool:
+    entry = table.book[Save][save]
+    terms = [*save_terms(table, who, entry, tags), *extra]
+    return beats(table, who, entry.name, terms, [("DC", dc)], hidden=hidden)

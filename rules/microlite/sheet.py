@@ -1,0 +1,157 @@
+"""The character sheet, and the lines that stand in for it."""
+
+from rules.core.conditions import shown
+from rules.core.effects import total
+from rules.core.events import Choice
+from rules.core.table import Table
+from rules.core.verbs import Advance, Cast, Check, Use
+from rules.microlite.blows import hero_blows
+from rules.microlite.casting import castable
+from rules.microlite.creature import (
+    Creature,
+    armour_class,
+    bonus,
+    bonuses,
+    calling,
+    encounter_level,
+    hp,
+    line,
+    max_hp,
+    movement,
+    rank,
+    score,
+)
+from rules.microlite.gear import CHEST, ShowChest, Withdraw
+from rules.microlite.harm import wounds
+from rules.microlite.rolls import nonzero, save_terms, skill_terms
+from rules.microlite.tables import ATTRIBUTES, COINS, Gear, Save, Skill, Spell, Weapon
+from rules.microlite.things import Thing, full_name, inventory, kind_of, short_name
+
+ITEMS_A_LINE = 10
+MENU = 25
+
+
+def summary(table: Table, creature: Creature) -> str:
+    if creature.foe:
+        return wounds(table, creature)
+    return f"{calling(table, creature).name} {creature.level} · {wounds(table, creature)}"
+
+
+def glance(table: Table, creature: Creature) -> str:
+    ac = f"AC {total(armour_class(table, creature))}"
+    if creature.foe:
+        return f"HP {hp(table, creature)}/{max_hp(table, creature)} · {ac}"
+    parts = [summary(table, creature), ac, f"XP {creature.xp}/{creature.xp_needed}"]
+    return " · ".join([*parts, COINS.show(creature.purse), *_afflictions(table, creature)])
+
+
+def _afflictions(table: Table, creature: Creature) -> list[str]:
+    return [*shown(table, creature), *(disease.name for disease in creature.diseases)]
+
+
+def _attack_line(table: Table, hero: Creature, thing: Thing | None) -> str:
+    blows = hero_blows(table, hero, thing, thrown=False)
+    blow = blows[0]
+    extra = total(bonuses(table, hero, ("attack",), blow.tags))
+    to_hit = "/".join(f"{total(each.to_hit) + extra:+}" for each in blows)
+    plus = blow.dice.plus + total([*blow.damage, *bonuses(table, hero, ("damage",), blow.tags)])
+    gems = [table.book[Gear][gem.id] for gem in (thing.gems if thing else ())]
+    damage = [str(blow.dice._replace(plus=plus)), *(f"{g.dice} {g.adds}" for g in gems if g.adds)]
+    held = " (in hand)" if thing and thing.worn else ""
+    return f"{blow.name}{held}: {to_hit} to hit, {' + '.join(damage)}"
+
+
+def _numbers(table: Table, hero: Creature) -> None:
+    lost = [f"{n} {what}" for n, what in ((hero.wounds, "wounds"), (hero.fatigue, "fatigue")) if n]
+    armour = armour_class(table, hero)
+    health = wounds(table, hero) + (f" ({', '.join(lost)})" if lost else "")
+    table.note(f"{health} · AC {total(armour)} · XP {hero.xp}/{hero.xp_needed}", "bold")
+    scores = []
+    for attribute in ATTRIBUTES:
+        now, full = score(hero, attribute), hero.scores[attribute]
+        usual = "" if now == full else f"/{full}"
+        scores.append(f"{attribute} {now}{usual} ({bonus(hero, attribute):+})")
+    table.note(" · ".join(scores))
+    table.note(
+        " · ".join(f"{s.name} {total(save_terms(table, hero, s)):+}" for s in table.book[Save])
+    )
+    squares = movement(table, hero)
+    parts = ", ".join(f"{name} {value:+}" for name, value in nonzero(armour)[1:])
+    table.note(f"Moves {squares} squares, or {(squares + 1) // 2} when slowed", "small")
+    if parts:
+        table.note(f"AC: {parts}", "small")
+    if afflictions := _afflictions(table, hero):
+        table.note(", ".join(afflictions), "bold")
+
+
+def _abilities(table: Table, hero: Creature) -> None:
+    rules = calling(table, hero)
+    table.note("Attacks", "bold")
+    weapons = [thing for thing in hero.pack if thing.id in table.book[Weapon]]
+    for text in dict.fromkeys(_attack_line(table, hero, thing) for thing in weapons or [None]):
+        table.note(text)
+    table.note("Skills: roll (rank)", "bold")
+    table.note(
+        " · ".join(
+            f"{s.name} {total(skill_terms(table, hero, s)):+} ({rank(table, hero, s.id)})"
+            for s in table.book[Skill]
+        )
+    )
+    if rules.magic:
+        table.note("Spells (cost in HP)", "bold")
+        known = [table.book[Spell][id] for id in (*hero.spells, *rules.at_will)]
+        table.note(
+            ", ".join(f"{s.name} ({0 if s.id in rules.at_will else s.cost})" for s in known)
+            or "None yet"
+        )
+    speciality = [f"Family: {hero.family}s."] if hero.family else []
+    table.note(" ".join([*rules.features, *speciality]), "small")
+
+
+def _belongings(table: Table, hero: Creature) -> None:
+    table.note(f"Pack · {COINS.show(hero.purse)}", "bold")
+    names = inventory(table, hero.pack)
+    for start in range(0, len(names), ITEMS_A_LINE):
+        table.note(", ".join(names[start : start + ITEMS_A_LINE]))
+    if hero.ransom:
+        table.note(f"Ransom banked: {COINS.show(hero.ransom)}")
+    for promise in hero.promises:
+        table.note(f"Promise: {promise}")
+
+
+def _controls(table: Table, hero: Creature) -> None:
+    rolls = [*table.book[Skill], *table.book[Save]]
+    table.menu("Roll", Check("", hero.id), "what", (Choice(e.name, e.name) for e in rolls))
+    spells = [Choice(s.id, s.name, s.text) for s in castable(table, hero)]
+    table.menu("Cast", Cast("", hero.id), "spell", spells[:MENU])
+    usable = {
+        short_name(table.book, thing): full_name(table, thing)
+        for thing in hero.pack
+        if thing.spell or kind_of(table.book, thing) in ("potion", "poison", "amethyst")
+    }
+    table.menu("Use", Use("", hero.id), "item", [Choice(*pair) for pair in usable.items()][:MENU])
+    if hero.xp >= hero.xp_needed:
+        table.button("Level up", Advance(hero.id), main=True)
+    table.button(CHEST, ShowChest())
+    if hero.ransom:
+        table.button("Take back the ransom", Withdraw(hero.id))
+
+
+def sheet(table: Table, creature: Creature, whole: bool) -> None:
+    if creature.foe:
+        table.headline(creature.name)
+        table.note(", ".join([wounds(table, creature), *shown(table, creature)]))
+        if table.person.is_gm:
+            table.note(f"{glance(table, creature)} · EL {encounter_level(creature)}", "bold")
+            for fact in list(line(table, creature).facts(table.book))[1:]:
+                table.note(fact)
+        return
+    table.headline(f"{creature.name}, level {creature.level} {calling(table, creature).name}")
+    _numbers(table, creature)
+    _abilities(table, creature)
+    if creature.reputation:
+        table.note(f"Reputation: {creature.reputation}")
+    if whole:
+        _belongings(table, creature)
+        if creature.standing == "active":
+            _controls(table, creature)
