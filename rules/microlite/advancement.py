@@ -5,6 +5,7 @@ from rules.core.events import Choice
 from rules.core.game import Chapter
 from rules.core.interview import Interview, conduct, open_draft
 from rules.core.refusal import Refusal
+from rules.core.roster import ShowSheet
 from rules.core.table import Table
 from rules.core.verbs import Advance
 from rules.core.words import listed
@@ -69,7 +70,9 @@ def level_up(table: Table, interview: Interview) -> None:
         # The level itself adds 1 to every rank; the package takes the place of that (ML-RANK).
         if shift := hero.ranks.pop(skill.id, 0) + plus * (skill.id in chosen) - 1:
             hero.ranks[skill.id] = shift
-    with table.publicly():
+    table.headline(f"{hero.name} is level {level}", "good")
+    table.button("Sheet", ShowSheet(hero.id))
+    with table.announcing():
         table.headline(f"{hero.name} reaches level {level}", "good")
         for attribute in (attribute for attribute in ATTRIBUTES if attribute == raised):
             hero.scores[attribute] += 1

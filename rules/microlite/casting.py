@@ -73,7 +73,9 @@ def castable(table: Table, caster: Creature) -> list[Spell]:
 
 
 def _holders(caster: Creature, spell: Spell) -> list[Thing]:
-    return [thing for thing in caster.pack if thing.spell and thing.spell in (spell.id, spell.form_of)]
+    return [
+        thing for thing in caster.pack if thing.spell and thing.spell in (spell.id, spell.form_of)
+    ]
 
 
 def _stores(table: Table, caster: Creature) -> list[Thing]:
@@ -117,7 +119,9 @@ def _named_targets(table: Table, caster: Creature, typed: str) -> list[Creature]
     return found
 
 
-def _targets(table: Table, caster: Creature, spell: Spell, typed: str, level: int) -> list[Creature]:
+def _targets(
+    table: Table, caster: Creature, spell: Spell, typed: str, level: int
+) -> list[Creature]:
     if spell.aim == "dead":
         return [_corpse(table, typed, level)]
     if not spell.aim:
@@ -289,7 +293,9 @@ def _mention_aids(table: Table, caster: Creature, spell: Spell, action: Cast) ->
         name = table.book[Gear][focus].name
         table.note(f"{caster.name} has no {name}. The GM may rule that the spell fails.", "small")
     if not action.using:
-        aids = [t for t in (*_holders(caster, spell), *_stores(table, caster)) if power_in(table, t)]
+        aids = [
+            t for t in (*_holders(caster, spell), *_stores(table, caster)) if power_in(table, t)
+        ]
         for name in list(dict.fromkeys(short_name(table.book, aid) for aid in aids))[:2]:
             table.amend_button(f"Use the {name} instead", "using", name)
 

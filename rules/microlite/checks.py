@@ -103,7 +103,9 @@ def check(table: Table, action: Check) -> None:
             table.headline(f"{who.name} is immune to {what.danger}", "good")
             return
         attribute, tags = attribute or what.attribute, (*tags, what.danger)
-        what = table.book[Save][what.rolls] if what.rolls in SAVES else table.book[Skill][what.rolls]
+        what = (
+            table.book[Save][what.rolls] if what.rolls in SAVES else table.book[Skill][what.rolls]
+        )
     if not isinstance(what, Save):
         must_be_able(table, who)
     web = who.condition("entangled") if what == "STR" and not (rival or action.difficulty) else None

@@ -65,14 +65,18 @@ def _choose_family(table: Table, interview: Interview) -> Family:
     return next(family for family in FAMILIES if family == answer)
 
 
-def _choose_weapons(table: Table, interview: Interview, hero: Creature, rules: Calling) -> list[str]:
-    chosen = []
+def _choose_weapons(
+    table: Table, interview: Interview, hero: Creature, rules: Calling
+) -> list[str]:
+    chosen: list[str] = []
     for tags, usual in zip(rules.picks, rules.suggested, strict=True):
         fit = [w for w in table.printed[Weapon] if w.availability and w.tags.issuperset(tags)]
         own = (weapon.id for weapon in fit if hero.family and weapon.family == hero.family)
         choices = [Choice(w.id, w.name, next(iter(w.facts(table.book)))) for w in fit]
         prompt = f"Choose a {' '.join(tags)} weapon"
-        chosen.append(interview.ask(tags[0], prompt, choices, usual if chosen else next(own, usual)))
+        chosen.append(
+            interview.ask(tags[0], prompt, choices, usual if chosen else next(own, usual))
+        )
     return chosen
 
 
@@ -89,7 +93,7 @@ def create(table: Table, interview: Interview) -> Creature:
     callings = table.book[Calling]
     given = callings.find(interview.given("class")) if interview.given("class") else None
     rolled = _roll_scores(interview)
-    by_lot = list(callings)[interview.roll("class", 1, len(callings))[0] - 1] if not given else given
+    by_lot = given or list(callings)[interview.roll("class", 1, len(callings))[0] - 1]
     rules = given or interview.ask_entry("class", "Choose a class", list(callings), by_lot)
     interview.show(f"{interview.subject}, {rules.name}")
     hero = Creature(name=interview.subject, calling=rules.id)

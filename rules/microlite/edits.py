@@ -77,7 +77,9 @@ def _hero_numbers(table: Table, hero: Creature) -> Iterator[Field]:
         hero.ranks[skill] = hero.ranks.get(skill, 0) + value - rank(table, hero, skill)
 
     for name in ("wounds", "fatigue"):
-        yield number(name, getattr(hero, name), partial(setattr, hero, name), 0, max_hp(table, hero))
+        yield number(
+            name, getattr(hero, name), partial(setattr, hero, name), 0, max_hp(table, hero)
+        )
     yield number("level", hero.level, partial(setattr, hero, "level"), 1, HIGHEST)
     yield number("XP", hero.xp, partial(setattr, hero, "xp"), 0, MOST_XP)
     for a in ATTRIBUTES:

@@ -232,9 +232,7 @@ def loot(table: Table, action: Loot) -> None:
             raise Refusal("A thing goes to one character. Name one, or nobody for the party chest.")
         things = made(table, action.what, action.count)
         table.headline(f"Found: {pack.stacked(short_name(table.book, things[0]), action.count)}")
-        table.note(
-            f"{heroes[0].name if heroes else CHEST}: {', '.join(inventory(table, things))}"
-        )
+        table.note(f"{heroes[0].name if heroes else CHEST}: {', '.join(inventory(table, things))}")
         for thing in things:
             pack.add(heroes[0].pack if heroes else chest.pack, thing)
     if not heroes:

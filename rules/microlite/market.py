@@ -46,7 +46,9 @@ def _bargained(table: Table, hero: Creature, thing: Thing, price: int) -> int:
         raise Refusal(f"{hero.name} has already bargained for that today. Buy it or leave it.")
     terms = skill_terms(table, hero, table.book[Skill]["communication"])
     tenth = price // 10
-    return price - tenth if beats(table, hero, "Bargain", terms, standard_dc(hero)) else price + tenth
+    return (
+        price - tenth if beats(table, hero, "Bargain", terms, standard_dc(hero)) else price + tenth
+    )
 
 
 def _propose(table: Table, hero: Creature, thing: Thing, terms: Deal, named_price: bool) -> None:
@@ -77,7 +79,9 @@ def buy(table: Table, action: Buy) -> None:
         raise Refusal(f"That costs {COINS.show(price)}, and {hero.name} has {has}.")
     if action.haggle:
         price = _bargained(table, hero, thing, price)
-    _propose(table, hero, thing, Deal(hero.id, action.item, action.count, price), bool(action.price))
+    _propose(
+        table, hero, thing, Deal(hero.id, action.item, action.count, price), bool(action.price)
+    )
 
 
 def sell(table: Table, action: Sell) -> None:

@@ -87,8 +87,8 @@ def _numbers(table: Table, hero: Creature) -> None:
 def _abilities(table: Table, hero: Creature) -> None:
     rules = calling(table, hero)
     table.note("Attacks", "bold")
-    weapons = [thing for thing in hero.pack if thing.id in table.book[Weapon]]
-    for text in dict.fromkeys(_attack_line(table, hero, thing) for thing in weapons or [None]):
+    lines = [_attack_line(table, hero, t) for t in hero.pack if t.id in table.book[Weapon]]
+    for text in dict.fromkeys(lines or [_attack_line(table, hero, None)]):
         table.note(text)
     table.note("Skills: roll (rank)", "bold")
     table.note(

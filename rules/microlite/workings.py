@@ -89,7 +89,9 @@ class Casting:
         return outcome
 
     def resisted(self, target: Creature, extra: Sequence[Term] = ()) -> bool:
-        if not self.spell.save or (self.spell.save == "reflex" and helplessness(self.table, target)):
+        if not self.spell.save or (
+            self.spell.save == "reflex" and helplessness(self.table, target)
+        ):
             return False
         tags, hidden = (self.spell.danger, *kinds(self.table, self.caster)), bool(self.caster.foe)
         saved = saves(
