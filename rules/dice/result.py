@@ -7,6 +7,8 @@ from typing import NamedTuple
 from rules.dice.tree import Expression, Value
 
 STRIKE = "\0"  # Opens and closes struck text. The parser keeps it out of tags.
+_UNLIMITED = 10**9
+_SHORTEST_LINE = 16  # With less room than this for each repeat, list only their outcomes.
 _DICE_LIST = re.compile(rf"(?<= \()[-+0-9, !→✓✗{STRIKE}]+(?=\))")
 
 
@@ -20,7 +22,7 @@ class Working(NamedTuple):
 def show_number(value: Value) -> str:
     if value.denominator == 1:
         return str(value)
-    return f"{float(value):.6g}"
+    return f"{float(value):.4f}".rstrip("0").rstrip(".")
 
 
 @dataclass(slots=True)
@@ -99,14 +101,11 @@ class Roll:
         room = limit - len(self.outcome)
         share = room // len(self.lines) - 1
         lines = "\n".join([line.within(share) for line in self.lines])
-        if _length(lines) >= room:
+        if share < _SHORTEST_LINE or _length(lines) >= room:
             if room < 2:
                 return self.outcome
             lines = _cut(", ".join([line.outcome for line in self.lines]), room - 1)
         return f"{lines}\n{self.outcome}"
-
-
-_UNLIMITED = 10**9
 
 
 def _length(marked: str) -> int:

@@ -1,0 +1,53 @@
+"""/roll and /odds."""
+
+from typing import Literal
+
+from discord import Interaction
+from discord.app_commands import allowed_contexts, allowed_installs, autocomplete, command, describe
+
+from bot.app import Totentanz
+from bot.rolls.clerks import reveal_card, roll_again, roll_typed
+from bot.rolls.macros import suggest_dice
+from bot.rolls.odds import OddsClerk, ShowOdds
+from bot.rolls.rolling import RevealCard, RollAgain, RollDice
+from cogs.base import SECRET, Cog, Text
+
+
+class Dice(Cog):
+    @command(description="Roll dice, or one of your macros.")
+    @allowed_installs(guilds=True, users=True)
+    @allowed_contexts(guilds=True, dms=True, private_channels=True)
+    @describe(
+        dice="3d6, 1d20+2 adv, 6#4d6k3, 3d6<=9 or a macro. By default, the game's usual dice",
+        label="What the roll is for",
+        secret=SECRET,
+    )
+    @autocomplete(dice=suggest_dice)
+    async def roll(
+        self,
+        interaction: Interaction,
+        dice: Text = "",
+        label: Text = "",
+        secret: Literal["secret", "blind"] | None = None,
+    ) -> None:
+        await self.play(interaction, RollDice(dice, label, secret or ""))
+
+    @command(description="See the exact odds of a roll.")
+    @allowed_installs(guilds=True, users=True)
+    @allowed_contexts(guilds=True, dms=True, private_channels=True)
+    @describe(dice="Anything that /roll takes. Add a target, as in 3d6<=9, for its chance")
+    @autocomplete(dice=suggest_dice)
+    async def odds(self, interaction: Interaction, dice: Text) -> None:
+        await self.play(interaction, ShowOdds(dice))
+
+
+async def setup(bot: Totentanz) -> None:
+    bot.referee.employ(
+        {
+            RollDice: roll_typed,
+            RollAgain: roll_again,
+            RevealCard: reveal_card,
+            ShowOdds: OddsClerk(),
+        }
+    )
+    await bot.add_cog(Dice(bot))
