@@ -98,6 +98,7 @@ def add_to_fight(table: Table, action: AddToFight) -> None:
     added = known or muster(table, fight, action.foe, action.count, action.side)
     names = added[0].name if len(added) == 1 else f"{added[0].name} to {added[-1].name}"
     table.lead(f"Joining the fight: {names}", "grim")
+    table.fire(Moment.JOINED)
 
 
 def remove_from_fight(table: Table, action: RemoveFromFight) -> None:
