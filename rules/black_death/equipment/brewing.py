@@ -1,0 +1,56 @@
+"""Alchemy: a week at the furnace for one dose (p. 17; rulings alchemy-time, alchemy-cost)."""
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import outfit
+from rules.black_death.gear import Gear
+from rules.core.clock import PassTime
+from rules.core.conditions import after, described, impose
+from rules.core.documents import Condition
+from rules.core.fight import Fight
+from rules.core.names import Names
+from rules.core.pack import count_of
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.words import listed
+
+
+def recipes(table: Table) -> list[Gear]:
+    return [gear for gear in table.book[Gear] if gear.kind == "potion"]
+
+
+def prepare(table: Table, hero: Creature, typed: str) -> tuple[Gear, int]:
+    """The potion meant, and the dice for the check. A companion's laboratory will do."""
+    if not typed.strip():
+        names = listed((potion.name for potion in recipes(table)), "or")
+        raise Refusal(f"Say what to brew with the “using” option: {names}.")
+    if table.find(Fight):
+        raise Refusal("Nobody brews in the middle of a fight. Try again when it is over.")
+    if busy := hero.condition("brewing"):
+        raise Refusal(f"{hero.name} is still at it: {described(table, busy)}. Let the time pass.")
+    potion = Names(((potion.name, potion) for potion in recipes(table)), "potion").find(typed)
+    equipped = any(count_of(one.items, "laboratory") for one in (hero, *table.company(Creature)))
+    return potion, 3 if equipped else 4
+
+
+def begin(table: Table, hero: Creature, potion: Gear, passed: bool) -> None:
+    """A spoiled batch takes just as long."""
+    quick = hero.calling == "alchymist"
+    brewing = Condition(
+        name=f"Brewing {potion.name.lower()}",
+        trait="brewing",
+        source=potion.id,
+        value=int(passed),
+        until=after(table, hours=1) if quick else after(table, days=7),
+    )
+    impose(table, hero, brewing)
+    wait = PassTime(hours=1) if quick else PassTime(days=7)
+    table.button(f"GM: pass {'an hour' if quick else 'a week'}", wait)
+
+
+def finish(table: Table, hero: Creature, brewing: Condition) -> None:
+    name = table.book[Gear][brewing.source].name.lower()
+    if brewing.value:
+        outfit.give(table, hero, brewing.source)
+        table.note(f"{hero.name} bottles a dose of {name}.")
+    else:
+        table.note(f"{hero.name}'s {name} is sludge.")

@@ -1,0 +1,84 @@
+"""What a new character starts with (rulings create-kit, create-clothes)."""
+
+import re
+from collections.abc import Iterable
+
+from rules.black_death.callings import Calling
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import load, outfit
+from rules.black_death.equipment.clothes import RANKS
+from rules.black_death.equipment.gates import objection
+from rules.black_death.gear import GROSCHEN, Gear, Item
+from rules.core.names import clean
+from rules.core.table import Table
+
+POCKET_MONEY = 2 * GROSCHEN  # left unspent, for a bed
+SUNDRIES = ("rations", "torch", "sack", "blanket")
+_COUNTED = re.compile(r"(?:(\d{1,6})\s*[x×]?\s+)?(.+?)(?:\s*(?:[x×]\s*(\d{1,6})|\((\d{1,6})\)))?")
+
+
+def dress(table: Table, hero: Creature) -> None:
+    rank = table.book[Calling][hero.calling].rank
+    hero.clothes = RANKS["Burgher" if rank == "Clergy" else rank]
+
+
+def free_kit(table: Table, hero: Creature) -> None:
+    """A class may always use its own kit, whatever the dice gave its skills."""
+    dress(table, hero)
+    outfit.arm(table, hero, getattr(table.book[Calling][hero.calling], "kit", ()), allowed=True)
+
+
+def suggested(table: Table, hero: Creature) -> list[Gear]:
+    """A weapon, protection and sundries: legal, affordable and light enough to carry."""
+    book = table.book[Gear]
+    owned = [outfit.gear_of(table, item) for item in hero.items]
+    chosen: list[Gear] = []
+
+    def choose(best_first: Iterable[Gear], keep: int = POCKET_MONEY) -> None:
+        money = hero.money - keep - sum(gear.price for gear in chosen)
+        room = load.capacity(table, hero) - load.pounds(table, hero)
+        room -= sum(gear.pounds for gear in chosen)
+        for gear in best_first:
+            if gear.pounds <= room and 0 < gear.price <= money and not objection(table, hero, gear):
+                chosen.append(gear)
+                return
+
+    def lacking(kind: str) -> list[Gear]:
+        has = any(gear.kind == kind for gear in owned)
+        return [] if has else [gear for gear in book if gear.kind == kind]
+
+    # Leave enough for a doublet and food, and leave lances to horsemen.
+    weapons = [gear for gear in lacking("melee") if gear.trick != "unhorse"]
+    weapons.sort(key=lambda gear: (-2 * gear.damage - gear.bonus + gear.two_hands, gear.price))
+    choose(weapons, keep=3 * POCKET_MONEY)
+    choose(sorted(lacking("armor"), key=lambda gear: (-gear.armor, gear.price)))
+    in_hand = next((gear for gear in (*owned, *chosen) if gear.is_weapon), None)
+    if not (in_hand and in_hand.two_hands):
+        choose(sorted(lacking("shield"), key=lambda gear: (-gear.guards, gear.price)))
+    if hero.skills.get("pick_lock"):
+        choose([book["lock_pick"]])
+    for id in SUNDRIES:
+        choose([book[id]])
+    return chosen
+
+
+def buy(table: Table, hero: Creature, kit: Iterable[Gear]) -> None:
+    """At list prices: the kit was gathered before the story began."""
+    for gear in kit:
+        hero.money -= gear.price
+        outfit.give(table, hero, gear.id)
+
+
+def from_paper(table: Table, hero: Creature, text: str) -> None:
+    """Such as "rapier, 3 torches, arrows x12". What the book doesn't list is kept by its name."""
+    names = table.book[Gear].names
+    for part in re.split(r"[,;\n]", text):
+        if not (found := _COUNTED.fullmatch(part.strip())):
+            continue
+        before, name, times, bracketed = found.groups()
+        spellings = (name, name.removesuffix("s"), name.removesuffix("es"), f"{name}s")
+        gear = next((g for spelling in spellings for g in names.exactly(spelling)), None)
+        count = int(before or times or bracketed or (gear.lot if gear else 1))
+        item = Item(id=gear.id) if gear else Item(label=clean(name, "item's name", 60))
+        item.count = count
+        outfit.receive(table, hero, item)

@@ -1,0 +1,57 @@
+"""Load and speed (pp. 3, 21, 31; ruling speed)."""
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.outfit import gear_of
+from rules.black_death.gear import GROSCHEN, GUILDER, THALER
+from rules.black_death.scores import bonuses, current
+from rules.core.effects import total
+from rules.core.table import Table
+
+WALK = 43
+POUNDS_A_POINT = 20
+COINS_A_POUND = {GUILDER: 130, THALER: 20, GROSCHEN: 250, 1: 1800}
+
+
+def coin_pounds(money: int) -> float:
+    """A purse is weighed as the fewest coins that make it up."""
+    weight = 0.0
+    for worth, a_pound in COINS_A_POUND.items():
+        coins, money = divmod(money, worth)
+        weight += coins / a_pound
+    return weight
+
+
+def pounds(table: Table, who: Creature) -> float:
+    """What they bear themselves. Their animals take what isn't worn or wielded, while they can."""
+    worn, packed, room = 0.0, coin_pounds(who.money), 0
+    for item in who.items:
+        gear = gear_of(table, item)
+        weight = gear.pounds * item.count / gear.lot
+        room += gear.carries * item.count
+        if item.slot:
+            worn += weight
+        else:
+            packed += weight
+    return round(worn + max(packed - room, 0), 1)
+
+
+def capacity(table: Table, who: Creature) -> int:
+    return POUNDS_A_POINT * current(table, who, "STR")
+
+
+def encumbered(table: Table, who: Creature) -> bool:
+    return pounds(table, who) > capacity(table, who)
+
+
+def speed(table: Table, who: Creature) -> int:
+    """Walking, in feet a round."""
+    feet = WALK + total(bonuses(table, who, "speed"))
+    feet -= sum(gear_of(table, item).slows for item in who.items if item.slot)
+    percent = 100 + total(bonuses(table, who, "speed_percent"))
+    return max(feet * percent // (200 if encumbered(table, who) else 100), 0)
+
+
+def in_words(table: Table, who: Creature) -> str:
+    burden = ", encumbered" if encumbered(table, who) else ""
+    load = f"Load {pounds(table, who):,g} of {capacity(table, who)} lb{burden}"
+    return f"{load} · speed {speed(table, who)} ft"
