@@ -34,7 +34,5 @@ def authorise(who: Who, person: Person, interaction: discord.Interaction) -> Non
         raise Refusal("That can't be done by hand. See /help for what can.")
 
 
-def is_open_to_all(channel: discord.abc.GuildChannel | discord.Thread) -> bool:
-    if isinstance(channel, discord.Thread) and channel.is_private():
-        return False
+def is_open_to_all(channel: discord.TextChannel) -> bool:
     return channel.permissions_for(channel.guild.default_role).view_channel

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from bot import rolls
 from rules.black_death.game import BLACK_DEATH
+from rules.microlite.game import MICROLITE
 
 GAMES = {
-    game.id: replace(game, chapters=(*game.chapters, rolls.CHAPTER)) for game in (BLACK_DEATH,)
+    game.id: replace(game, chapters=(*game.chapters, rolls.CHAPTER))
+    for game in (BLACK_DEATH, MICROLITE)
 }
 DEFAULT_GAME = GAMES[BLACK_DEATH.id]

@@ -61,8 +61,15 @@ class Outbox:
             return
         campaign = msgspec.json.decode(shelf.documents["campaign:"], type=Campaign)
         closed: dict[int, str] = {}
-        for post in await self._store.unsent(id):
+        for place, post in enumerate(await self._store.unsent(id)):
+            latest = await self._store.shelf(id)
+            if place and not closed and (latest is None or latest.seq != shelf.seq):
+                # An undo may have cancelled the rest, or /setup moved them.
+                self.errands.ask(id)
+                return
             letter = msgspec.json.decode(post.body, type=Letter)
+            if letter.for_gm and not self._sees(shelf.guild):
+                continue
             # A post that has failed follows the campaign to wherever it is now played.
             public = campaign.news_channel or (campaign.channel if post.failure else post.channel)
             channel = campaign.gm_channel if letter.for_gm else public
@@ -80,11 +87,18 @@ class Outbox:
                 await self._store.failed(post, closed[channel])
                 self._told.pop(id, None)
 
+    def _sees(self, guild: int) -> bool:
+        """Until the gateway has described a server, nobody can say who reads its channels."""
+        known = self._client.get_guild(guild)
+        return known is not None and not known.unavailable
+
     async def _send(self, post: Post, letter: Letter, channel: int, guild: int) -> None:
-        known = self._client.get_channel(channel)
-        guarded = letter.for_gm and isinstance(known, discord.abc.GuildChannel | discord.Thread)
-        if guarded and is_open_to_all(known):  # type: ignore[arg-type]
-            raise _Undeliverable("everyone can now read the GM's channel")
+        if letter.for_gm:
+            known = self._client.get_channel(channel)
+            if not isinstance(known, discord.TextChannel):
+                raise _Undeliverable("the GM's channel is gone")
+            if is_open_to_all(known):
+                raise _Undeliverable("everyone can now read the GM's channel")
         source = Source(post.campaign, post.seq, card=letter.card)
         card = compose(letter.events, source, Person(GM, is_gm=True) if letter.for_gm else None)
         if letter.for_gm:

@@ -171,8 +171,10 @@ def _check_gm_channel(visit: Visit, id: int) -> None:
     if not visit.person.is_gm:
         raise Refusal("Only this campaign's GM can choose where its secrets go.")
     guild = visit.interaction.guild
-    channel = guild.get_channel_or_thread(id) if guild else None
-    if not isinstance(channel, discord.TextChannel | discord.Thread) or is_open_to_all(channel):
+    channel = guild.get_channel(id) if guild else None
+    if not isinstance(channel, discord.TextChannel):
+        raise Refusal("Secrets need a private text channel, not a thread. Choose one.")
+    if is_open_to_all(channel):
         raise Refusal("Everyone can read that channel. Choose a private one that I can see.")
     assert visit.campaign
     if id in (visit.campaign.channel, visit.campaign.news_channel):

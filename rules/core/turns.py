@@ -27,6 +27,7 @@ def join(table: Table, fight: Fight, personas: list[Persona], side: Side, mob: s
         raise Refusal(f"A fight holds {limits.COMBATANTS} combatants. Try /gm battle for armies.")
     newcomers = [Combatant(persona.id, persona.name, side, mob) for persona in personas]
     fight.combatants += newcomers
+    table.concerned.update({persona.id: None for persona in personas if not mob})
     if not fight.round:
         return
     for slot in _slots(table, fight, newcomers):

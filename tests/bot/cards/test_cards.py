@@ -1,0 +1,77 @@
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.cards.compose import Source, compose, replies
+from bot.cards.lines import escaped, line_of
+from rules.core.events import GM, Button, Headline, Note, Rolled
+from rules.core.table import Person
+
+ANN, BOB, THE_GM = Person(2), Person(3), Person(1, is_gm=True)
+LOGGED = Source(campaign=7, seq=9)
+
+
+def labels(card):
+    return [button.get("label") for row in card.rows for button in row["components"]]
+
+
+def test_markdown_and_mentions_are_shown_as_typed():
+    assert escaped("# a `b` [x](http://y) <@&1> @here") == (
+        r"\# a \`b\` [x]\(http\://y) \<@&1> \@here"
+    )
+    assert escaped("1. one\n  > two\n- three") == "1\\. one\n\\> two\n\\- three"
+
+
+@given(st.text("ab1. \\*_~`|<>@#-[]():/", max_size=30).map(str.strip))
+def test_escaping_adds_only_backslashes(text):
+    assert re.sub(r"\\(.)", r"\1", escaped(text)) == text
+
+
+def test_a_roll_shows_its_working():
+    roll = Rolled(
+        "Katzbalger",
+        "3D",
+        [2, 4, 3],
+        10,
+        [("armor", 1)],
+        needed="14 or less",
+        because=[("STR", 5), ("Fighting", 7), ("weapon", 2)],
+        chance=181 / 216,
+    )
+    assert line_of(roll) == (
+        "Katzbalger · 3D 2+4+3, +1 armor = 10\n"
+        "Needed 14 or less (STR 5, Fighting 7, weapon 2) · 84%"
+    )
+
+
+def test_a_public_card_holds_only_what_everyone_may_see():
+    events = [Headline("Marked"), Note("14 DP", to=ANN.id), Note("a trap", to=GM)]
+    (card,) = replies(events, LOGGED, THE_GM)
+    assert (card.private, card.page.lines, labels(card)) == (False, [], ["Details"])
+    assert compose(events, LOGGED, ANN).page.lines == ["14 DP"]
+    assert compose(events, LOGGED, BOB).page.lines == []
+
+
+def test_a_private_prompt_follows_a_public_card_only_for_its_audience():
+    events = [Headline("Moravia"), Headline("Wolves", to=GM), Button("Fight", "X[]", to=GM)]
+    public, aside = replies(events, LOGGED, THE_GM)
+    assert "Fight" not in labels(public)
+    assert (aside.private, labels(aside)) == (True, ["Fight"])
+    assert len(replies(events, LOGGED, ANN)) == 1
+
+
+@given(st.lists(st.integers(0, 5000), max_size=12), st.integers(0, 60))
+def test_any_card_pages_within_discords_limits_and_loses_no_button(lengths, buttons):
+    events = [Headline("*" * 400), *(Note("*" * length) for length in lengths)]
+    events += [Button(f"b{n}", f"X[{n}]") for n in range(buttons)]
+    seen, page = set(), 0
+    while True:
+        card = compose(events, LOGGED, page=page, extra=[Button("Undo", "Undo[9]")])
+        assert len(card.page.title) <= 256 and len("\n".join(card.page.lines)) <= 4096
+        assert len(card.rows) <= 5 and all(len(row["components"]) <= 5 for row in card.rows)
+        seen.update(labels(card))
+        if "Next page" not in labels(card):
+            break
+        page += 1
+    assert seen >= {f"b{n}" for n in range(buttons)}
