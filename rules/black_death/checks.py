@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rules.black_death.creature import Creature
 from rules.black_death.gear import GROSCHEN
 from rules.black_death.marks import SINNER, Mutation
-from rules.black_death.scores import current, full, points, sources
+from rules.black_death.scores import bearing, current, full, points, sources
 from rules.black_death.skills import ABILITIES, Ability, Skill
 from rules.black_death.traits import State
 from rules.core.conditions import lift
@@ -86,13 +86,15 @@ def task(
         name, abilities, usual = skill.name, (skill.ability,), 3
         scores = [(name, points(table, who, what))]
     score = current if table.house_rule("wounded_checks") == "current" else full
-    scores = [*((ability, score(table, who, ability)) for ability in abilities), *scores]
+    borne = bearing(table, who)
+    scores = [(ability, score(table, who, ability, borne)) for ability in abilities] + scores
 
-    tags = {*tags, f"check:{what}", *(f"ability:{ability}" for ability in abilities)}
-    bearing = sources(table, who)
+    tags = {*tags, f"check:{what}", f"ability:{abilities[0]}", f"ability:{abilities[-1]}"}
     # An ability's own modifiers are already in its score.
-    terms = modifiers(bearing, ("check",) if what in ABILITIES else ("check", what), tags)
-    terms += [*extra, *company_bonuses(table, who, tags)]
+    modified = ("check",) if what in ABILITIES else ("check", what)
+    terms = [] if borne.modified.isdisjoint(modified) else modifiers(borne.sources, modified, tags)
+    terms += extra
+    terms += company_bonuses(table, who, tags)
     if abilities == ("CHA",) and who.is_character:
         dressed = next(bonus for worth, bonus in CLOTHING if who.clothes >= worth * GROSCHEN)
         scores += [("clothes", dressed)] if dressed and scores[0][1] + dressed >= 1 else []
@@ -104,8 +106,12 @@ def task(
     if who.mutations and table.house_rule("moon_news") == "omen":
         marks = {table.book[Mutation][id].name for id in who.mutations}
         keeper = who.owner if any(label in marks for label, _ in terms) else keeper
+    for condition in who.conditions:
+        if condition.secret and keeper is None:
+            names = {condition.name, condition.trait and table.book[State][condition.trait].name}
+            keeper = who.owner if any(label in names for label, _ in terms) else None
 
-    count = (dice or usual) + total(modifiers(bearing, ("dice",), tags))
+    count = (dice or usual) + total(borne.bonuses("dice", tags))
     return Task(
         name,
         min(max(count, FEWEST_DICE), MOST_DICE),
@@ -117,7 +123,7 @@ def task(
 
 def company_bonuses(table: Table, who: Creature, tags: set[str]) -> list[Term]:
     """What companions lend against a danger. Two of a kind don't stack (ruling class-doctor)."""
-    if who.is_foe or not tags & {"disease", "poison", "injury"}:
+    if tags.isdisjoint(("disease", "poison", "injury")) or who.is_foe:
         return []
     company = [source for other in table.company(Creature) for source in sources(table, other)]
     return list(dict(modifiers(company, ("company",), tags)).items())
@@ -135,19 +141,21 @@ def with_luck(table: Table, who: Creature, task: Task, instead_of: int | None = 
     return task._replace(helps=helps)
 
 
-def roll(table: Table, who: Creature, task: Task) -> Outcome:
-    """Roll without a word. `tell` shows it."""
-    faces = table.dice.faces(task.dice)
+def judged(task: Task, faces: list[int]) -> Outcome:
     natural = sum(faces)
     margin = task.target - natural - total(task.hinders)
     passed = natural == task.dice or (margin >= 0 and natural < 6 * task.dice)
-    for condition in [
-        c for c in who.conditions if c.trait and table.book[State][c.trait].one_check
-    ]:
-        labels = {label for label, _ in (*task.helps, *task.hinders)}
-        if labels & {condition.name, table.book[State][condition.trait].name}:
-            lift(table, who, condition, quietly=True)
     return Outcome(passed, max(margin, 0) if passed else min(margin, 0), faces)
+
+
+def roll(table: Table, who: Creature, task: Task) -> Outcome:
+    """Roll without a word. `tell` shows it."""
+    for condition in who.conditions:
+        if condition.trait and (state := table.book[State][condition.trait]).one_check:
+            labels = {label for label, _ in (*task.helps, *task.hinders)}
+            if labels & {condition.name, state.name}:
+                lift(table, who, condition, quietly=True)
+    return judged(task, table.dice.faces(task.dice))
 
 
 def tell(

@@ -1,6 +1,7 @@
 """This topic's share of the game."""
 
 from rules.black_death.checks import check
+from rules.black_death.combat import death, luck
 from rules.black_death.creature import Creature
 from rules.black_death.harm import in_words, is_down, wound
 from rules.black_death.monsters.muster import muster
@@ -37,4 +38,4 @@ COMBAT = Combat(
     act=act,
     tactics="Everyone attacks.",
 )
-CHAPTERS = (Chapter(handlers={Attack: attack}),)
+CHAPTERS = (Chapter(handlers={Attack: attack}), luck.CHAPTER, death.CHAPTER)

@@ -1,0 +1,70 @@
+"""What follows a fall, and the GM's word on a death (p. 30; ruling zero-con)."""
+
+from rules.black_death import harm, powers
+from rules.black_death.combat import grapple
+from rules.black_death.creature import Creature
+from rules.core import offers
+from rules.core.action import Action
+from rules.core.conditions import lift
+from rules.core.events import Blank, Form
+from rules.core.game import Chapter
+from rules.core.roster import NewCharacter
+from rules.core.table import Table
+
+
+class Succeed(Action, frozen=True):
+    """The button under a death."""
+
+    view = True
+    private = True
+
+
+def stricken(table: Table, action: harm.Stricken) -> None:
+    powers.trigger(table, table.get(Creature, action.victim), "felled")
+
+
+def felled(table: Table, action: harm.Felled) -> None:
+    victim = table.get(Creature, action.victim)
+    grapple.let_go(table, victim)
+    if not victim.is_foe and victim.standing != "dead":
+        return
+    killer = table.find(Creature, action.by)
+    if killer:
+        powers.trigger(table, killer, "kill", victim)
+    powers.trigger(table, victim, "death", tags=action.tags)
+    if victim.is_foe:
+        return
+    offers.lapse(table, about=victim)
+    if victim.is_character:
+        table.button("New character", Succeed())
+        table.ping(victim)
+
+
+def verdict(table: Table, action: harm.Verdict) -> None:
+    victim = table.get(Creature, action.victim)
+    if action.dies:
+        harm.die(table, victim, action.cause, action.tags, table.find(Creature, action.by))
+        return
+    table.headline(f"{victim.name} is spared", "good")
+    for condition in [c for c in victim.conditions if c.trait in ("dying", "poisoned")]:
+        lift(table, victim, condition, quietly=True)
+    if harm.at_zero(table, victim):
+        table.note("Still senseless, and in need of healing.")
+
+
+def succeed(table: Table, action: Succeed) -> None:
+    blanks = [
+        Blank("name", "Name"),
+        Blank("calling", "Class (leave it empty to choose later)", required=False),
+    ]
+    table.tell(Form("A new character", NewCharacter("").code(), blanks))
+
+
+CHAPTER = Chapter(
+    handlers={
+        harm.Stricken: stricken,
+        harm.Felled: felled,
+        harm.Verdict: verdict,
+        Succeed: succeed,
+    }
+)

@@ -1,0 +1,67 @@
+"""Holding a foe fast, and breaking free (p. 25; ruling trick-grapple)."""
+
+from rules.black_death import checks
+from rules.black_death.creature import Creature
+from rules.black_death.harm import is_down
+from rules.black_death.powers import afflict
+from rules.black_death.scores import bearing, current
+from rules.black_death.skills import Ability
+from rules.core.conditions import lift
+from rules.core.fight import Fight, other
+from rules.core.table import Table
+
+WAYS_OUT: tuple[tuple[str, Ability], ...] = (("break_chains", "STR"), ("escape", "AGI"))
+
+
+def holder_of(table: Table, victim: Creature) -> Creature | None:
+    held = victim.condition("grappled")
+    return table.find(Creature, held.source) if held and held.source else None
+
+
+def slips(table: Table, victim: Creature, holder: Creature | None) -> bool:
+    """By the likelier skill, on 2D where the victim has the better of that ability."""
+    tasks = []
+    for skill, ability in WAYS_OUT:
+        better = holder and current(table, victim, ability) > current(table, holder, ability)
+        tasks.append(checks.task(table, victim, skill, dice=2 if better else 3))
+    best = max(tasks, key=lambda task: task.chance)
+    outcome = checks.roll(table, victim, best)
+    checks.tell(table, victim, best, outcome)
+    return outcome.passed
+
+
+def seize(table: Table, holder: Creature, victim: Creature) -> bool:
+    """Returns whether the victim failed to slip it, and is held."""
+    if slips(table, victim, holder):
+        return False
+    afflict(table, victim, "grappled", by=holder)
+    return True
+
+
+def release(table: Table, victim: Creature) -> None:
+    if held := victim.condition("grappled"):
+        lift(table, victim, held)
+
+
+def struggle(table: Table, victim: Creature) -> bool:
+    free = slips(table, victim, holder_of(table, victim))
+    if free:
+        release(table, victim)
+    return free
+
+
+def loosen(table: Table, victim: Creature) -> None:
+    """A holder who has left, fallen or can't act holds nobody."""
+    held = victim.condition("grappled")
+    if held and held.source:
+        holder = holder_of(table, victim)
+        if holder is None or is_down(table, holder) or bearing(table, holder).loses_turn:
+            release(table, victim)
+
+
+def let_go(table: Table, holder: Creature) -> None:
+    fight = table.find(Fight)
+    ids = fight.ids(other(fight.side_of(holder.id))) if fight else []
+    for victim in [table.get(Creature, id) for id in ids] or table.company(Creature):
+        if victim.conditions and holder_of(table, victim) is holder:
+            release(table, victim)

@@ -1,0 +1,78 @@
+"""Luck's standing order, its return each game night, and the lapsing of its offers (p. 33)."""
+
+from rules.black_death import harm
+from rules.black_death.creature import LUCK, Creature
+from rules.black_death.scores import bonuses
+from rules.core import offers
+from rules.core.effects import total
+from rules.core.game import Chapter, Moment, Option
+from rules.core.table import Table
+
+ORDER = Option(
+    "luck",
+    "Luck against wounds",
+    {
+        "ask": "Ask me after each wound.",
+        "dire": "Spend it unasked on a wound that leaves CON at 1 or less, or brings worse.",
+        "always": "Spend it unasked on every wound.",
+        "never": "Keep it for checks.",
+    },
+)
+
+
+def most_luck(table: Table, hero: Creature) -> int:
+    return LUCK + total(bonuses(table, hero, "luck"))
+
+
+def close_offers(table: Table) -> None:
+    """The moment has passed. Nobody takes a dire wound for want of an answer: Luck is tried."""
+    for offer in offers.waiting(table, harm.HELD):
+        if table.find(offers.Offer, offer.id):  # an earlier one may have been fatal
+            with table.tersely():
+                offers.settle(table, offer, 0)
+    offers.lapse(table, harm.TAKEN)
+
+
+def new_night(table: Table) -> None:
+    close_offers(table)
+    for hero in table.party(Creature):
+        if hero.luck != (luck := most_luck(table, hero)):
+            table.changed(hero, "Luck", hero.luck, luck)
+            hero.luck = luck
+
+
+def must_answer(table: Table, who: Creature) -> bool:
+    """Before acting: a held wound is put to them again, and lesser ones are let stand."""
+    if not who.is_character:
+        return False
+    waiting = offers.waiting(table, about=who)
+    if held := [offer for offer in waiting if offer.topic == harm.HELD]:
+        table.headline(f"{who.name} has a wound to answer first", "bad")
+        for offer in held:
+            offers.show_offer(table, offer)
+        return True
+    for offer in waiting:
+        if offer.topic == harm.TAKEN:
+            table.drop(offer)
+    return False
+
+
+def take_wound(table: Table, blow: harm.Wound) -> None:
+    table.headline(f"{table.get(Creature, blow.victim).name} takes the wound", "bad")
+    harm.land(table, blow)
+
+
+def spend_luck(table: Table, action: harm.SpendLuck) -> None:
+    harm.spend_luck(table, action)
+
+
+CHAPTER = Chapter(
+    handlers={harm.Wound: take_wound, harm.SpendLuck: spend_luck},
+    hooks={
+        Moment.NEW_NIGHT: new_night,
+        Moment.AFTERMATH: close_offers,
+        Moment.HOURS: close_offers,
+        Moment.JOURNEY: close_offers,
+    },
+    orders=[ORDER],
+)
