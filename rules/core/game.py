@@ -32,6 +32,7 @@ class Moment(Enum):
     NEW_ADVENTURE = auto()
     FIGHT = auto()  # everyone is enrolled, and initiative is about to be rolled
     JOINED = auto()  # latecomers have just been enrolled
+    ROUND = auto()  # a round begins, before its initiative
     AFTERMATH = auto()  # a fight is ending; its foes can still be read
     STATUS = auto()  # add a line on where things stand to a digest or the GM's panel
     ALARM = auto()  # real time has reached the campaign's Alarm

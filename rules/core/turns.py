@@ -4,6 +4,7 @@ from rules.core import limits
 from rules.core.conditions import run_out
 from rules.core.documents import Persona
 from rules.core.fight import Combatant, Fight, Side, Slot
+from rules.core.game import Moment
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 
@@ -99,6 +100,7 @@ def ready(table: Table, fight: Fight) -> list[Persona]:
 def _new_round(table: Table, fight: Fight) -> None:
     fight.round += 1
     fight.at = 0
+    table.fire(Moment.ROUND)
     if fight.round == 1 or table.game.combat.rolls_initiative(table):
         with table.in_detail():
             fight.order = _slots(table, fight, fight.combatants)
