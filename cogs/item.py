@@ -6,7 +6,7 @@ from discord.app_commands import Group, autocomplete, describe, rename
 from bot.app import Totentanz
 from bot.suggest import suggest
 from cogs.base import AS, Cog, Count, Name, Text
-from rules.core.verbs import Buy, Drop, Equip, Give, Sell, Use
+from rules.core.verbs import Buy, Drop, Equip, Give, Sell, Take, Use
 
 PRICE = "A price for the lot, agreed with the GM"
 
@@ -79,6 +79,15 @@ class Items(Cog):
         self, interaction: Interaction, item: Name, to: Name, count: Count = 1, actor: Name = ""
     ) -> None:
         await self.play(interaction, Give(item, to, count, actor))
+
+    @item.command(description="Take gear or money from the party's chest, or look inside.")
+    @rename(actor="as")
+    @describe(item="What, or a sum of money", count="How many", actor=AS)
+    @autocomplete(item=suggest("chest"), actor=suggest("as"))
+    async def take(
+        self, interaction: Interaction, item: Name = "", count: Count = 1, actor: Name = ""
+    ) -> None:
+        await self.play(interaction, Take(item, count, actor))
 
     @item.command(description="Leave something behind, or dismiss a hireling.")
     @rename(actor="as")

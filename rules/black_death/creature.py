@@ -30,6 +30,8 @@ class Creature(Persona, kw_only=True):
     items: list[Item] = []
     money: int = 0  # pfennigs
     clothes: int = 0  # their worth in pfennigs
+    hired_as: str = ""  # a henchman's or mercenary's entry among the hirelings
+    paid_days: int = 0  # how many more days their wages cover
 
     @property
     def is_foe(self) -> bool:

@@ -110,6 +110,14 @@ class Give(Action, frozen=True):
     actor: str = ""
 
 
+class Take(Action, frozen=True):
+    """From the party's chest. With no item, look inside."""
+
+    item: str = ""
+    count: int = 1
+    actor: str = ""
+
+
 class Drop(Action, frozen=True):
     item: str
     count: int = 1
