@@ -2,22 +2,35 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from rules.black_death.checks import check
+from rules.black_death.checks import roll, task, tell, with_luck
 from rules.black_death.creature import Creature
-from rules.black_death.harm import is_down, wound
-from rules.black_death.scores import kind_of, sources, traits_of
+from rules.black_death.harm import is_down, restore, wound
+from rules.black_death.scores import bearing, kind_of
 from rules.black_death.traits import Power, State, Trait, Trigger
+from rules.core.action import Action, Who
 from rules.core.conditions import after, impose, use
 from rules.core.dice import formula
 from rules.core.documents import Condition
 from rules.core.effects import immunity
+from rules.core.events import Rolled
 from rules.core.fight import Fight, other
+from rules.core.refusal import Refusal
 from rules.core.table import Table
 
 # Called with the bearer and each target that failed the power's save, if it has one.
 Function = Callable[[Table, Creature, Creature], None]
 
 FUNCTIONS: dict[str, Function] = {}
+
+
+class Sequel(Action, frozen=True):
+    """What a power does besides damage, which waits for as long as Luck holds up the wound."""
+
+    who = Who.NOBODY
+    bearer: str
+    name: str
+    power: Power
+    target: str
 
 
 def named(function: Function) -> Function:
@@ -55,7 +68,8 @@ def afflict(
 
 
 def powers_of(table: Table, bearer: Creature, trigger: Trigger) -> Iterator[tuple[Trait, Power]]:
-    for trait in list(traits_of(table, bearer)):
+    borne = bearing(table, bearer)
+    for trait in borne.traits if trigger in borne.triggers else ():
         for effect in trait.effects:
             if type(effect) is Power and effect.trigger == trigger:
                 yield trait, effect
@@ -67,48 +81,156 @@ def enemies_of(table: Table, creature: Creature) -> list[Creature]:
     return [enemy for id in ids if not is_down(table, enemy := table.get(Creature, id))]
 
 
+def held_by(table: Table, holder: Creature) -> list[Creature]:
+    return [
+        enemy
+        for enemy in enemies_of(table, holder)
+        if (hold := enemy.condition("grappled")) and hold.source == holder.id
+    ]
+
+
+def _circumstances(
+    table: Table, bearer: Creature, target: Creature | None, tags: Iterable[str] = ()
+) -> set[str]:
+    states = (f"state:{condition.trait}" for condition in bearer.conditions)
+    return {*tags, *states, f"foe:{kind_of(table, target)}" if target else ""}
+
+
 def trigger(
     table: Table,
     bearer: Creature,
     when: Trigger,
     target: Creature | None = None,
     tags: Iterable[str] = (),
+    *,
+    luck: bool = False,
 ) -> None:
-    """Set off each of the bearer's powers that waits for this."""
+    """Set off each of the bearer's powers that waits for this. `luck` is spent on the save."""
     for trait, power in powers_of(table, bearer, when):
-        if power.applies({*tags, f"foe:{kind_of(table, target)}" if target else ""}):
-            unleash(table, bearer, trait, power, [target] if target else [])
+        if power.applies(_circumstances(table, bearer, target, tags)):
+            unleash(table, bearer, trait, power, [target] if target else [], luck=luck)
+
+
+def actions(table: Table, bearer: Creature) -> Iterator[tuple[Trait, Power]]:
+    """What the bearer could do now in place of an attack."""
+    for trait, power in powers_of(table, bearer, "action"):
+        if power.applies(_circumstances(table, bearer, None)):
+            yield trait, power
+
+
+def perform(
+    table: Table, bearer: Creature, trait: Trait, power: Power, targets: Sequence[Creature] = ()
+) -> None:
+    """An action that a person chose."""
+    if power.reach == "target" and not targets:
+        raise Refusal(f"{trait.name} needs a target. Name one.")
+    if not unleash(table, bearer, trait, power, targets):
+        spent = "has been tried on them" if power.per_target else "is spent"
+        period = "for good" if power.limit == "ever" else f"for this {power.limit}"
+        raise Refusal(f"{trait.name} {spent} {period}. Choose something else.")
+
+
+def take_turn(table: Table, bearer: Creature, target: Creature) -> bool:
+    """Plain tactics: True if a power took the place of this turn's attack."""
+    if bearing(table, bearer).triggers.isdisjoint(("action", "turn")):
+        return False
+    feeds = any(power.reach == "held" for _, power in powers_of(table, bearer, "turn"))
+    if feeds and held_by(table, bearer):
+        return True
+    for trait, power in actions(table, bearer):
+        # One that is never spent comes out once a fight, or its bearer would never attack.
+        if power.tactic and (power.limit or use(table, bearer, trait.id, "fight")):
+            targets = [target] if power.reach == "target" else []
+            if unleash(table, bearer, trait, power, targets):
+                return True
+    return False
 
 
 def unleash(
-    table: Table, bearer: Creature, trait: Trait, power: Power, targets: Sequence[Creature] = ()
+    table: Table,
+    bearer: Creature,
+    trait: Trait,
+    power: Power,
+    targets: Sequence[Creature] = (),
+    *,
+    luck: bool = False,
 ) -> bool:
     """False, with nothing done, if it is spent for now."""
-    if power.limit and not use(table, bearer, trait.id, power.limit):
-        return False
     if power.reach == "self":
         targets = [bearer]
+    elif power.reach == "held":
+        targets = held_by(table, bearer)
     elif power.reach == "enemies" and not targets:
         targets = enemies_of(table, bearer)
+    limit = power.limit or ("fight" if power.trigger == "sight" else None)
+    if limit and (power.per_target or power.trigger == "sight"):  # ruling monster-saves
+        targets = [t for t in targets if use(table, t, f"met {trait.id}", limit)]
+        if not targets:
+            return False
+    elif limit and not use(table, bearer, trait.id, limit):
+        return False
+    if targets and power.trigger in ("action", "sight"):
+        table.note(f"{bearer.name}: {trait.name}", "bold")
     for target in targets:
-        _befall(table, bearer, trait, power, target)
+        if power.chance == 6 or _chances(table, target, trait, power.chance):
+            _befall(table, bearer, trait, power, target, luck)
     return True
 
 
-def _befall(table: Table, bearer: Creature, trait: Trait, power: Power, target: Creature) -> None:
+def _chances(table: Table, target: Creature, trait: Trait, chance: int) -> bool:
+    face = table.dice.die()
+    outcome = "yes" if face <= chance else "no"
+    what = f"{target.name}, {trait.name}"
+    table.tell(Rolled(what, "1D", [face], face, outcome=outcome, needed=f"{chance} or less"))
+    return face <= chance
+
+
+def _befall(
+    table: Table, bearer: Creature, trait: Trait, power: Power, target: Creature, luck: bool
+) -> None:
     tags = {*power.tags, f"foe:{kind_of(table, bearer)}"}
-    if ward := immunity(sources(table, target), tags):
+    if ward := immunity(bearing(table, target).wards, tags):
         table.note(f"{target.name} is untouched by {trait.name}: {ward}.")
         return
-    saved = bool(power.save) and check(table, target, power.save, dice=power.dice, tags=tags).passed
+    saved = False
+    if power.save:
+        made = task(table, target, power.save, dice=power.dice, tags=tags)
+        made = with_luck(table, target, made) if luck else made
+        outcome = roll(table, target, made)
+        tell(table, target, made, outcome, f"{target.name}, {made.name} against {trait.name}")
+        saved = outcome.passed
     damage = power.damage_if_saved if saved else amount(table, power.damage or "0")
-    if damage:
-        wound(table, target, dict.fromkeys(power.to, damage), trait.name, tags=tags, by=bearer)
-    if saved:
-        return
+    sequel = not saved and bool(power.heal or power.condition or power.function)
+    of_a_blow = power.trigger == "hit"  # Luck has had its say on that (ruling luck-wound)
+    if not damage:
+        if sequel:
+            _follow(table, bearer, trait.name, power, target)
+    # Venom is part of its blow, not the further wound that kills (ruling zero-con).
+    elif not (of_a_blow and is_down(table, target)):
+        wound(
+            table,
+            target,
+            dict.fromkeys(power.to, damage),
+            trait.name,
+            tags=tags,
+            by=bearer,
+            then=Sequel(bearer.id, trait.name, power, target.id) if sequel else None,
+            luck=not of_a_blow,
+            mild=not power.function,
+        )
+
+
+def _follow(table: Table, bearer: Creature, name: str, power: Power, target: Creature) -> None:
+    for ability in power.to if power.heal else ():
+        restore(table, target, ability, amount(table, power.heal), name)
     if power.condition:
         rounds = amount(table, power.rounds) if power.rounds else None
         minutes = amount(table, power.minutes) if power.minutes else None
         afflict(table, target, power.condition, rounds=rounds, minutes=minutes, by=bearer)
     if power.function:
         FUNCTIONS[power.function](table, bearer, target)
+
+
+def follow(table: Table, sequel: Sequel) -> None:
+    bearer, target = table.get(Creature, sequel.bearer), table.get(Creature, sequel.target)
+    _follow(table, bearer, sequel.name, sequel.power, target)

@@ -1,5 +1,33 @@
 """This topic's share of the game."""
 
-from rules.core.game import Chapter
+from rules.black_death import powers
+from rules.black_death.monsters import briefing, gaze, hauntings, specials  # noqa: F401
+from rules.black_death.monsters.muster import suggest_foes
+from rules.core.game import Chapter, Moment
 
-CHAPTERS: tuple[Chapter, ...] = ()
+CHAPTERS = (
+    Chapter(
+        handlers={
+            powers.Sequel: powers.follow,
+            gaze.Look: gaze.look,
+            briefing.Switch: briefing.switch,
+            briefing.AimSpecial: briefing.aim_special,
+            briefing.UseSpecial: briefing.use_special,
+        },
+        suggestions={"foe": suggest_foes},
+        hooks={
+            Moment.FIGHT: briefing.meet,
+            Moment.JOINED: briefing.meet,
+            Moment.AFTERMATH: briefing.part,
+        },
+    ),
+    Chapter(
+        handlers={hauntings.Feast: hauntings.feast, hauntings.Destroy: hauntings.destroy},
+        hooks={
+            Moment.AFTERMATH: hauntings.settle_hauntings,
+            Moment.EVE: hauntings.warn_of_feeding,
+            Moment.HOURS: hauntings.feed_for_hours,
+            Moment.DISEASE: hauntings.feed_for_a_day,
+        },
+    ),
+)

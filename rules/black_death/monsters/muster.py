@@ -1,10 +1,52 @@
 """Making a creature from its stat block."""
 
-from rules.black_death.blocks import Block
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from rules.black_death.blocks import NUMERALS, Block
 from rules.black_death.creature import Creature
+from rules.black_death.equipment.outfit import arm
+from rules.black_death.gear import Gear, Hireling
+from rules.core.book import Book
+from rules.core.names import Names
 from rules.core.table import Table
 
 
+@lru_cache(64)
+def _foes(book: Book) -> Names[Block | Hireling]:
+    """Mercenaries are soldiers with arms of their own (ruling merc-stats)."""
+    blocks = book[Block]
+    named: list[tuple[str, Block | Hireling]] = [*blocks.named]
+    for name, hireling in book[Hireling].named:
+        if hireling.kit and not blocks.names.exactly(name):
+            named += [(name, hireling), (f"{name}s", hireling)]
+    return Names(named, "monster")
+
+
+def find_foe(table: Table, foe: str) -> tuple[str, Block, tuple[str, ...]]:
+    """The name, numbers and gear of a typed kind of foe, or of a block's id."""
+    blocks = table.book[Block]
+    known = foe in blocks and not blocks[foe].withdrawn and not blocks.names.exactly(foe)
+    found = blocks[foe] if known else _foes(table.book).find(foe)
+    if isinstance(found, Block):
+        return found.name, found, found.gear
+    return found.name, blocks[found.block], found.kit
+
+
 def muster(table: Table, foe: str) -> Creature:
-    block = table.book[Block].find(foe)
-    return Creature(name=block.name, block=block.id)
+    name, block, kit = find_foe(table, foe)
+    creature = Creature(name=name, block=block.id, calling=block.calling)
+    arm(table, creature, kit, allowed=True)
+    gear = table.book[Gear]
+    for item in creature.items:
+        if not item.slot and gear[item.id].trick == "parry":
+            item.slot = "off_hand"
+    return creature
+
+
+def suggest_foes(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for block in sorted(table.book[Block], key=lambda block: block.name):
+        yield f"{block.name} · {NUMERALS[block.level]} {block.kind}", block.name
+    for hireling in table.book[Hireling]:
+        if hireling.kit:
+            yield f"{hireling.name} · mercenary", hireling.name

@@ -1,0 +1,144 @@
+"""What the GM needs to know of each kind of foe as it appears, and the buttons to play it."""
+
+from rules.black_death import powers
+from rules.black_death.blocks import Block, Special
+from rules.black_death.creature import Creature
+from rules.black_death.harm import is_down
+from rules.black_death.monsters.gaze import GAZE
+from rules.black_death.scores import bearing
+from rules.black_death.traits import Power, State, Trait
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.conditions import lift, use
+from rules.core.documents import FOE
+from rules.core.events import Choice
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.tracker import follow_up
+from rules.core.turns import note_turn
+
+# What lasts only in a monster's presence.
+PASSING = ("eyes_shut", "mute", "nauseous")
+
+
+class Switch(Action, frozen=True):
+    """Turn a circumstance on or off for every foe that it matters to."""
+
+    who = Who.GM
+    repeatable = True
+    special: str
+
+
+class AimSpecial(Action, frozen=True):
+    who = Who.GM
+    view = True
+    private = True
+    special: str
+
+
+class UseSpecial(Action, frozen=True):
+    who = Who.GM
+    repeatable = True
+    bearer: str
+    special: str
+    target: str = ""
+    targets: tuple[str, ...] = ()  # from a menu of several
+
+
+def meet(table: Table) -> None:
+    """Roll what differs among newly mustered foes, and brief the GM once on each kind."""
+    foes = [foe for foe in table.all(Creature, FOE) if foe.block]
+    fresh = [foe for foe in foes if use(table, foe, "met", "fight")]
+    with table.in_detail():
+        for foe in fresh:
+            powers.trigger(table, foe, "gained")
+    if table.silent:
+        return
+    known = {foe.block for foe in foes[: len(foes) - len(fresh)]}
+    with table.privately():
+        for foe in {foe.block: foe for foe in fresh if foe.block not in known}.values():
+            _brief(table, foe, table.book[Block][foe.block])
+
+
+def _brief(table: Table, foe: Creature, block: Block) -> None:
+    specials = [table.book[Special][id] for id in block.specials]
+    if not specials and not block.calling:
+        return
+    table.headline(f"For the GM: {block.name}")
+    for name, text in block.lore(table.book):
+        table.note(f"{name}: {text}")
+    for special in specials:
+        if special.switch:
+            table.button(f"{table.book[State][special.switch].name}: on or off", Switch(special.id))
+    for trait, _ in powers.actions(table, foe):
+        if trait in specials:
+            table.button(trait.name, AimSpecial(trait.id))
+
+
+def _bearers(table: Table, special: str) -> list[Creature]:
+    bearers = [
+        foe
+        for foe in table.all(Creature, FOE)
+        if any(type(t) is Special and t.id == special for t in bearing(table, foe).traits)
+        and not is_down(table, foe)
+    ]
+    if not bearers:
+        raise Refusal("No foe still standing can do that.")
+    return bearers
+
+
+def switch(table: Table, action: Switch) -> None:
+    bearers = _bearers(table, action.special)
+    state = table.book[Special][action.special].switch
+    turning_on = not all(foe.condition(state) for foe in bearers)
+    for foe in bearers:
+        if turning_on:
+            powers.afflict(table, foe, state)
+        elif condition := foe.condition(state):
+            lift(table, foe, condition)
+
+
+def _action(table: Table, bearer: Creature, special: str) -> tuple[Trait, Power]:
+    for trait, power in powers.actions(table, bearer):
+        if trait.id == special and not is_down(table, bearer):
+            return trait, power
+    raise Refusal(f"{bearer.name} can't do that now.")
+
+
+def aim_special(table: Table, action: AimSpecial) -> None:
+    bearers = _bearers(table, action.special)
+    special, power = _action(table, bearers[0], action.special)
+    table.headline(special.name)
+    table.note(special.text)
+    # A message holds five rows.
+    for bearer in bearers[:4]:
+        act = UseSpecial(bearer.id, special.id)
+        if power.reach != "target":
+            whom = ", on them all" if power.reach == "enemies" else ""
+            table.button(f"{bearer.name}{whom}", act, main=True)
+        if power.reach == "self":
+            continue
+        anyone = {c.id: c for c in (*powers.enemies_of(table, bearer), *table.company(Creature))}
+        choices = [Choice(id, creature.name) for id, creature in anyone.items()][:25]
+        if power.reach == "enemies" and len(choices) > 1:
+            table.menu(f"{bearer.name}, on some", act, "targets", choices, picks=len(choices))
+        elif power.reach == "target":
+            table.menu(f"{bearer.name}, on whom?", act, "target", choices)
+    table.note(f"Or: /attack as:{bearers[-1].name} move:{special.name}", "small")
+
+
+def use_special(table: Table, action: UseSpecial) -> None:
+    bearer = table.get(Creature, action.bearer)
+    targets = [table.get(Creature, id) for id in (action.target, *action.targets) if id]
+    powers.perform(table, bearer, *_action(table, bearer, action.special), targets)
+    note_turn(table, bearer)
+    follow_up(table, bearer)
+
+
+def part(table: Table) -> None:
+    """The fight is ending."""
+    offers.lapse(table, GAZE)
+    for member in table.company(Creature):
+        for condition in list(member.conditions):
+            if condition.trait in PASSING and condition.source.startswith(FOE):
+                lift(table, member, condition, quietly=True)

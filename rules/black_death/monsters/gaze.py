@@ -1,0 +1,60 @@
+"""The gaze that kills or petrifies, and shutting the eyes against it (ruling monster-gaze)."""
+
+from rules.black_death import powers
+from rules.black_death.creature import Creature
+from rules.black_death.harm import is_down, slay
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.conditions import lift, use
+from rules.core.fight import Fight
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+
+GAZE = "gaze"  # the topic of its offers
+
+
+class Look(Action, frozen=True):
+    """Open the eyes for this round, and Dodge each gaze."""
+
+    who = Who.NOBODY
+    looker: str
+    luck: bool = False
+
+
+@powers.named
+def stare(table: Table, gazer: Creature, victim: Creature) -> None:
+    """Eyes count as shut until their owner answers, so that nobody dies of being slow to."""
+    fight = table.find(Fight)
+    if victim.is_foe or (fight and fight.round == 1 and fight.ambush == fight.side_of(gazer.id)):
+        powers.trigger(table, gazer, "gaze", victim)
+    elif use(table, victim, GAZE, "round"):
+        if not victim.condition("eyes_shut"):
+            powers.afflict(table, victim, "eyes_shut", by=gazer)
+        if table.unattended:
+            return
+        offers.lapse(table, GAZE, victim)
+        choices: dict[str, Action | None] = {f"Look: {victim.name}": Look(victim.id)}
+        if victim.luck:
+            choices[f"Look, with Luck: {victim.name}"] = Look(victim.id, luck=True)
+        text = f"{victim.name} attacks on 4D with eyes shut, or may look and Dodge {gazer.name}."
+        offers.offer(table, GAZE, text, choices, about=victim)
+
+
+def look(table: Table, action: Look) -> None:
+    looker = table.get(Creature, action.looker)
+    if is_down(table, looker):
+        raise Refusal(f"{looker.name} is in no state to look.")
+    if shut := looker.condition("eyes_shut"):
+        lift(table, looker, shut, quietly=True)
+    for gazer in powers.enemies_of(table, looker):
+        if not is_down(table, looker):
+            powers.trigger(table, gazer, "gaze", looker, luck=action.luck and looker.luck > 0)
+    if is_down(table, looker):
+        table.lead(f"{looker.name} meets the gaze", "grim")
+    else:
+        table.lead(f"{looker.name} looks, and avoids the gaze this round", "good")
+
+
+@powers.named
+def strike_dead(table: Table, gazer: Creature, victim: Creature) -> None:
+    slay(table, victim, f"the gaze of {gazer.name}", by=gazer)

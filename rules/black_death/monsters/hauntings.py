@@ -1,0 +1,162 @@
+"""What a monster goes on doing to its victim, by night or from the grave."""
+
+from rules.black_death import powers
+from rules.black_death.blocks import Special
+from rules.black_death.creature import Creature
+from rules.black_death.harm import is_down, lose, slay
+from rules.black_death.scores import bearing, current, full, points
+from rules.black_death.skills import ABILITIES, Skill
+from rules.black_death.traits import State
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.conditions import impose, lift
+from rules.core.documents import FOE, MINUTES_A_DAY, Condition
+from rules.core.muster import StartFight
+from rules.core.table import Table
+
+DRUDE_NIGHTS = 3
+DAYLIGHT = range(6, 18)  # hours
+
+
+class Feast(Action, frozen=True):
+    """A fallen nachzehrer was left its head."""
+
+    who = Who.NOBODY
+    victims: tuple[str, ...]
+
+
+class Destroy(Action, frozen=True):
+    """It was given the coin and beheaded (p. 70)."""
+
+    who = Who.NOBODY
+
+
+def _rid(table: Table, state: str) -> None:
+    for victim in table.company(Creature):
+        if haunting := victim.condition(state):
+            lift(table, victim, haunting)
+
+
+@powers.named
+def dream_of_the_drude(table: Table, quarry: Creature, _: Creature) -> None:
+    dreams = quarry.condition("drude_nightmares")
+    if dreams and dreams.value < DRUDE_NIGHTS:
+        dreams.value += 1
+        lose(table, quarry, "WIL", 1, dreams.name)
+        if dreams.value == DRUDE_NIGHTS:
+            table.halt(f"The drude has come for {quarry.name}.")
+            table.button("GM: the drude attacks", StartFight("drude"))
+
+
+@powers.named
+def dream_of_the_hag(table: Table, sleeper: Creature, _: Creature) -> None:
+    lose(table, sleeper, "WIL", 1, "Hag-ridden")
+    left = current(table, sleeper, "WIL")
+    if left == 1:
+        table.halt(f"One more night of the hag will drive {sleeper.name} mad.")
+    elif not left and not sleeper.condition("mad"):  # ruling zero-wil
+        powers.afflict(table, sleeper, "mad")
+        table.halt(f"{sleeper.name} has gone mad.")
+
+
+@powers.named
+def be_copied(table: Table, original: Creature, _: Creature) -> None:
+    if doubled := original.condition("doubled"):
+        doubled.value += 1
+
+
+@powers.named
+def take_after(table: Table, double: Creature, _: Creature) -> None:
+    """It has gained a point a day toward each of its original's better scores."""
+    for original in table.company(Creature):
+        if doubled := original.condition("doubled"):
+            for ability in ABILITIES:
+                own, goal = full(table, double, ability), full(table, original, ability)
+                if goal > own:
+                    double.abilities[ability] = min(own + doubled.value, goal)
+            for skill in table.book[Skill]:
+                own, goal = points(table, double, skill.id), points(table, original, skill.id)
+                if goal > own:
+                    double.skills[skill.id] = min(own + doubled.value, goal)
+            return
+
+
+@powers.named
+def mark_for_feast(table: Table, nachzehrer: Creature, victim: Creature) -> None:
+    if victim.is_foe:
+        return
+    for other in table.company(Creature):
+        mark = other.condition("grave_marked")
+        if mark and mark.source == nachzehrer.id:
+            lift(table, other, mark, quietly=True)
+    name = table.book[State]["grave_marked"].name
+    impose(
+        table,
+        victim,
+        Condition(name=name, trait="grave_marked", source=nachzehrer.id),
+        quietly=True,
+    )
+
+
+def feast(table: Table, action: Feast) -> None:
+    table.headline("The nachzehrer returns to its grave", "grim")
+    for id in action.victims:
+        powers.afflict(table, table.get(Creature, id), "fed_upon", value=table.calendar.now)
+    table.note("A priest's blessing ends it: the GM lifts it with /gm effect.", "small")
+
+
+def feed(table: Table, since: int) -> None:
+    """`since` stands in for the start of a feeding that the GM imposed by hand."""
+    now = table.calendar.now
+    for victim in table.company(Creature):
+        if not (feeding := victim.condition("fed_upon")):
+            continue
+        hours = range(max(feeding.value or since, now - MINUTES_A_DAY) // 60, now // 60)
+        feeding.value = now
+        meals = sum(hour % 24 in DAYLIGHT for hour in hours)
+        of_strength = min(meals, current(table, victim, "STR"))
+        lose(table, victim, "STR", of_strength, feeding.name, floor=0)  # ruling zero-other
+        lose(table, victim, "CON", meals - of_strength, feeding.name)
+        if meals and not current(table, victim, "CON"):
+            lift(table, victim, feeding, quietly=True)
+            slay(table, victim, "drained from the grave")
+            table.halt(f"The nachzehrer has drained {victim.name}.")
+
+
+def feed_for_hours(table: Table) -> None:
+    feed(table, table.calendar.now - 60)
+
+
+def feed_for_a_day(table: Table) -> None:
+    feed(table, table.calendar.now - MINUTES_A_DAY)
+
+
+def warn_of_feeding(table: Table) -> None:
+    for victim in table.company(Creature):
+        if victim.condition("fed_upon"):
+            table.halt(f"A day of the nachzehrer's feeding could kill {victim.name}.")
+
+
+def settle_hauntings(table: Table) -> None:
+    """After a fight, the fallen stop haunting. A nachzehrer needs more than a fall."""
+    fallen = [foe for foe in table.all(Creature, FOE) if is_down(table, foe)]
+    specials = {t.id: t for foe in fallen for t in bearing(table, foe).traits if type(t) is Special}
+    for special in specials.values():
+        if special.haunts:
+            _rid(table, special.haunts)
+    marked = []
+    for victim in table.company(Creature):
+        if mark := victim.condition("grave_marked"):
+            lift(table, victim, mark, quietly=True)
+            marked.append(victim.id)
+        elif "grave_feast" in specials and victim.condition("fed_upon"):
+            marked.append(victim.id)
+    if marked:
+        text = "Was the nachzehrer given a coin in the mouth, and then beheaded?"
+        choices = {"GM: it feeds on": Feast(tuple(marked)), "GM: it is destroyed": Destroy()}
+        offers.offer(table, "nachzehrer", text, choices, for_gm=True)
+
+
+def destroy(table: Table, action: Destroy) -> None:
+    table.headline("The nachzehrer is destroyed", "good")
+    _rid(table, "fed_upon")

@@ -1,0 +1,190 @@
+"""The monsters' odd powers in a fight, which data/black_death/specials.toml names."""
+
+from rules.black_death import powers
+from rules.black_death.blocks import WALK, Block
+from rules.black_death.checks import check
+from rules.black_death.combat import grapple
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.outfit import gear_of, name_of
+from rules.black_death.gear import GROSCHEN, MONEY, Gear
+from rules.black_death.scores import base, current, full
+from rules.black_death.traits import State
+from rules.core.conditions import impose, lift, times_used, use
+from rules.core.documents import Condition
+from rules.core.effects import Modifier
+from rules.core.events import Drew
+from rules.core.fight import Fight
+from rules.core.muster import muster
+from rules.core.table import Table
+from rules.core.words import counted
+
+TENTACLES, STRIKING, TO_SAVE_THE_SHIP, SHIP_ROUNDS = 8, 4, 6, 6  # ruling kraken
+GORGED_CON = 12
+A_MINUTE = 6  # rounds
+
+
+@powers.named
+def lose_tentacle(table: Table, kraken: Creature, _: Creature) -> None:
+    if current(table, kraken, "CON") or not use(table, kraken, "tentacles", "ever", TENTACLES):
+        return
+    cut = times_used(table, kraken, "tentacles", "ever")
+    left = TENTACLES - cut
+    table.note(f"{kraken.name} loses a tentacle: {left} left.", "bold")
+    if cut == TO_SAVE_THE_SHIP and not times_used(table, kraken, "ship crushed", "ever"):
+        table.note("Its hold on the ship is broken.")
+    if left:
+        kraken.lost.pop("CON", None)
+        kraken.conditions = [c for c in kraken.conditions if c.trait != "maimed"]
+        fewer = [Modifier(to="attacks", value=min(left - STRIKING, 0))]
+        maimed = Condition(name=f"{counted(left, 'tentacle')} left", trait="maimed", effects=fewer)
+        impose(table, kraken, maimed, quietly=True)
+
+
+@powers.named
+def crush_ship(table: Table, kraken: Creature, _: Creature) -> None:
+    to_cut = TO_SAVE_THE_SHIP - times_used(table, kraken, "tentacles", "ever")
+    if to_cut <= 0:
+        return
+    left = SHIP_ROUNDS - times_used(table, kraken, "squeezed", "ever")
+    if use(table, kraken, "squeezed", "ever", SHIP_ROUNDS):
+        table.note(
+            f"To save the ship, cut {counted(to_cut, 'tentacle')} in {counted(left, 'round')}."
+        )
+    elif use(table, kraken, "ship crushed", "ever"):
+        table.note(f"{kraken.name} crushes the ship, and the sea pours in.", "bold")
+
+
+@powers.named
+def dread(table: Table, lich: Creature, victim: Creature) -> None:
+    outcome = check(table, victim, "courage", tags=("fear", "foe:undead"))
+    if not outcome.passed:
+        state = "frozen" if set(outcome.faces) == {6} else "fleeing"  # ruling lich-freeze
+        powers.afflict(table, victim, state, rounds=A_MINUTE, by=lich)
+
+
+@powers.named
+def unhinge(table: Table, wight: Creature, victim: Creature) -> None:
+    before = full(table, victim, "WIL")
+    victim.abilities["WIL"] = max(base(table, victim, "WIL") - 1, 1)
+    if victim.is_foe:
+        table.note(f"{victim.name} is unhinged.")
+    else:
+        table.changed(victim, "WIL", before, full(table, victim, "WIL"), "for good")
+
+
+@powers.named
+def lead_astray(table: Table, light: Creature, victim: Creature) -> None:
+    face = table.dice.die()
+    table.tell(Drew(f"{victim.name} follows the light", str(face), f"{face * 100} yards"))
+    powers.afflict(table, victim, "lured", rounds=-(-face * 300 // WALK), by=light)
+
+
+@powers.named
+def whirl(table: Table, demon: Creature, _: Creature) -> None:
+    """The first of its three rounds is this one."""
+    for trait, power in powers.powers_of(table, demon, "turn"):
+        if trait is table.book[State]["whirling"]:
+            powers.unleash(table, demon, trait, power)
+
+
+@powers.named
+def drag_under(table: Table, demon: Creature, victim: Creature) -> None:
+    table.note(f"{victim.name} is dragged 10 feet deeper.")
+
+
+@powers.named
+def whiten_hair(table: Table, ghost: Creature, victim: Creature) -> None:
+    if use(table, victim, "white hair", "ever"):
+        table.note(f"{victim.name}'s hair turns white for good.")
+
+
+def _frailty(gear: Gear) -> int:
+    """The highest face that ruins it: metal 1, leather and wood 2, cloth 3 (p. 63)."""
+    if gear.id == "arming_doublet":
+        return 3
+    metal = gear.iron or (gear.kind in ("armor", "shield") and not gear.soft)
+    return 1 if metal or gear.group in ("pistol", "musket") else 2
+
+
+@powers.named
+def ruin_gear(table: Table, slime: Creature, victim: Creature) -> None:
+    for item in victim.items:
+        if item.slot and not item.ruined:
+            face = table.dice.die()
+            item.ruined = face <= _frailty(gear_of(table, item))
+            what = f"Slime on {victim.name}'s {name_of(table, item)}"
+            table.tell(Drew(what, str(face), "ruined" if item.ruined else "it holds"))
+    if victim.clothes and use(table, victim, "slimed", "round"):
+        before, victim.clothes = (
+            victim.clothes,
+            max(victim.clothes - table.dice.die() * GROSCHEN, 0),
+        )
+        table.changed(victim, "clothes", MONEY.show(before), MONEY.show(victim.clothes), "slime")
+
+
+@powers.named
+def gorge(table: Table, pig: Creature, _: Creature) -> None:
+    if base(table, pig, "CON") < GORGED_CON:
+        pig.abilities["CON"] = base(table, pig, "CON") + 1
+        table.note(f"{pig.name} swells on the kill.")
+
+
+@powers.named
+def seize(table: Table, holder: Creature, victim: Creature) -> None:
+    if not victim.condition("grappled") and not powers.held_by(table, holder):
+        grapple.seize(table, holder, victim)
+
+
+@powers.named
+def let_go(table: Table, holder: Creature, striker: Creature) -> None:
+    for victim in powers.held_by(table, holder):
+        if victim is not striker:
+            grapple.release(table, victim)
+
+
+@powers.named
+def taste_blood(table: Table, vampire: Creature, victim: Creature) -> None:
+    if not victim.condition("bitten"):
+        powers.afflict(table, victim, "bitten", by=vampire)
+
+
+@powers.named
+def mesmerize(table: Table, vampire: Creature, victim: Creature) -> None:
+    tasted = [("blood tasted", 3)] if victim.condition("bitten") else []
+    if check(table, vampire, "hypnotize", extra=tasted).passed:
+        powers.afflict(table, victim, "hypnotized", by=vampire)
+
+
+def _call(table: Table, caller: Creature, block: str, dice: int) -> None:
+    faces = table.dice.faces(dice)
+    name = table.book[Block][block].name
+    table.tell(Drew(f"Coming to {caller.name}", "+".join(map(str, faces)), f"{name} ×{sum(faces)}"))
+    fight = table.find(Fight)
+    if fight and (side := fight.side_of(caller.id)):
+        muster(table, fight, block, sum(faces), side)
+
+
+@powers.named
+def call_wolves(table: Table, vampire: Creature, _: Creature) -> None:
+    _call(table, vampire, "wolf", 1)
+
+
+@powers.named
+def call_guards(table: Table, lord: Creature, _: Creature) -> None:
+    """Rank shows in the hoard: 4, 5 or 6 rolls go with 1D, 2D or 3D guards (p. 50)."""
+    rolls = table.book[Block][lord.block].hoard_rolls if lord.block else 0
+    _call(table, lord, "soldier_infantry", min(max(rolls - 3, 1), 3))
+
+
+@powers.named
+def turn_human(table: Table, werewolf: Creature, _: Creature) -> None:
+    con = current(table, werewolf, "CON")
+    werewolf.block = table.dice.pick(("aristocrat", "brigand", "soldier_infantry", "villager"))
+    werewolf.abilities, werewolf.lost = {"CON": con}, {}
+    table.note(f"{werewolf.name} shrinks into a naked {table.book[Block][werewolf.block].name}.")
+
+
+@powers.named
+def draw_poison(table: Table, unicorn: Creature, patient: Creature) -> None:
+    if poison := patient.condition("poisoned"):
+        lift(table, patient, poison)
