@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from rules.core import pack, paper
+from rules.core.conditions import use
 from rules.core.game import Chapter, Option, Tally
 from rules.core.names import Names, fold, one_of
 from rules.core.refusal import Refusal
@@ -168,16 +169,22 @@ def attack(table: Table, action: Attack) -> None:
     first = LATER.index(move) + 1 if move in LATER else 0
     if first >= len(blows):
         raise Refusal(f"{attacker.name} has no {move.lower()} with that. Leave the move out.")
-    # One blow to a charge, and one throw to a weapon.
-    blows = blows[:1] if move in ("Charge", "Throw") else blows
+    if move == "Charge":
+        blows = blows[:1]
+    elif move == "Throw" and (thrown := blows[0].thing):
+        blows = blows[: pack.count_of(attacker.pack, thrown.id)]
     turn = blows[:1] if move == "One attack" else blows[first:]
     turn = [blow._replace(to_hit=[*blow.to_hit, ("modifier", action.mod)]) for blow in turn]
     results = _rain(table, attacker, targets, turn, situations)
     _lead(table, attacker, results)
     if not first:
         note_turn(table, attacker)
+    elif not use(table, attacker, move, "round"):
+        table.note(f"{attacker.name} has already made a {move.lower()} this round.", "small")
+    if "melee" in blows[0].tags and not (situations or attacker.foe):
+        table.amend_button("It was flanked", "using", "Flanked")
     made = first + len(results)
-    if made < min(len(blows), len(LATER) + 1) and not attacker.foe:
+    if made < len(blows) and move != "Throw" and not attacker.foe:
         for foe in standing_against(table, attacker)[:NEXT_TARGETS]:
             again = Attack(foe.id, attacker.id, move=LATER[made - 1])
             table.button(f"{LATER[made - 1]}: {foe.name}", again)

@@ -156,7 +156,8 @@ def lands(table: Table, attacker: Creature, target: Creature, blow: Blow) -> Out
     hit = face == 20 or (face > 1 and (bool(helpless) or face + plus >= needed))
     outcome: Outcome = "" if not hit else "critical" if face == 20 else "hit"
     if not table.silent:
-        what = f"{attacker.name}'s {blow.name} at {target.name}"
+        whose = f"{attacker.name}'s " if attacker.foe else ""
+        what = f"{whose}{blow.name} at {target.name}"
         rolled = Rolled(what, "d20", [face], face + plus, nonzero(blow.to_hit), outcome or "miss")
         rolled.tone = "good" if hit else "bad"
         if helpless:
@@ -164,11 +165,10 @@ def lands(table: Table, attacker: Creature, target: Creature, blow: Blow) -> Out
         elif attacker.foe or not target.foe:
             rolled.needed, rolled.because = f"{needed}+ against AC {total(armour)}", nonzero(armour)
             rolled.chance = min(max(21 + plus - needed, 1), 19) / 20
+        if attacker.foe:  # the table sees the die, but not what the foe adds to it
+            table.tell(Rolled(what, "d20", [face], face, outcome=rolled.outcome, stand_in=True))
         tell_roll(table, attacker, rolled)
-        if attacker.foe:
-            with table.in_detail():
-                table.note(f"{what}: the d20 shows {face}, {outcome or 'miss'}.")
-        elif target.foe:
+        if target.foe and not attacker.foe:
             with table.privately(), table.in_detail():
                 table.note(f"{target.name} has AC {total(armour)}.")
     return "" if hit and target.conditions and _goes_astray(table, target, blow) else outcome

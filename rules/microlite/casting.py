@@ -72,15 +72,26 @@ def castable(table: Table, caster: Creature) -> list[Spell]:
     return [spell for spell in table.book[Spell] if not _obstacle(table, caster, spell)]
 
 
-def _holders(caster: Creature, spell: Spell) -> list[Thing]:
-    return [
-        thing for thing in caster.pack if thing.spell and thing.spell in (spell.id, spell.form_of)
-    ]
+def _holders(table: Table, caster: Creature, spell: Spell) -> list[Thing]:
+    """Those that are ready come first, and among them those that aren't used up by it."""
+
+    def reluctance(thing: Thing) -> tuple[bool, bool]:
+        gear = gear_of(table.book, thing)
+        if gear is None:
+            return not thing.power, False
+        if gear.kind == "wand":
+            return gear.magic != calling(table, caster).magic, False
+        barred = thing.barred.get(caster.id, 0) > table.calendar.now
+        return barred or not is_rested(table, thing), not gear.regenerates
+
+    held = (t for t in caster.pack if t.spell and t.spell in (spell.id, spell.form_of))
+    return sorted(held, key=reluctance)
 
 
 def _stores(table: Table, caster: Creature) -> list[Thing]:
-    things = with_gems(caster.pack)
-    return [t for t in things if t.capacity and kind_of(table.book, t) in ("pearl", "crystal")]
+    """The empty ones come last."""
+    things = (thing for thing in with_gems(caster.pack) if thing.capacity and not thing.spell)
+    return sorted(things, key=lambda thing: not power_in(table, thing))
 
 
 def _read_using(
@@ -90,7 +101,7 @@ def _read_using(
     option, holder, stores = spell.options[0] if spell.options else "", None, []
     for part in paper.parts(typed):
         named: dict[str, str | Thing] = {option: option for option in spell.options}
-        for thing in (*_holders(caster, spell), *_stores(table, caster)):
+        for thing in (*_holders(table, caster, spell), *_stores(table, caster)):
             named.setdefault(short_name(table.book, thing), thing)
             named.setdefault(full_name(table, thing), thing)
         found = Names(named.items(), f"aid to {spell.name}").find(part)
@@ -245,7 +256,7 @@ def cast(table: Table, action: Cast) -> None:
         raise Refusal(f"{caster.name} is silenced, and every spell needs a voice.")
     option, holder, stores = _read_using(table, caster, spell, action.using)
     if holder is None and (obstacle := _obstacle(table, caster, spell)):
-        holder = next(iter(_holders(caster, spell)), None)
+        holder = next(iter(_holders(table, caster, spell)), None)
         if holder is None:
             raise Refusal(obstacle)
     stored = holder is not None and kind_of(table.book, holder) in ("scroll", "matrix")
@@ -294,7 +305,9 @@ def _mention_aids(table: Table, caster: Creature, spell: Spell, action: Cast) ->
         table.note(f"{caster.name} has no {name}. The GM may rule that the spell fails.", "small")
     if not action.using:
         aids = [
-            t for t in (*_holders(caster, spell), *_stores(table, caster)) if power_in(table, t)
+            t
+            for t in (*_holders(table, caster, spell), *_stores(table, caster))
+            if power_in(table, t)
         ]
         for name in list(dict.fromkeys(short_name(table.book, aid) for aid in aids))[:2]:
             table.amend_button(f"Use the {name} instead", "using", name)
@@ -315,7 +328,9 @@ def suggest_aids(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
     caster = acting(table, Creature, filled.get("as", ""))
     spell = table.book[Spell].find(filled.get("spell", ""))
     yield from spell.options
-    yield from (full_name(table, t) for t in (*_holders(caster, spell), *_stores(table, caster)))
+    yield from (
+        full_name(table, t) for t in (*_holders(table, caster, spell), *_stores(table, caster))
+    )
 
 
 CHAPTER = Chapter(

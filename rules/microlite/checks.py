@@ -97,6 +97,7 @@ def check(table: Table, action: Check) -> None:
         if what.only not in ("", who.calling) and not table.person.is_gm:
             table.headline(f"{name}: that is {what.only.title()}s' work")
             choices = {"Allow it": replace(action, actor=who.id), "Forbid it": None}
+            offers.lapse(table, "task", who)
             offers.offer(table, "task", f"May {who.name} try?", choices, about=who, for_gm=True)
             return
         if immune(table, who, what.danger):
@@ -117,8 +118,10 @@ def check(table: Table, action: Check) -> None:
     passed = beats(table, who, name, terms, dc, hidden=bool(rival and rival.foe))
     if passed and web:
         lift(table, who, web)
-    outcome = "Success" if passed else "Failure"
-    table.lead(f"{outcome}: {who.name}, {name}", "good" if passed else "bad")
+    if rival or who.foe:  # otherwise the roll itself heads the card
+        outcome = "success" if passed else "failure"
+        against = f" against {rival.name}" if rival else ""
+        table.lead(f"{who.name}, {name}{against}: {outcome}", "good" if passed else "bad")
 
 
 def suggest_checks(table: Table, filled: Mapping[str, str]) -> Iterator[str]:

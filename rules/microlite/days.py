@@ -57,8 +57,9 @@ def rest(table: Table, action: Rest) -> None:
         return
     days = action.days or 1
     table.the(Sickbed).until = table.calendar.day.toordinal() + days if kind == BED else 0
-    if clock.live(table, days):
-        table.calendar.minute = min(table.calendar.minute, MORNING)
+    evening, table.calendar.minute = table.calendar.minute, MORNING
+    if not clock.live(table, days):  # it stopped for a warning before anyone slept
+        table.calendar.minute = evening
 
 
 def travel(table: Table, action: Travel) -> None:
@@ -75,7 +76,9 @@ def _omen(table: Table) -> None:
     if sky.is_full_moon(table.calendar.day):
         table.note("🌕 Full moon.")
         with table.privately():
-            table.note("The Wild Hunt rides tonight: the Master, his riders and their barghests.")
+            table.note(
+                "The Wild Hunt rides tonight: the Master, his riders and their barghests.", "bold"
+            )
 
 
 def _next_full_moon(table: Table) -> None:

@@ -79,6 +79,7 @@ def expose(table: Table, action: Expose) -> None:
         else:
             table.headline(f"{hero.name} fails against {disease.name}", "bad")
             choices = {"GM: infect": Infect(_written(disease), hero.id), "GM: spare": None}
+            offers.lapse(table, "disease", hero)
             offers.offer(table, "disease", _written(disease), choices, about=hero, for_gm=True)
 
 

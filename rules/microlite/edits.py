@@ -67,8 +67,10 @@ def _hero_numbers(table: Table, hero: Creature) -> Iterator[Field]:
         return number_field(table, hero, name, now, settled, low, high)
 
     def set_score(attribute: Attribute, value: int) -> None:
-        hero.scores[attribute] = value
-        set_damage(attribute, min(hero.drained.get(attribute, 0), value))
+        """A damaged attribute keeps its full score, to recover to."""
+        full = hero.scores[attribute] if attribute in hero.drained else value
+        hero.scores[attribute] = max(full, value)
+        set_damage(attribute, hero.scores[attribute] - value)
 
     def set_damage(attribute: Attribute, value: int) -> None:
         hero.drained = {a: n for a, n in (hero.drained | {attribute: value}).items() if n}
@@ -83,7 +85,7 @@ def _hero_numbers(table: Table, hero: Creature) -> Iterator[Field]:
     yield number("level", hero.level, partial(setattr, hero, "level"), 1, HIGHEST)
     yield number("XP", hero.xp, partial(setattr, hero, "xp"), 0, MOST_XP)
     for a in ATTRIBUTES:
-        yield number(a, hero.scores[a], partial(set_score, a), 1, HIGHEST)
+        yield number(a, hero.natural(a), partial(set_score, a), 1, HIGHEST)
         lost = hero.drained.get(a, 0)
         yield number(f"{a} damage", lost, partial(set_damage, a), 0, hero.scores[a])
     for skill in table.book[Skill]:

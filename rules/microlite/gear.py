@@ -1,13 +1,15 @@
 """Wearing, giving and dropping things, and the party chest."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
 from rules.core import offers, pack
 from rules.core.action import Action
+from rules.core.dice import formula
 from rules.core.effects import total
-from rules.core.events import Choice
+from rules.core.events import Choice, Rolled
 from rules.core.game import Chapter
 from rules.core.names import Names, one_of
 from rules.core.purse import split
@@ -34,6 +36,8 @@ from rules.microlite.things import (
 CHEST, RANSOM = "Party chest", "Ransom"
 ON, OFF = "In use", "Put away"
 MENU = 25
+
+_DICE_OF_COINS = re.compile(r"(\d*d\d+) *(\D*)", re.IGNORECASE)
 
 
 class ShowChest(Action, frozen=True):
@@ -97,6 +101,7 @@ def is_permitted(table: Table, hero: Creature, thing: Thing, again: Action) -> b
         return True
     table.headline(f"{name} is forbidden to {hero.name}'s class", "bad")
     choices = {"GM: wave it through": again, "GM: forbid it": None}
+    offers.lapse(table, "gear", hero)
     offers.offer(table, "gear", f"May {hero.name} use it?", choices, about=hero, for_gm=True)
     return False
 
@@ -214,15 +219,26 @@ def made(table: Table, typed: str, count: int, *, any_name: bool = False) -> lis
     return [replace(first, count=1), *(read_thing(table, typed) for _ in range(count - 1))]
 
 
+def _hoard(table: Table, typed: str) -> int | None:
+    """A sum, or dice of some coin: "3d6 silver"."""
+    found = _DICE_OF_COINS.fullmatch(typed.strip())
+    if not found or (worth := money(f"1 {found[2]}")) is None:
+        return money(typed)
+    dice = formula(found[1])
+    faces = table.dice.faces(dice.dice, dice.sides)
+    table.tell(Rolled("Coins", str(dice), faces, sum(faces)))
+    return sum(faces) * worth
+
+
 def loot(table: Table, action: Loot) -> None:
     if not action.what:
         show_chest(table, ShowChest())
         return
     heroes = [as_hero(h) for h in several(table, Creature, action.whom)] if action.whom else []
     chest = table.the(Chest)
-    if (amount := money(action.what)) is not None:
+    if (amount := _hoard(table, action.what)) is not None:
         amount *= action.count
-        table.headline(f"Found: {COINS.show(amount)}", "good")
+        table.lead(f"Found: {COINS.show(amount)}", "good")
         if heroes:
             share_out(table, heroes, amount)
         else:
@@ -290,7 +306,7 @@ def suggest_carried(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[s
 
 
 def suggest_loot(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
-    yield from ("50 silver", "Longsword +1", "Longsword, 2 sockets", "Silver Dagger")
+    yield from ("50 silver", "3d6 silver", "Longsword +1", "Longsword, 2 sockets", "Silver Dagger")
     book = table.book
     for gear in book[Gear]:
         if gear.kind != "service" and not gear.holds_spell:

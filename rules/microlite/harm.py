@@ -94,8 +94,9 @@ def hurt(
     target.wounds += min(amount, before)  # ML-DEATH: the felling blow's excess is lost
     if not table.silent:
         _tell_harm(table, target, before, dealt, amount, why)
-    if amount and (sleep := target.condition("asleep")):
-        lift(table, target, sleep, quietly=not hp(table, target))
+    for condition in target.conditions[:] if amount else ():
+        if condition.trait in ("asleep", "charmed"):
+            lift(table, target, condition, quietly=not hp(table, target))
     return amount
 
 

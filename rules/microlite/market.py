@@ -16,6 +16,8 @@ from rules.microlite.rolls import beats, skill_terms
 from rules.microlite.tables import COINS, Armour, Gear, Skill, Weapon, ware
 from rules.microlite.things import Thing, full_name, kind_of, pick, read_thing, short_name
 
+DEALS_WAITING = 20  # for one hero; older ones lapse
+
 SALES = Option(
     "sales",
     "Weapons and armour at the suggested price",
@@ -58,6 +60,8 @@ def _propose(table: Table, hero: Creature, thing: Thing, terms: Deal, named_pric
     if affordable and (table.person.is_gm or (routine and not named_price)):
         deal(table, terms)
         return
+    for stale in offers.waiting(table, "deal", hero)[: 1 - DEALS_WAITING]:
+        table.drop(stale)
     what = pack.stacked(short_name(table.book, thing), terms.count)
     price = COINS.show(terms.price)
     table.lead(f"{hero.name} would {'sell' if terms.selling else 'buy'} {what} for {price}")

@@ -160,7 +160,7 @@ def read_thing(table: Table, typed: str, count: int = 1, *, any_name: bool = Fal
     if not (isinstance(carrier, Gear) and carrier.holds_spell):
         holder, spell = rest, ""
     entry = paper.recognised(holder.strip(" ,()"), names)
-    if entry is None and any_name:
+    if any_name and (entry is None or (isinstance(entry, Gear) and not entry.kind)):
         return Thing(label=clean(text, "item's name", LABEL), count=count)
     try:
         entry = entry or names.find(holder)

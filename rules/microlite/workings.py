@@ -11,6 +11,7 @@ from rules.core.documents import Condition
 from rules.core.effects import Modifier, Term
 from rules.core.fight import Fight
 from rules.core.game import Option
+from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.words import counted
 from rules.microlite.blows import Blow, Outcome, against, lands
@@ -277,6 +278,8 @@ def _dispel(c: Casting) -> None:
 def _cure(c: Casting) -> None:
     dice = 1 if c.table.house_rule(CURES.id) == "printed" else c.spell.level
     for target in c.targets:
+        if not target.wounds and not target.foe:
+            raise Refusal(f"{target.name} has no wounds, and no Cure lifts fatigue. Name a target.")
         amount = c.roll(Formula(dice, 6), ("level", c.level)) if dice else 1
         heal(c.table, target, amount, c.spell.name)
         if target.fatigue and not target.wounds and not target.foe:
@@ -295,14 +298,20 @@ def _remove(c: Casting) -> None:
             c.table.note(f"{target.name} had nothing for it to remove.")
 
 
+def _damaged(c: Casting) -> list[Creature]:
+    if found := [target for target in c.targets if target.drained]:
+        return found
+    raise Refusal(f"{c.spell.name} mends damaged attributes. Name a target who has one.")
+
+
 def _restore_some(c: Casting) -> None:
-    for target in (target for target in c.targets if target.drained):
+    for target in _damaged(c):
         worst = max(target.drained, key=lambda attribute: target.drained[attribute])
         restore(c.table, target, worst, c.roll(Formula(1, 4)), c.spell.name)
 
 
 def _restore_all(c: Casting) -> None:
-    for target in c.targets:
+    for target in _damaged(c):
         for attribute, lost in list(target.drained.items()):
             restore(c.table, target, attribute, lost, c.spell.name)
 

@@ -1,0 +1,284 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.core.events import Button, Rolled
+from rules.core.fight import Fight
+from rules.core.forecast import play_out
+from rules.core.muster import AddToFight
+from rules.core.overrule import AddEffect, Edit
+from rules.core.refusal import Refusal
+from rules.core.roster import ShowSheet
+from rules.core.tracker import EndFight, MobAttack, NextTurn, ShowTracker
+from rules.core.verbs import Attack, Award, Cast, MakeFoe, Use
+from rules.microlite import creature
+from rules.microlite.tables import Foe
+from rules.microlite.things import Chest
+from tests.sitting import ANN, BOB, GM, text, told
+
+
+def swings(table):
+    return [
+        rolled for rolled in told(table, Rolled) if rolled.dice == "d20" and not rolled.stand_in
+    ]
+
+
+def blow(party, dice, target="Ogre 1", **options):
+    """The attack totals, and the HP that the target lost."""
+    before = party.hp(target)
+    table = party.do(Attack(target, **options), ANN, dice)
+    return [rolled.total for rolled in swings(table)], before - party.hp(target)
+
+
+def order(party):
+    return [slot.label for slot in party.table().get(Fight, "").order]
+
+
+@pytest.mark.parametrize(
+    ("calling", "strength", "weapon", "options", "dice", "expected"),
+    [
+        ("Paladin", 14, "Mace", {}, [13], ([16], 0)),  # equalling AC 16 misses
+        ("Paladin", 14, "Mace", {}, [14, 3], ([17], 5)),
+        ("Paladin", 14, "Maul", {}, [14, 3], ([17], 7)),
+        ("Paladin", 6, "Maul", {}, [19, 5], ([18], 3)),  # a penalty isn't doubled
+        ("Paladin", 6, "Mace", {"weapon": "unarmed"}, [19, 1], ([18], 1)),
+        ("Paladin", 14, "Mace", {"mod": -20}, [20], ([3], 8)),
+        ("Paladin", 14, "Mace", {"mod": 20}, [1], ([24], 0)),
+        ("Paladin", 10, "Mace", {"using": "prone, stunned, flanked, solid"}, [2], ([6], 0)),
+        ("Barbarian", 10, "Mace", {}, [15, 3], ([17], 4)),
+        ("Barbarian", 10, "Rapier", {}, [15, 3], ([18], 5)),
+        ("Barbarian", 14, "Spear", {"move": "throw"}, [16, 3], ([17], 3)),
+        ("Assassin", 10, "Rapier", {}, [16, 3], ([17], 3)),
+        ("Assassin", 10, "Rapier", {"using": "flanked"}, [13, 3], ([17], 5)),
+        ("Amazon", 14, "Sling", {"using": "light cover"}, [16, 3], ([17], 4)),
+        ("Amazon", 10, "Sling", {"using": "solid cover, invisible"}, [16], ([14], 0)),
+        ("Amazon", 10, "Mace +2", {}, [14, 3], ([17], 5)),
+    ],
+)
+def test_attacks(party, calling, strength, weapon, options, dice, expected):
+    other = "swords" if calling == "Barbarian" else ""
+    party.hero("Ada", calling, f"STR {strength}, DEX 10, INT 10", weapon, other)
+    party.fight("Ogre")
+    assert blow(party, dice, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("level", "options", "totals"),
+    [
+        (5, {"using": "prone"}, [9]),
+        (6, {}, [8, 3]),
+        (10, {}, [12, 7]),
+        (11, {}, [13, 8, 3]),
+        (16, {"mod": -5}, [13, 8, 3]),
+        (11, {"move": "charge"}, [13]),
+    ],
+)
+def test_multiple_attacks(party, level, options, totals):
+    party.hero("Ada", "Paladin", gear="Mace", other=f"level {level}")
+    party.fight("Ogre")
+    assert blow(party, [2, 2, 2], **options)[0] == totals
+
+
+def test_a_spare_attack_goes_to_another_foe(party):
+    party.hero("Ada", "Paladin", gear="Mace", other="level 6")
+    party.fight("Goblin", 4)
+    party.do(Attack("Goblin 1"), ANN, [20])
+    assert [r.total for r in swings(party.press("Second attack: Goblin 2", ANN, [20]))] == [21]
+    party.do(Attack("Goblin 3, Goblin 4"), ANN, [20, 20])
+    assert [party.hp(f"Goblin {n}") for n in range(1, 5)] == [0] * 4
+
+
+def test_the_helpless_are_missed_only_on_a_1(party):
+    party.hero("Ada", "Assassin", gear="Dagger")
+    party.fight("Ogre")
+    party.do(AddEffect("Ogre 1", "paralyzed"))
+    assert (blow(party, [1])[1], blow(party, [2, 1])[1]) == (0, 3)
+
+
+def test_arrows_run_out(party):
+    party.hero("Ada", "Amazon", gear="Shortbow, 1 arrow")
+    party.fight("Ogre")
+    blow(party, [2])
+    with pytest.raises(Refusal, match="no arrows"):
+        blow(party, [2])
+
+
+def test_an_amazon_dodges_only_mundane_missiles(party):
+    party.hero("Ada", "Amazon")
+    tags = [("melee",), ("missile",), ("missile", "magic")]
+    assert [party.ac("Ada", *each) for each in tags] == [10, 12, 10]
+
+
+@pytest.mark.parametrize(
+    ("foe", "weapon", "lost"),
+    [
+        ("Skeleton", "Longsword", 1),
+        ("Skeleton", "Morningstar", 6),
+        ("Zombie", "Shortsword", 6),
+        ("Vampire", "Mace", 1),
+        ("Vampire", "Silver Mace", 6),
+        ("Barghest", "Mace +1", 7),
+    ],
+)
+def test_damage_reduction(party, foe, weapon, lost):
+    party.hero("Ada", "Amazon", gear=weapon)
+    party.fight(foe)
+    assert blow(party, [19, 6], f"{foe} 1")[1] == lost
+
+
+def test_poison_lasts_one_hit(party):
+    party.hero("Ada", "Assassin", gear="Dagger, Blade Poison")
+    party.fight("Ogre")
+    party.do(Use("blade poison"), ANN)
+    assert blow(party, [2])[1] == 0
+    assert blow(party, [19, 2, 5, 4, 3])[1] == 2 + 7  # the ogre's 5 + 6 only equals DC 11
+    assert blow(party, [19, 2])[1] == 2
+    assert swings(party.do(Attack("Ada", "Ogre 1"), GM, [2]))[0].total == 2 + 8 - 3
+
+
+def test_a_foes_numbers_stay_hidden(party):
+    """Two foes that differ in HP and AC look the same to a player who rolls the same dice."""
+    party.hero("Ada", "Sorceress", gear="Dagger", other="Ray of Frost, Sleep")
+    before, seen = party.documents, []
+    for stats in ("HD 2, HP 40, AC 11, saves 0/0/0", "HD 2, HP 77, AC 17, saves 3/3/3"):
+        party.documents, party.seq = before, 10
+        party.do(MakeFoe("Thing", stats))
+        party.fight("Thing")
+        tables = [
+            party.do(Attack("Thing 1"), ANN, [19, 3]),
+            party.do(Attack("Thing 1"), ANN, [2]),
+            party.do(Cast("Ray of Frost", target="Thing 1"), ANN, [19, 3]),
+            party.do(Cast("Sleep", target="Thing 1"), ANN, [1]),
+            party.do(Edit("Thing 1", "HP", "-1")),
+            party.do(ShowTracker(), ANN),
+            party.do(ShowSheet("Thing 1"), ANN),
+        ]
+        seen.append([text(table, ANN) for table in tables])
+        assert stats.split(", ")[2] in text(tables[0])
+    assert seen[0] == seen[1]
+
+
+def test_overkill_does_not_measure_a_foe(party):
+    party.hero("Ada", "Paladin", "STR 18, DEX 10, INT 10", "Maul")
+    party.fight("Goblin")
+    assert "18 damage" in text(party.do(Attack("Goblin 1"), ANN, [20]), ANN)
+
+
+def test_initiative_ties_go_to_dexterity(party):
+    party.hero("Ada", "Amazon", "STR 10, DEX 12, INT 10")
+    party.hero("Bea", "Amazon", "STR 10, DEX 13, INT 10")
+    party.fight("Zombie", dice=[10, 10, 12])
+    assert order(party) == ["Bea", "Ada", "Zombie"]
+
+
+@pytest.mark.parametrize(("face", "first"), [(15, ["Bo", "Ogre"]), (3, ["Ogre", "Bo"])])
+def test_only_a_barbarian_can_beat_an_ambush(party, face, first):
+    party.hero("Ada", "Amazon")
+    party.hero("Bo", "Barbarian")
+    party.fight("Ogre", dice=[20, face, 10], ambush="foes")
+    assert order(party) == [*first, "Ada"]
+    for dice in ([], [], [20, 1, 10], [], [], [1, 20, 20]):
+        party.do(NextTurn(), dice=dice)
+    assert order(party) == ["Ada", "Ogre", "Bo"]
+
+
+def test_falling_waking_and_dying(party):
+    party.hero("Ada", "Amazon", gear="Dagger")
+    party.hero("Bea", "Amazon", gear="Healing Potion", by=BOB)
+    party.fight("Ogre")
+    party.do(Attack("Ada", "Ogre 1"), GM, [20])
+    assert (party.hp("Ada"), party["Ada"].natural("STR")) == (0, 10)
+    with pytest.raises(Refusal, match="unconscious"):
+        party.do(Attack("Ogre 1"), ANN)
+    party.do(Attack("Ada", "Ogre 1"), GM, [2, 1, 1])
+    assert party["Ada"].natural("STR") == 1
+    party.do(Use("potion", target="Ada"), BOB, [3])
+    assert party.hp("Ada") == 3
+    for _ in range(2):
+        party.do(Attack("Ada", "Ogre 1"), GM, [20])
+    assert party["Ada"].standing == "active"
+    party.press("GM: Ada dies")
+    assert party["Ada"].standing == "dead"
+    assert [thing.id for thing in party.table().the(Chest).pack] == ["dagger"]
+
+
+def test_the_gm_may_spare_the_dying(party):
+    party.hero("Ada", "Amazon")
+    party.do(Award("Damage", "Ada", "99 STR"))
+    party.press("GM: spare")
+    assert (party["Ada"].natural("STR"), party.hp("Ada")) == (1, 0)
+
+
+def test_the_touch_of_the_undead(party):
+    party.hero("Ada", "Amazon")
+    party.fight("Wight")
+    table = party.do(Attack("Ada", "Wight 1"), GM, [15, 1, 13, 3])
+    assert (party["Ada"].natural("STR"), party.hp("Ada")) == (7, 8)
+    assert "DC" not in text(table, ANN)
+    party.do(AddToFight("Ghoul"))
+    party.do(Attack("Ada", "Ghoul 1"), GM, [15, 1, 11, 2, 1, 1])
+    assert [(c.name, c.rounds) for c in party["Ada"].conditions] == [("Paralysed", 3)]
+
+
+def test_stench_and_regeneration(party):
+    party.hero("Ada", "Amazon")
+    party.fight("Ghast", dice=[1, 20, 14, 1])
+    assert party.bears("Ada") == ["Sickened"]
+    party.do(AddToFight("Vampire"), dice=[1])
+    party.do(Edit("Vampire 1", "HP", "10"))
+    party.do(NextTurn())
+    assert party.hp("Vampire 1") == 12
+
+
+def test_a_mob_makes_every_listed_attack(party):
+    party.hero("Ada", "Amazon")
+    party.fight("Ghoul", 2, dice=[1, 20])
+    table = party.do(MobAttack(party.table().get(Fight, "").step), dice=[2] * 6)
+    assert [rolled.total for rolled in swings(table)] == [4, 2, 2, 4, 2, 2]
+
+
+def test_xp_is_divided_by_the_starters_and_paid_to_the_living(party):
+    for name in ("Ada", "Bea", "Cat"):
+        party.hero(name, "Amazon")
+    party.fight("Ogre", 3)
+    party.do(Edit("Ogre 1", "HP", "0"))
+    party.do(AddEffect("Ogre 2", "Surrendered"))
+    party.do(Award("Damage", "Bea", "13"))
+    party.do(Award("Damage", "Cat", "10 STR"))
+    party.press("GM: Cat dies")
+    assert "Encounter Levels 8 ÷ 3 heroes" in text(party.do(EndFight()))
+    party.press("GM: award 2 XP")
+    assert [party[name].xp for name in ("Ada", "Bea", "Cat")] == [2, 2, 0]
+
+
+def test_the_gms_own_foes(party):
+    stats = (
+        "hd 3 hp 20 ac 13, 2 claws +4, 1d4+1; Spit +2 1d6 acid ranged, Fort +5, DR 5/magic, devil"
+    )
+    table = party.do(MakeFoe("Gräuel", stats))
+    assert [button.label for button in told(table, Button)] == ["Fight one"]
+    party.do(MakeFoe("Old Ogre", "HP 50", like="ogre"))
+    horror, ogre = (party.table().book[Foe].find(name) for name in ("grauel", "old"))
+    assert (horror.hp, horror.saves, horror.dr, horror.tags) == (20, (5, 3, 3), 5, ("devil",))
+    assert list(map(str, horror.attacks)) == ["Claws +4/+4, 1d4+1", "Spit +2, 1d6 acid (missile)"]
+    assert (ogre.hp, ogre.ac) == (50, 16)
+
+
+@pytest.mark.parametrize("stats", ["", "HP 5", "HD 0", "HD 2, HP 99999", "HD 2, very large"])
+def test_a_faulty_foe(party, stats):
+    with pytest.raises(Refusal):
+        party.do(MakeFoe("Thing", stats))
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 9999), st.data())
+def test_any_fight_keeps_its_numbers_in_bounds(new_party, seed, data):
+    party = new_party(seed)
+    for calling in ("Barbarian", "Amazon", "Sorceress"):
+        party.quick(calling, calling)
+    party.fight(data.draw(st.sampled_from([foe.name for foe in party.table().book[Foe]])), 2)
+    table = party.table().copier()()
+    play_out(table, table.get(Fight, ""))
+    for each in table.all(creature.Creature):
+        assert 0 <= each.wounds + each.fatigue <= creature.max_hp(table, each)
+        assert all(lost <= each.scores[attribute] for attribute, lost in each.drained.items())
