@@ -182,7 +182,7 @@ def _revised(hands: Hands, modifier: Modifier, single: Single) -> Hands:
         drawn = _singly(single.replacement(Die([0]), modifier))
     budget.spend(len(drawn) * (3 + len(pick.ranges)))
     scale = sum(drawn.values())
-    most = 1 if kind is Kind.ADD_ONCE else _most_picked(pick, hands.length)
+    most = min(_most_picked(pick, hands.length), 1 if kind is Kind.ADD_ONCE else hands.length)
 
     def compute() -> Weights:
         after: Counter[Hand] = Counter()

@@ -173,6 +173,10 @@ def test_a_comparison_forecasts_the_sum_it_judges():
     assert odds("1d6 <= 6") == {1: 1}
 
 
+def test_keeping_no_dice_leaves_none_to_reroll():
+    assert odds("4d6kh0ra1") == odds("4d6kh0!") == {0: 1}
+
+
 def test_repeats_add_up():
     assert odds("3#1d6") == odds("3d6")
     assert odds("2#1d2=1") == {0: Fraction(1, 4), 1: Fraction(1, 2), 2: Fraction(1, 4)}
