@@ -1,14 +1,16 @@
 """This topic's share of the game."""
 
 from rules.black_death import powers
-from rules.black_death.monsters import briefing, gaze, hauntings, specials  # noqa: F401
+from rules.black_death.monsters import battle, briefing, gaze, hauntings, making, specials  # noqa: F401
 from rules.black_death.monsters.muster import suggest_foes
 from rules.core.game import Chapter, Moment
+from rules.core.verbs import MakeFoe
 
 CHAPTERS = (
     Chapter(
         handlers={
             powers.Sequel: powers.follow,
+            MakeFoe: making.make_foe,
             gaze.Look: gaze.look,
             briefing.Switch: briefing.switch,
             briefing.AimSpecial: briefing.aim_special,
@@ -30,4 +32,5 @@ CHAPTERS = (
             Moment.DISEASE: hauntings.feed_for_a_day,
         },
     ),
+    battle.CHAPTER,
 )

@@ -1,0 +1,242 @@
+"""/gm battle: the turns of a mass combat, and its cards. Positions are the table's to keep."""
+
+from typing import get_args
+
+from rules.black_death.monsters import units
+from rules.black_death.monsters.clash import (
+    Move,
+    Surrender,
+    can_shoot,
+    clash,
+    commander_of,
+    roll_for,
+)
+from rules.black_death.monsters.units import Battle, Unit, battle_on, find_unit, standing, state_of
+from rules.black_death.scores import points
+from rules.core.action import Action, Who
+from rules.core.events import Choice
+from rules.core.game import Chapter
+from rules.core.names import Names
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import BattleClash, BattleUnit, EndBattle
+from rules.core.words import counted
+
+MOVES: tuple[Move, ...] = get_args(Move)
+_OTHER_NAMES: dict[str, Move] = {"Clash": "Melee", "Shoot": "Volley", "Missile": "Volley"}
+_MOVES = Names([*((move, move) for move in MOVES), *_OTHER_NAMES.items()], "battle move")
+
+
+class EndMove(Action, frozen=True):
+    """The army now moving has finished, or lets the other go first."""
+
+    who = Who.GM
+    step: int
+    defer: bool = False
+
+
+class GiveOrders(Action, frozen=True):
+    who = Who.GM
+    view = True
+    private = True
+    unit: str = ""
+
+
+def add_unit(table: Table, action: BattleUnit) -> None:
+    battle = table.the(Battle)
+    unit = units.raise_unit(table, battle, action)
+    table.headline(f"{unit.name} takes the field for {unit.side}")
+    _show_field(table, battle)
+    if len(battle.sides) < 2:
+        table.note("Now add the other army with /gm battle unit.", "small")
+    else:
+        _next_steps(table, battle)
+
+
+def _show_field(table: Table, battle: Battle) -> None:
+    for side in battle.sides:
+        commander = commander_of(table, battle, side)
+        table.note(f"{side}, under {commander.name}" if commander else side, "bold")
+        for unit in battle.units:
+            if unit.side == side:
+                leader = unit.form != "hero" and units.leader_of(table, battle, unit)
+                led = f" · led by {leader.name}" if leader else ""
+                table.note(f"{unit.name}: {state_of(table, unit)}{led}")
+
+
+def _outcome(table: Table, battle: Battle) -> str:
+    """Empty while both armies hold the field."""
+    holding = [side for side in battle.sides if standing(table, battle, side)]
+    if len(battle.sides) < 2 or len(holding) == 2:
+        return ""
+    return f"Victory for {holding[0]}" if holding else "Neither army holds the field"
+
+
+def _next_steps(table: Table, battle: Battle) -> None:
+    if outcome := _outcome(table, battle):
+        table.headline(outcome, "good")
+        table.button("End the battle", EndBattle(), main=True)
+    elif not battle.order:
+        table.button("Roll for command", EndMove(battle.step), main=True)
+    else:
+        side = battle.order[0]
+        idle = [unit for unit in standing(table, battle, side) if not unit.acted]
+        choices = (Choice(unit.id, unit.name, state_of(table, unit)) for unit in idle)
+        table.menu(f"Orders for {side}", GiveOrders(), "unit", choices)
+        then = f"{battle.order[1]} to move" if len(battle.order) > 1 else "Next turn"
+        table.button(then, EndMove(battle.step), main=not idle)
+
+
+def _both_armies(table: Table) -> Battle:
+    battle = battle_on(table)
+    if len(battle.sides) < 2:
+        raise Refusal("Only one army is on the field. Add the other with /gm battle unit.")
+    if outcome := _outcome(table, battle):
+        raise Refusal(f"{outcome}. Use /gm battle end, or bring up another unit.")
+    return battle
+
+
+def _begin_turn(table: Table, battle: Battle) -> None:
+    """Each commander rolls 1D + Command, and ties roll again (ruling mass-score)."""
+    scores = [0, 0]
+    while scores[0] == scores[1]:
+        scores = []
+        for side in battle.sides:
+            commander = commander_of(table, battle, side)
+            skill = [("Command", points(table, commander, "command"))] if commander else []
+            scores.append(roll_for(table, battle, side, f"{side}, for command", skill))
+    battle.order = battle.sides if scores[0] > scores[1] else battle.sides[::-1]
+    battle.turn += 1
+    battle.step = table.seq
+    for unit in battle.units:
+        unit.acted = False
+
+
+def _finish_move(battle: Battle) -> None:
+    """The enemy's chance at a charge that fell short passes with their move."""
+    side = battle.order.pop(0)
+    for unit in battle.units:
+        unit.blown &= unit.side == side
+
+
+def end_move(table: Table, action: EndMove) -> None:
+    battle = _both_armies(table)
+    if action.step != battle.step:
+        raise Refusal("That move is over. Use the latest card, or /gm battle clash.")
+    if action.defer and any(unit.acted for unit in battle.units):
+        raise Refusal("It is too late to defer: a unit has attacked this turn.")
+    if action.defer:
+        battle.order.reverse()
+    elif battle.order:
+        _finish_move(battle)
+    battle.step = table.seq
+    fresh = not battle.order
+    if fresh:
+        _begin_turn(table, battle)
+    table.lead(f"Battle, turn {battle.turn}: {battle.order[0]} to move")
+    _show_field(table, battle)
+    _next_steps(table, battle)
+    if fresh:
+        table.button(f"Defer to {battle.order[1]}", EndMove(battle.step, defer=True))
+
+
+def _able(table: Table, battle: Battle, typed: str) -> Unit:
+    unit = find_unit(battle, typed)
+    if unit not in standing(table, battle):
+        raise Refusal(f"{unit.name} is out of the battle ({state_of(table, unit)}). Name another.")
+    return unit
+
+
+def _enemies(table: Table, battle: Battle, unit: Unit) -> list[Unit]:
+    return [other for other in standing(table, battle) if other.side != unit.side]
+
+
+def give_orders(table: Table, action: GiveOrders) -> None:
+    battle = _both_armies(table)
+    unit = _able(table, battle, action.unit)
+    table.headline(f"Orders for {unit.name}")
+    targets = [Choice(u.id, u.name, state_of(table, u)) for u in _enemies(table, battle, unit)]
+    moves = ["Melee", "Charge", *["Volley"] * can_shoot(table, unit)]
+    for move in moves:
+        table.menu(f"{move} against", BattleClash(unit.id, "", move), "target", targets)
+    covered = "Volley" if "Volley" in moves else "Melee"
+    orders = BattleClash(unit.id, "", covered, "target")
+    table.menu(f"{covered} into cover", orders, "target", targets)
+    table.button("Charge falls short", BattleClash(unit.id, "", "Charge falls short"))
+    table.note("/gm battle clash gives cover to either side.", "small")
+
+
+def order_clash(table: Table, action: BattleClash) -> None:
+    battle = _both_armies(table)
+    if not action.unit:
+        if action.target or action.move or action.cover:
+            raise Refusal("Name the unit that attacks. With no options, the next turn begins.")
+        while battle.order:
+            _finish_move(battle)
+        end_move(table, EndMove(battle.step))
+        return
+    unit = _able(table, battle, action.unit)
+    move = _MOVES.find(action.move) if action.move else "Melee"
+    if not battle.order:
+        _begin_turn(table, battle)
+    if move == "Charge falls short":  # ruling mass-charge
+        unit.blown = True
+        table.lead(
+            f"{unit.name} charges, and falls short",
+            "bad",
+            "The enemy's next move has +1 against it.",
+        )
+    else:
+        clash(table, battle, unit, _target(table, battle, unit, action.target), move, action.cover)
+    if unit.side != battle.order[0]:
+        table.note(f"Out of turn: {battle.order[0]} to move.", "small")
+    elif unit.acted:
+        table.note(f"{unit.name} has already acted this turn.", "small")
+    unit.acted = True
+    _next_steps(table, battle)
+
+
+def _target(table: Table, battle: Battle, unit: Unit, typed: str) -> Unit:
+    enemies = _enemies(table, battle, unit)
+    if not typed and len(enemies) > 1:
+        raise Refusal(f"Name the target of {unit.name}, such as {enemies[0].name}.")
+    target = _able(table, battle, typed) if typed else enemies[0]
+    if target.side == unit.side:
+        raise Refusal(f"{target.name} fights for {unit.side} too. Name an enemy unit.")
+    return target
+
+
+def surrender(table: Table, action: Surrender) -> None:
+    unit = find_unit(battle_on(table), action.unit)
+    if unit.gone != "fled":
+        raise Refusal(f"{unit.name} isn't fleeing.")
+    unit.gone = "surrendered"
+    table.headline(f"{unit.name} is cut off, and surrenders")
+
+
+def end_battle(table: Table, action: EndBattle) -> None:
+    battle = battle_on(table)
+    outcome = _outcome(table, battle) or "The battle ends undecided"
+    table.headline(f"{outcome}, after {counted(battle.turn, 'turn')}")
+    _show_field(table, battle)
+    table.drop(battle)
+
+
+CHAPTER = Chapter(
+    documents=[Battle],
+    handlers={
+        BattleUnit: add_unit,
+        BattleClash: order_clash,
+        EndBattle: end_battle,
+        EndMove: end_move,
+        GiveOrders: give_orders,
+        Surrender: surrender,
+    },
+    suggestions={
+        "army": units.suggest_armies,
+        "troops": units.suggest_troops,
+        "leader": units.suggest_leaders,
+        "unit": units.suggest_units,
+        "battle_move": lambda table, filled: MOVES,
+    },
+)

@@ -1,0 +1,135 @@
+"""One unit against another, and the morale of the loser (p. 32)."""
+
+from typing import Literal
+
+from rules.black_death import checks
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.outfit import gear_of
+from rules.black_death.harm import wound
+from rules.black_death.monsters.units import (
+    Battle,
+    Unit,
+    creature_of,
+    is_the_partys,
+    leader_of,
+    left,
+    standing,
+    state_of,
+)
+from rules.black_death.scores import bearing, points
+from rules.core.action import Action, Who
+from rules.core.effects import Term, immunity, total
+from rules.core.events import Note, Rolled
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+
+Move = Literal["Melee", "Volley", "Charge", "Charge falls short"]
+
+COVER = 2
+
+
+class Surrender(Action, frozen=True):
+    who = Who.GM
+    unit: str
+
+
+def commander_of(table: Table, battle: Battle, side: str) -> Creature | None:
+    """The best leader that the army still has on the field."""
+    units = standing(table, battle, side)
+    leaders = filter(None, (leader_of(table, battle, unit) for unit in units))
+    return max(leaders, key=lambda leader: points(table, leader, "command"), default=None)
+
+
+def roll_for(table: Table, battle: Battle, side: str, what: str, terms: list[Term]) -> int:
+    """1D and these. Unless the army is the party's, only the GM sees how the total is made."""
+    face = table.dice.die()
+    terms = [term for term in terms if term[1]]
+    score = face + total(terms)
+    if is_the_partys(battle, side):
+        table.tell(Rolled(what, "1D", [face], score, terms))
+        return score
+    table.tell(Note(f"{what}: {score}", stand_in=True))
+    with table.privately():
+        table.tell(Rolled(what, "1D", [face], score, terms))
+    return score
+
+
+def _fighting(table: Table, unit: Unit, stance: str) -> list[Term]:
+    """Points and Armor, with no ability or weapon (ruling mass-score)."""
+    troops = creature_of(table, unit.troops)
+    worn = sum(gear_of(table, item).armor for item in troops.items if item.slot and not item.ruined)
+    armor = worn + total(bearing(table, troops).bonuses("armor", (stance,)))
+    return [("Fighting", points(table, troops, "fighting")), ("Armor", armor)]
+
+
+def can_shoot(table: Table, unit: Unit) -> bool:
+    troops = creature_of(table, unit.troops)
+    return any(attack.skill == "marksmanship" for attack in bearing(table, troops).attacks) or any(
+        gear_of(table, item).kind == "ballistic" and not item.ruined for item in troops.items
+    )
+
+
+def clash(table: Table, battle: Battle, unit: Unit, target: Unit, move: Move, cover: str) -> None:
+    volley = move == "Volley"
+    if volley and not can_shoot(table, unit):
+        raise Refusal(f"{unit.name} has nothing to shoot with. Try a melee or a charge.")
+    if volley:  # ruling mass-missile
+        attack = [("Marksmanship", points(table, creature_of(table, unit.troops), "marksmanship"))]
+    else:
+        attack = _fighting(table, unit, "melee")
+        attack += [
+            ("charge", int(move == "Charge")),
+            ("cover", COVER * (cover in ("unit", "both"))),
+        ]
+    attack.append(("winded enemy", int(target.blown)))
+    defence = _fighting(table, target, "missile" if volley else "melee")
+    defence.append(("cover", COVER * (cover in ("target", "both"))))
+
+    margin = roll_for(table, battle, unit.side, unit.name, attack)
+    margin -= roll_for(table, battle, target.side, target.name, defence)
+    what = f"{unit.name} → {target.name}, {move.lower()}"
+    if not margin or (volley and margin < 0):
+        table.lead(f"{what}: no losses")
+        return
+    winner, loser = (unit, target) if margin > 0 else (target, unit)
+    toll = _take_losses(table, loser, abs(margin), winner.name)
+    table.lead(f"{what}: {toll}", "grim", f"{loser.name}: {state_of(table, loser)}")
+    if loser.form != "hero" and not loser.tested and 0 < 2 * left(table, loser) <= loser.strength:
+        _test_morale(table, battle, loser)
+
+
+def _take_losses(table: Table, unit: Unit, margin: int, enemy: str) -> str:
+    """A hero loses 1 CON, however wide the margin (ruling mass-hero)."""
+    if not unit.strength:
+        wound(table, creature_of(table, unit.troops), {"CON": 1}, enemy)
+        return f"{unit.name} is hit"
+    losses = 1 if unit.form == "hero" else margin
+    killed = min(losses, left(table, unit))
+    unit.lost += killed
+    if unit.form == "figures":
+        return f"{unit.name} loses {killed:,}"
+    with table.privately():
+        table.note(f"{unit.name}: CON {left(table, unit)} of {unit.strength}")
+    return f"{unit.name} takes {losses} damage"
+
+
+def _test_morale(table: Table, battle: Battle, unit: Unit) -> None:
+    """Once, at half strength: the leader's Command, or else courage (ruling mass-morale)."""
+    unit.tested = True
+    troops = creature_of(table, unit.troops)
+    if ward := immunity(bearing(table, troops).wards, ("fear",)):
+        table.note(f"{unit.name} stands at half strength: {ward}.")
+        return
+    leader = leader_of(table, battle, unit)
+    bearers = filter(None, (leader, commander_of(table, battle, unit.side)))
+    relics = [gear for b in bearers for item in b.items if (gear := gear_of(table, item)).shrine]
+    tester, what = (leader, "command") if leader else (troops, "courage")
+    task = checks.task(table, tester, what, extra=[(relic.name, 1) for relic in relics[:1]])
+    outcome = checks.roll(table, tester, task)
+    checks.tell(table, tester, task, outcome, f"Morale of {unit.name}, by {task.name}")
+    if outcome.passed:
+        table.headline(f"{unit.name} holds at half strength")
+    else:
+        unit.gone = "fled"
+        table.headline(f"{unit.name} breaks, and flees at double speed", "grim")
+        table.button("Cut off: they surrender", Surrender(unit.id))

@@ -1,0 +1,224 @@
+"""/gm foe: a creature from one typed line, and the threat level that suits it (p. 50)."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, get_args
+
+import msgspec
+
+from rules.black_death.blocks import NUMERALS, Block, Kind, Special
+from rules.black_death.gear import Gear
+from rules.black_death.monsters.muster import find_foe
+from rules.black_death.skills import ABILITIES, Skill
+from rules.black_death.traits import Attack
+from rules.core import paper
+from rules.core.book import Book
+from rules.core.effects import Effect, Modifier, Term, total
+from rules.core.lookup import show_entry
+from rules.core.muster import StartFight
+from rules.core.names import Names, clean, slug
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import MakeFoe
+
+EXAMPLE = "undead, STR 5, CON 7, Fighting 6, armor 1, damage 2, attacks 2, halberd, moan"
+# The least total of levels II to V.
+THRESHOLDS = (10, 14, 18, 21)
+MOST_KINDS = 500
+
+_KINDS: tuple[Kind, ...] = get_args(Kind)
+_RANGES = {
+    "armor": (0, 10),
+    "damage": (0, 20),
+    "attacks": (1, 10),
+    "level": (1, 5),
+    "speed": (0, 2000),
+    "flight": (0, 2000),
+    "CON": (1, 99),
+}
+_SPELLINGS = {
+    "Strength": "STR",
+    "Agility": "AGI",
+    "Dex": "AGI",
+    "Constitution": "CON",
+    "Intelligence": "INT",
+    "Will": "WIL",
+    "Perception": "PER",
+    "Charisma": "CHA",
+    "F": "fighting",
+    "Mk": "marksmanship",
+    "Armour": "armor",
+    "Attack": "attacks",
+    "Lvl": "level",
+    "Fly": "flight",
+}
+_LEVEL = re.compile(r"(?i)\b(?:level|lvl)[ :=]*(iv|v|i{1,3})\b")
+_BLANK = Block(
+    id="",
+    name="",
+    kind="monster",
+    level=1,
+    abilities=dict.fromkeys(ABILITIES, 3),
+    skills={"fighting": 3},
+)
+
+
+def threat(book: Book, block: Block) -> list[Term]:
+    """The parts of the total that gives a threat level."""
+    skills = ("fighting", "marksmanship", "prayer", "invocation")
+    best = max(skills, key=lambda skill: block.skills.get(skill, 0))
+    specials = [book[Special][id] for id in block.specials if id not in _KINDS]
+    natural = [effect for effect in block.effects if isinstance(effect, Attack)]
+    own = {effect.to for effect in block.effects if not isinstance(effect, Attack)}
+    own |= {"damage"} if any(attack.damage > 1 for attack in natural) else set()
+    own |= {"attacks"} if sum(a.count for a in natural if not a.optional) > 1 else set()
+    terms = [
+        ("CON", block.abilities["CON"]),
+        (book[Skill][best].name, block.skills.get(best, 0)),
+        ("specials", len(own) + sum(bool(s.effects or s.switch) for s in specials)),
+        ("arms", sum(book[Gear][id].is_arms for id in set(block.gear))),
+    ]
+    return [term for term in terms if term[1]]
+
+
+def level_for(points: int) -> int:
+    return 1 + sum(points >= least for least in THRESHOLDS)
+
+
+class _Draft:
+    """A stat block being changed, in the shape of the data files."""
+
+    def __init__(self, book: Book, block: Block, gear: tuple[str, ...]) -> None:
+        self.book = book
+        self.fields: dict[str, Any] = msgspec.to_builtins(block)
+        self.fields["gear"] = list(gear)
+        self.fields["specials"] = [id for id in block.specials if id not in _KINDS]
+        self.effects: list[Effect] = list(block.effects)
+        self.level_given = False
+        self.numbers = Names(self._numbers(), "ability, skill or number of a foe")
+        words: list[tuple[str, str | Special | Gear]] = [(kind, kind) for kind in _KINDS]
+        words += [pair for pair in book[Special].named if pair[1].id not in _KINDS]
+        self.words = Names([*words, *book[Gear].named], "type, special or piece of gear")
+
+    def _numbers(self) -> Iterator[tuple[str, str]]:
+        keys = {key: key for key in (*ABILITIES, *_RANGES)}
+        keys |= {skill.id: skill.id for skill in self.book[Skill]}
+        yield from ((key, keys[key]) for key in (*ABILITIES, *_RANGES))
+        yield from ((name, keys[key]) for name, key in _SPELLINGS.items())
+        yield from ((name, keys[skill.id]) for name, skill in self.book[Skill].named)
+
+    def read(self, line: str) -> None:
+        line = _LEVEL.sub(lambda found: f"level {NUMERALS.index(found[1].upper())}", line)
+        for part in paper.parts(line):
+            if not any(letter.isdigit() for letter in part):
+                self._word(part)
+                continue
+            for key, value in paper.scores(part, self.numbers).items():
+                low, high = _RANGES.get(key, (0, 99))
+                if not low <= value <= high:
+                    raise Refusal(f"Keep {key.replace('_', ' ')} from {low} to {high}.")
+                self._number(key, value)
+
+    def _number(self, key: str, value: int) -> None:
+        if key in ABILITIES:
+            self.fields["abilities"][key] = value
+        elif key in ("level", "speed", "flight"):
+            self.fields[key] = value
+            self.level_given |= key == "level"
+        elif key == "armor":
+            self._modify(key, value)
+        elif key == "attacks":
+            self._change_attacks(count=1)
+            usual = [e for e in self.effects if type(e) is Attack and not (e.optional or e.when)]
+            self.effects = [e for e in self.effects if e not in usual[value:]]
+            self._modify(key, max(value - max(len(usual), 1), 0))
+        elif key == "damage":
+            if not any(isinstance(effect, Attack) for effect in self.effects):
+                self.effects.append(Attack(name="Strike"))
+            self._change_attacks(damage=value)
+        else:
+            self.fields["skills"][key] = value
+
+    def _modify(self, to: str, value: int) -> None:
+        plain = [e for e in self.effects if isinstance(e, Modifier) and e.to == to and not e.when]
+        self.effects = [effect for effect in self.effects if effect not in plain]
+        self.effects += [Modifier(to=to, value=value)] if value else []
+
+    def _change_attacks(self, **changes: int) -> None:
+        self.effects = [
+            msgspec.structs.replace(e, **changes) if type(e) is Attack and not e.optional else e
+            for e in self.effects
+        ]
+
+    def _word(self, part: str) -> None:
+        typed = re.sub(r"(?i)^(?:no |without |[-−])", "", part)
+        meant = paper.recognised(typed, self.words) or self.words.find(typed)
+        if isinstance(meant, str):
+            self.fields["kind"] = meant
+            return
+        ids = self.fields["specials" if isinstance(meant, Special) else "gear"]
+        if typed != part and meant.id not in ids:
+            raise Refusal(f"It has no {meant.name} to take away.")
+        if typed != part:
+            ids.remove(meant.id)
+        elif meant.id not in ids:
+            # What is newly given goes in hand, or on the body.
+            ids.insert(0, meant.id)
+
+    def finished(self) -> dict[str, Any]:
+        gear = self.book[Gear]
+        armed = any(gear[id].kind == "melee" for id in self.fields["gear"])
+        natural = any(isinstance(effect, Attack) for effect in self.effects)
+        if "fighting" in self.fields["skills"] and not armed and not natural:
+            self.effects.append(Attack(name="Strike"))
+        for id in self.fields["gear"]:
+            if gear[id].is_weapon:
+                self.fields["skills"].setdefault(gear[id].skill, 0)
+        return {**self.fields, "effects": msgspec.to_builtins(self.effects)}
+
+
+def make_foe(table: Table, action: MakeFoe) -> None:
+    name = clean(action.name, limit=28)  # leaves room for its number in a fight
+    blocks = table.book[Block]
+    known = next(iter(blocks.names.exactly(name)), None)
+    if action.stats.strip() or action.like:
+        known = _keep(table, action, name, known)
+    elif known is None:
+        raise Refusal(f"Give {name} some stats, or a foe to be like. For example: {EXAMPLE}")
+    show_entry(table, known)
+    terms = threat(table.book, known)
+    level = level_for(total(terms))
+    working = " + ".join(f"{label} {value}" for label, value in terms)
+    table.note(f"Suggested threat level {NUMERALS[level]}: {working} = {total(terms)}", "bold")
+    if len(known.id.encode()) <= 40:  # a button has little room
+        table.button("Fight one", StartFight(known.id))
+        if level != known.level:
+            table.button(f"Make it level {NUMERALS[level]}", MakeFoe(known.name, f"level {level}"))
+
+
+def _keep(table: Table, action: MakeFoe, name: str, known: Block | None) -> Block:
+    blocks = table.book[Block]
+    if not known and len(blocks.by_id) >= len(table.printed[Block]) + MOST_KINDS:
+        raise Refusal(f"A campaign keeps {MOST_KINDS} foes of its own. Adjust one of those.")
+    model, gear = known or _BLANK, known.gear if known else ()
+    if action.like:
+        _, model, gear = find_foe(table, action.like)
+    draft = _Draft(table.book, model, gear)
+    draft.read(action.stats)
+    fields = draft.finished()
+    id = known.id if known else slug(name)
+    while not known and id in blocks:
+        id += "_"
+    if known:
+        fields |= {key: getattr(known, key) for key in ("name", "aliases", "page", "text")}
+    else:
+        fields |= {"name": name, "aliases": (), "page": 0, "text": "", "unique": False}
+    # The formula is for new monsters; a printed level stands (ruling block-level).
+    if not known and not draft.level_given and action.stats.strip():
+        fields["level"] = level_for(total(threat(table.book, _brewed(table, id, fields))))
+    return _brewed(table, id, fields)
+
+
+def _brewed(table: Table, id: str, fields: dict[str, Any]) -> Block:
+    table.brew({Block.file: {id: {key: value for key, value in fields.items() if key != "id"}}})
+    return table.book[Block][id]

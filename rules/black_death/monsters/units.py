@@ -1,0 +1,199 @@
+"""A battle as stored, and raising the units that fight it (pp. 31-32)."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+from rules.black_death.blocks import Block
+from rules.black_death.creature import Creature
+from rules.black_death.harm import is_down
+from rules.black_death.monsters.muster import find_foe, muster, suggest_foes
+from rules.black_death.scores import current, full
+from rules.core.documents import CHARACTER, FOE, HENCHMAN, Document, Record
+from rules.core.names import Names, clean, fold
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import BattleUnit
+
+MOST_UNITS = 25  # a side
+MOST_TROOPS = 100_000
+FULL_UNIT = 10
+GREATER_LEVEL = 3
+_COMPANY = (CHARACTER, HENCHMAN)
+
+
+class Unit(Record, kw_only=True):
+    """`troops` and `leader` are each a member of the company by id, or a kind of foe by name."""
+
+    id: str
+    name: str
+    side: str
+    troops: str
+    form: Literal["figures", "monster", "hero"]
+    strength: int  # figures or CON, at the start; a member of the company has their own
+    lost: int = 0
+    leader: str = ""
+    gone: Literal["", "fled", "surrendered"] = ""
+    tested: bool = False  # its one test of morale
+    blown: bool = False  # its charge fell short
+    acted: bool = False
+
+
+class Battle(Document, kw_only=True):
+    kind = "battle"
+    units: list[Unit] = []
+    turn: int = 0
+    order: list[str] = []  # the sides still to move this turn
+    step: int = 0  # the log's number of the latest move, so that an old button does nothing
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(unit.side for unit in self.units))
+
+
+def battle_on(table: Table) -> Battle:
+    battle = table.find(Battle)
+    if battle is None or not battle.units:
+        raise Refusal("There is no battle on. Put troops on the field with /gm battle unit.")
+    return battle
+
+
+def creature_of(table: Table, who: str) -> Creature:
+    """A member of the company, or else a specimen whose numbers are the GM's."""
+    if member := table.find(Creature, who):
+        return member
+    specimen = muster(table, who)
+    specimen.id = FOE
+    return specimen
+
+
+def left(table: Table, unit: Unit) -> int:
+    if unit.strength:
+        return unit.strength - unit.lost
+    member = table.find(Creature, unit.troops)
+    return current(table, member, "CON") if member and not is_down(table, member) else 0
+
+
+def standing(table: Table, battle: Battle, side: str = "") -> list[Unit]:
+    return [u for u in battle.units if side in ("", u.side) and not u.gone and left(table, u)]
+
+
+def leader_of(table: Table, battle: Battle, unit: Unit) -> Creature | None:
+    """Nobody leads who has fallen, here or elsewhere."""
+    if not unit.leader or any(
+        other.form == "hero" and other.troops == unit.leader and not left(table, other)
+        for other in battle.units
+    ):
+        return None
+    if unit.leader.startswith(_COMPANY) and not table.find(Creature, unit.leader):
+        return None
+    leader = creature_of(table, unit.leader)
+    return None if is_down(table, leader) else leader
+
+
+def is_the_partys(battle: Battle, side: str) -> bool:
+    named = (who for u in battle.units if u.side == side for who in (u.troops, u.leader))
+    return any(who.startswith(_COMPANY) for who in named)
+
+
+def state_of(table: Table, unit: Unit) -> str:
+    """What anyone on the field can see."""
+    remaining = left(table, unit)
+    if not remaining:
+        return "destroyed" if unit.form == "figures" else "down"
+    if unit.form == "figures":
+        strength = f"{remaining:,} of {unit.strength:,}"
+    elif unit.strength:
+        strength = (
+            "unhurt" if not unit.lost else "hurt" if 2 * unit.lost < unit.strength else "bloodied"
+        )
+    else:
+        strength = f"CON {remaining}"
+    return ", ".join(filter(None, (strength, unit.gone, "winded" * unit.blown)))
+
+
+def find_unit(battle: Battle, typed: str) -> Unit:
+    by_id = next((unit for unit in battle.units if unit.id == typed), None)
+    return by_id or Names(((unit.name, unit) for unit in battle.units), "unit").find(typed)
+
+
+def _who(table: Table, typed: str) -> tuple[str, str, Block | None]:
+    """What to store, what to call them, and their stat block unless they are of the company."""
+    company = Names(((member.name, member) for member in table.company(Creature)), "character")
+    if not company.exactly(typed):
+        try:
+            name, block, _ = find_foe(table, typed)
+        except Refusal:
+            if not company.matches(typed):
+                raise
+        else:
+            return name, name, block
+    member = company.find(typed)
+    return member.id, member.name, None
+
+
+def raise_unit(table: Table, battle: Battle, action: BattleUnit) -> Unit:
+    side = _side(battle, action.side)
+    if sum(unit.side == side for unit in battle.units) >= MOST_UNITS:
+        raise Refusal(f"An army holds {MOST_UNITS} units. Make them larger instead.")
+    if not 1 <= action.count <= MOST_TROOPS:
+        raise Refusal(f"A unit holds 1 to {MOST_TROOPS:,} troops.")
+    troops, kind, block = _who(table, action.troops)
+    unit = Unit(
+        id=f"u~{table.seq}.{len(battle.units)}",
+        name=_free_name(battle, clean(action.name) if action.name else "", kind),
+        side=side,
+        troops=troops,
+        form="figures",
+        strength=action.count,
+        leader=_who(table, action.leader)[0] if action.leader else "",
+    )
+    if block is None or block.unique:
+        if action.count > 1 or any(other.troops == troops for other in battle.units):
+            raise Refusal(f"There is only one {kind}. To have them lead troops, use leader.")
+        unit.form, unit.leader = "hero", unit.leader or troops
+        unit.strength = block.abilities["CON"] if block else 0
+    elif block.kind != "human" and (action.count < FULL_UNIT or block.level >= GREATER_LEVEL):
+        # Only lesser monsters form ranks. The rest count their CON as troops (p. 32).
+        unit.form = "monster"
+        unit.strength *= full(table, creature_of(table, troops), "CON")
+    battle.units.append(unit)
+    return unit
+
+
+def _side(battle: Battle, typed: str) -> str:
+    name = clean(typed, "army's name")
+    sides = Names(((side, side) for side in battle.sides), "army")
+    if len(battle.sides) < 2:
+        return next(iter(sides.exactly(name)), name)
+    if not sides.matches(name):
+        raise Refusal(f"A battle has two armies. Join {' or '.join(battle.sides)}.")
+    return sides.find(name)
+
+
+def _free_name(battle: Battle, chosen: str, kind: str) -> str:
+    taken = {fold(unit.name) for unit in battle.units}
+    if fold(chosen) in taken:
+        raise Refusal(f"There is already a unit called {chosen}. Choose another name.")
+    names = (chosen or kind, *(f"{kind} {n}" for n in range(2, len(taken) + 2)))
+    return next(name for name in names if fold(name) not in taken)
+
+
+def suggest_armies(table: Table, filled: Mapping[str, str]) -> list[str]:
+    battle = table.find(Battle)
+    sides = battle.sides if battle else []
+    return sides if len(sides) == 2 else [*sides, "Catholics", "Protestants"]
+
+
+def suggest_troops(table: Table, filled: Mapping[str, str]) -> Iterator[str | tuple[str, str]]:
+    yield from (member.name for member in table.company(Creature))
+    yield from sorted(suggest_foes(table, filled), key=lambda pair: "mercenary" not in pair[0])
+
+
+def suggest_leaders(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
+    yield from (member.name for member in table.company(Creature))
+    yield from (block.name for block in table.book[Block] if block.skills.get("command"))
+
+
+def suggest_units(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for unit in standing(table, battle_on(table)):
+        yield f"{unit.name} · {unit.side} · {state_of(table, unit)}", unit.name
