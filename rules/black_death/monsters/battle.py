@@ -5,7 +5,7 @@ from typing import get_args
 from rules.black_death.monsters import units
 from rules.black_death.monsters.clash import (
     Move,
-    Surrender,
+    UnitSurrenders,
     can_shoot,
     clash,
     commander_of,
@@ -206,7 +206,7 @@ def _target(table: Table, battle: Battle, unit: Unit, typed: str) -> Unit:
     return target
 
 
-def surrender(table: Table, action: Surrender) -> None:
+def surrender(table: Table, action: UnitSurrenders) -> None:
     unit = find_unit(battle_on(table), action.unit)
     if unit.gone != "fled":
         raise Refusal(f"{unit.name} isn't fleeing.")
@@ -230,7 +230,7 @@ CHAPTER = Chapter(
         EndBattle: end_battle,
         EndMove: end_move,
         GiveOrders: give_orders,
-        Surrender: surrender,
+        UnitSurrenders: surrender,
     },
     suggestions={
         "army": units.suggest_armies,

@@ -21,7 +21,7 @@ from rules.core.turns import note_turn
 PASSING = ("eyes_shut", "mute", "nauseous")
 
 
-class Switch(Action, frozen=True):
+class Circumstance(Action, frozen=True):
     """Turn a circumstance on or off for every foe that it matters to."""
 
     who = Who.GM
@@ -69,7 +69,9 @@ def _brief(table: Table, foe: Creature, block: Block) -> None:
         table.note(f"{name}: {text}")
     for special in specials:
         if special.switch:
-            table.button(f"{table.book[State][special.switch].name}: on or off", Switch(special.id))
+            table.button(
+                f"{table.book[State][special.switch].name}: on or off", Circumstance(special.id)
+            )
     for trait, _ in powers.actions(table, foe):
         if trait in specials:
             table.button(trait.name, AimSpecial(trait.id))
@@ -87,7 +89,7 @@ def _bearers(table: Table, special: str) -> list[Creature]:
     return bearers
 
 
-def switch(table: Table, action: Switch) -> None:
+def switch(table: Table, action: Circumstance) -> None:
     bearers = _bearers(table, action.special)
     state = table.book[Special][action.special].switch
     turning_on = not all(foe.condition(state) for foe in bearers)

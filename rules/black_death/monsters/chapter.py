@@ -11,8 +11,8 @@ CHAPTERS = (
         handlers={
             powers.Sequel: powers.follow,
             MakeFoe: making.make_foe,
-            gaze.Look: gaze.look,
-            briefing.Switch: briefing.switch,
+            gaze.MeetGaze: gaze.look,
+            briefing.Circumstance: briefing.switch,
             briefing.AimSpecial: briefing.aim_special,
             briefing.UseSpecial: briefing.use_special,
         },
@@ -24,7 +24,7 @@ CHAPTERS = (
         },
     ),
     Chapter(
-        handlers={hauntings.Feast: hauntings.feast, hauntings.Destroy: hauntings.destroy},
+        handlers={hauntings.Feast: hauntings.feast, hauntings.LayToRest: hauntings.destroy},
         hooks={
             Moment.AFTERMATH: hauntings.settle_hauntings,
             Moment.EVE: hauntings.warn_of_feeding,

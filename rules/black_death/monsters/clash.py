@@ -28,7 +28,7 @@ Move = Literal["Melee", "Volley", "Charge", "Charge falls short"]
 COVER = 2
 
 
-class Surrender(Action, frozen=True):
+class UnitSurrenders(Action, frozen=True):
     who = Who.GM
     unit: str
 
@@ -132,4 +132,4 @@ def _test_morale(table: Table, battle: Battle, unit: Unit) -> None:
     else:
         unit.gone = "fled"
         table.headline(f"{unit.name} breaks, and flees at double speed", "grim")
-        table.button("Cut off: they surrender", Surrender(unit.id))
+        table.button("Cut off: they surrender", UnitSurrenders(unit.id))

@@ -13,7 +13,7 @@ from rules.core.table import Table
 GAZE = "gaze"  # the topic of its offers
 
 
-class Look(Action, frozen=True):
+class MeetGaze(Action, frozen=True):
     """Open the eyes for this round, and Dodge each gaze."""
 
     who = Who.NOBODY
@@ -33,14 +33,14 @@ def stare(table: Table, gazer: Creature, victim: Creature) -> None:
         if table.unattended:
             return
         offers.lapse(table, GAZE, victim)
-        choices: dict[str, Action | None] = {f"Look: {victim.name}": Look(victim.id)}
+        choices: dict[str, Action | None] = {f"Look: {victim.name}": MeetGaze(victim.id)}
         if victim.luck:
-            choices[f"Look, with Luck: {victim.name}"] = Look(victim.id, luck=True)
+            choices[f"Look, with Luck: {victim.name}"] = MeetGaze(victim.id, luck=True)
         text = f"{victim.name} attacks on 4D with eyes shut, or may look and Dodge {gazer.name}."
         offers.offer(table, GAZE, text, choices, about=victim)
 
 
-def look(table: Table, action: Look) -> None:
+def look(table: Table, action: MeetGaze) -> None:
     looker = table.get(Creature, action.looker)
     if is_down(table, looker):
         raise Refusal(f"{looker.name} is in no state to look.")

@@ -25,7 +25,7 @@ class Feast(Action, frozen=True):
     victims: tuple[str, ...]
 
 
-class Destroy(Action, frozen=True):
+class LayToRest(Action, frozen=True):
     """It was given the coin and beheaded (p. 70)."""
 
     who = Who.NOBODY
@@ -153,10 +153,10 @@ def settle_hauntings(table: Table) -> None:
             marked.append(victim.id)
     if marked:
         text = "Was the nachzehrer given a coin in the mouth, and then beheaded?"
-        choices = {"GM: it feeds on": Feast(tuple(marked)), "GM: it is destroyed": Destroy()}
+        choices = {"GM: it feeds on": Feast(tuple(marked)), "GM: it is destroyed": LayToRest()}
         offers.offer(table, "nachzehrer", text, choices, for_gm=True)
 
 
-def destroy(table: Table, action: Destroy) -> None:
+def destroy(table: Table, action: LayToRest) -> None:
     table.headline("The nachzehrer is destroyed", "good")
     _rid(table, "fed_upon")
