@@ -54,8 +54,9 @@ def initiative(table: Table, creature: Creature) -> tuple[int, ...]:
         what = f"{creature.name}, initiative"
         tell_roll(table, creature, Rolled(what, "d20", [face], rolled, nonzero(terms)))
     if fight.ambush and fight.round == 1:  # ML-AMBUSH
-        ready = fight.side_of(creature.id) == fight.ambush or immune(table, creature, "surprise")
-        shown = max(rolled, 1) if ready else 0
+        # A side goes on its best roll, so one Barbarian would carry everyone past the ambush.
+        alert = immune(table, creature, "surprise") and not fight.by_sides
+        shown = max(rolled, 1) if alert or fight.side_of(creature.id) == fight.ambush else 0
     # Rolling off until someone wins comes to the same as drawing lots.
     return shown, rolled, dexterity, table.dice.rng.getrandbits(30)
 

@@ -15,10 +15,10 @@ from rules.core.names import Names, one_of
 from rules.core.purse import split
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Drop, Equip, Give, Loot
+from rules.core.verbs import Drop, Equip, Give, Loot, Take
 from rules.core.whom import acting, named, several
 from rules.microlite.creature import Creature, armour_class, calling, movement
-from rules.microlite.tables import COINS, Armour, Gear, Spell, Weapon, ware
+from rules.microlite.tables import COINS, SILVER, Armour, Gear, Spell, Weapon, ware
 from rules.microlite.things import (
     MOST_AT_ONCE,
     Chest,
@@ -45,7 +45,9 @@ class ShowChest(Action, frozen=True):
     private = True
 
 
-class Take(Action, frozen=True):
+class TakeChosen(Action, frozen=True):
+    """From the chest's menu, where no count can be typed."""
+
     repeatable = True
     item: str = ""
 
@@ -264,7 +266,7 @@ def _chest_controls(table: Table, chest: Chest) -> None:
     names = list(dict.fromkeys(full_name(table, thing) for thing in reversed(chest.pack)))
     for start in range(0, min(len(names), 3 * MENU), MENU):
         label = "Take from the chest" if not start else "Take something older"
-        table.menu(label, Take(), "item", (Choice(n, n) for n in names[start : start + MENU]))
+        table.menu(label, TakeChosen(), "item", (Choice(n, n) for n in names[start : start + MENU]))
     if chest.purse:
         table.button("Share the coins", ShareCoins())
 
@@ -279,13 +281,29 @@ def show_chest(table: Table, action: ShowChest) -> None:
 
 
 def take(table: Table, action: Take) -> None:
-    hero, chest = acting_hero(table), table.the(Chest)
+    if not action.item:
+        show_chest(table, ShowChest())
+        return
+    hero, chest = acting_hero(table, action.actor), table.the(Chest)
+    if (amount := money(action.item)) is not None:
+        amount *= action.count
+        if amount > chest.purse:
+            raise Refusal(f"The chest holds {COINS.show(chest.purse)}. Take no more than that.")
+        chest.purse -= amount
+        table.headline(f"{hero.name} takes {COINS.show(amount)} from the chest")
+        pay(table, hero, amount, "")
+        return
     stack = pick(table, chest.pack, action.item, "the party", spare=True)
-    # Arrows and candles go by the bundle; anything dearer, one at a time.
-    entry = ware(table.book, stack.id)
-    thing = pack.take(chest.pack, stack, stack.count if entry and entry.pennies else 1)
+    thing = pack.take(chest.pack, stack, action.count)
     table.headline(f"{hero.name} takes {pack.stacked(full_name(table, thing), thing.count)}")
     pack.add(hero.pack, thing)
+
+
+def take_chosen(table: Table, action: TakeChosen) -> None:
+    """Arrows and candles go by the bundle; anything dearer, one at a time."""
+    stack = pick(table, table.the(Chest).pack, action.item, "the party", spare=True)
+    entry = ware(table.book, stack.id)
+    take(table, Take(action.item, stack.count if entry and 0 < entry.pennies < SILVER else 1))
 
 
 def share_coins(table: Table, action: ShareCoins) -> None:
@@ -303,6 +321,13 @@ def suggest_carried(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[s
     for thing in acting_hero(table, filled.get("as", "")).pack:
         name = full_name(table, thing)
         yield pack.stacked(name, thing.count), name
+
+
+def suggest_chest(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
+    chest = table.the(Chest)
+    if chest.purse:
+        yield COINS.show(chest.purse)
+    yield from (full_name(table, thing) for thing in chest.pack)
 
 
 def suggest_loot(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
@@ -327,11 +352,13 @@ CHAPTER = Chapter(
         Loot: loot,
         ShowChest: show_chest,
         Take: take,
+        TakeChosen: take_chosen,
         ShareCoins: share_coins,
         Withdraw: withdraw,
     },
     suggestions={
         "carried": suggest_carried,
+        "chest": suggest_chest,
         "slot": lambda table, filled: (ON, OFF),
         "recipient": lambda table, filled: (CHEST, RANSOM),
         "loot": suggest_loot,

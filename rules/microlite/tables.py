@@ -168,6 +168,8 @@ class Spell(Entry, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         formula(self.damage or "0")
+        if (self.works == "raise_dead") != (self.aim == "dead"):
+            raise ValueError("only a spell that raises the dead is aimed at them")
 
     @property
     def cost(self) -> int:

@@ -182,6 +182,12 @@ def test_only_a_barbarian_can_beat_an_ambush(party, face, first):
     assert order(party) == ["Ada", "Ogre", "Bo"]
 
 
+def test_a_barbarian_does_not_carry_a_whole_side_past_an_ambush(party):
+    party.hero("Bo", "Barbarian")
+    party.fight("Ogre", ambush="foes", by_sides=True)
+    assert order(party) == ["The foes", "The party"]
+
+
 def test_falling_waking_and_dying(party):
     party.hero("Ada", "Amazon", gear="Dagger")
     party.hero("Bea", "Amazon", gear="Healing Potion", by=BOB)

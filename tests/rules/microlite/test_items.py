@@ -3,8 +3,7 @@ import pytest
 from rules.core.clock import PassTime
 from rules.core.overrule import Edit, SetHouseRule
 from rules.core.refusal import Refusal
-from rules.core.verbs import Attack, Award, Buy, Cast, Drop, Equip, Give, Loot, Sell, Use
-from rules.microlite.gear import Take
+from rules.core.verbs import Attack, Award, Buy, Cast, Drop, Equip, Give, Loot, Sell, Take, Use
 from tests.sitting import ANN, BOB, GM, text
 
 
@@ -197,9 +196,10 @@ def test_the_party_chest(party):
     party.hero("Bea", "Amazon", by=BOB)
     party.do(Loot("“Silver chalice”"))
     party.do(Loot("2d6 silver"), dice=[3, 4])
+    party.do(Take("1 silver"), BOB)
     party.press("Share the coins", BOB)
     party.do(Take("Silver chalice"), ANN)
-    assert (party["Ada"].purse, party["Bea"].purse) == (42, 42)
+    assert (party["Ada"].purse, party["Bea"].purse) == (36, 48)
     assert party["Ada"].pack[0].label == "Silver chalice"
     with pytest.raises(Refusal):
         party.do(Take("Silver chalice"), BOB)
