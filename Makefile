@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed
 
-.PHONY: help playground run test check bench
+.PHONY: help playground run test check bench bench-dice
 
 help:
 	@echo "make playground  play in a browser, with no Discord account"
@@ -12,6 +12,7 @@ help:
 	@echo "make test        run the tests"
 	@echo "make check       lint, format, types and import directions"
 	@echo "make bench       time commands beside a bare discord.py bot"
+	@echo "make bench-dice  time dice beside the d20 package"
 	@echo 'ARGS passes options on, as in: make test ARGS="-k luck"'
 
 playground: $(INSTALLED)
@@ -31,6 +32,12 @@ check: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.latency $(ARGS)
+
+# d20 overwrites lark, so it gets an environment of its own.
+bench-dice:
+	$(PYTHON) -m venv $(VENV)/d20
+	$(VENV)/d20/bin/python -m pip install --quiet d20==1.1.2 icepool
+	$(VENV)/d20/bin/python -m benchmarks.dice
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Totentanz needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'

@@ -15,6 +15,7 @@ from bot import access
 from bot.board import Board
 from bot.cards.compose import Source, notice, replies
 from bot.cards.message import Card, modal_of
+from bot.games import GAMES
 from bot.outbox import Outbox
 from bot.pace import Pace
 from bot.responder import UNREACHABLE, Responder
@@ -88,6 +89,10 @@ class Referee:
         self._workers.shutdown(wait=False, cancel_futures=True)
 
     def employ(self, clerks: Mapping[type[Action], Clerk]) -> None:
+        # Buttons name their Action, so no two may share a name.
+        taken = {name for game in GAMES.values() for name in game.actions}
+        if clash := taken & {kind.__name__ for kind in clerks}:
+            raise ValueError(f"A game already has an Action called {min(clash)}")
         self._clerks.update(clerks)
         self._clerical.update({kind.__name__: kind for kind in clerks})
 

@@ -12,7 +12,7 @@ from rules.core.roster import (
     Retire,
     SetOrder,
     ShowSheet,
-    Switch,
+    SwitchCharacter,
     WriteNote,
 )
 from rules.core.verbs import Advance
@@ -70,7 +70,7 @@ class Characters(Cog):
     @describe(who="Which one")
     @autocomplete(who=suggest("own"))
     async def switch(self, interaction: Interaction, who: Name = "") -> None:
-        await self.play(interaction, Switch(who))
+        await self.play(interaction, SwitchCharacter(who))
 
     @char.command(description="Spend what you have earned on improving.")
     @rename(actor="as")

@@ -41,6 +41,10 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         """Each entry that this one relies on, as (field, kind, id)."""
         return ()
 
+    def faults(self, book: Book) -> Iterable[tuple[str, str]]:
+        """Whatever else is wrong with it, as (field, a sentence)."""
+        return ()
+
 
 E = TypeVar("E", bound=Entry)
 
@@ -112,6 +116,8 @@ class Book:
                     if id not in self[target]:
                         where = f"{kind.file}.{entry.id}, field {field}"
                         raise BookError(f"In {where}: there is no {target.noun} with the id {id}.")
+                for field, fault in entry.faults(self):
+                    raise BookError(f"In {kind.file}.{entry.id}, field {field}: {fault}")
 
 
 def _read(kind: type[E], id: str, fields: Any) -> E:

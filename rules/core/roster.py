@@ -48,7 +48,7 @@ class ShowSheet(Action, frozen=True):
     whom: str = ""
 
 
-class Switch(Action, frozen=True):
+class SwitchCharacter(Action, frozen=True):
     private = True
     whom: str = ""
 
@@ -150,7 +150,7 @@ def _own(table: Table) -> Persona:
     return seated(table, Persona) or (mine[-1] if mine else acting(table, Persona))
 
 
-def switch(table: Table, action: Switch) -> None:
+def switch(table: Table, action: SwitchCharacter) -> None:
     persona = acting(table, Persona, action.whom)
     if persona.owner != table.person.id:
         raise Refusal(f"{persona.name} isn't your own. Act for them with the “as” option.")
@@ -158,7 +158,7 @@ def switch(table: Table, action: Switch) -> None:
     table.headline(f"You are playing {persona.name}")
     table.note(table.game.roster.summary(table, persona))
     others = [p for p in table.party(Persona) if p.owner == persona.owner and p is not persona]
-    table.menu("Switch to", Switch(), "whom", (Choice(p.id, p.name) for p in others))
+    table.menu("Switch to", SwitchCharacter(), "whom", (Choice(p.id, p.name) for p in others))
 
 
 def retire(table: Table, action: Retire) -> None:
@@ -215,7 +215,7 @@ CHAPTER = Chapter(
         EnterCharacter: enter_character,
         Approve: approve,
         ShowSheet: show_sheet,
-        Switch: switch,
+        SwitchCharacter: switch,
         Retire: retire,
         WriteNote: write_note,
         SetOrder: set_order,

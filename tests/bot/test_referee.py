@@ -69,12 +69,12 @@ async def test_only_the_gm_learns_a_blind_result(table):
     assert reply.private and "Needed" in reply
 
 
-async def test_a_bug_is_logged_under_the_id_that_the_user_sees(table, caplog):
+async def test_a_bug_is_logged_under_the_id_that_the_user_sees(table, caplog, monkeypatch):
     async def broken(visit, action):
         visit.table.calendar.night += 1
         raise ZeroDivisionError
 
-    table.bot.referee.employ({Check: broken})
+    monkeypatch.setitem(table.bot.referee._clerks, Check, broken)
     with table.tolerating():
         reply = await table.say("ann: /check what:Climb")
     assert reply.private and re.search(r"(\w+)\.$", reply.text)[1] in caplog.text
@@ -87,7 +87,7 @@ async def test_slow_work_is_deferred_and_still_lands_in_the_open(table, monkeypa
         visit.table.run(action)
 
     monkeypatch.setattr(responder, "PATIENCE", 0.01)
-    table.bot.referee.employ({Check: slow})
+    monkeypatch.setitem(table.bot.referee._clerks, Check, slow)
     assert "Climb" in (await table.say("ann: /check what:Climb")).public
     assert (await table.say("ann: /check what:Swim secret:secret")).private
 
