@@ -98,6 +98,13 @@ class Gear(Trait, frozen=True, kw_only=True):
         return self.is_weapon or self.kind in ("armor", "shield")
 
     @property
+    def is_metal(self) -> bool:
+        """Or enough of it for acid to ruin. Magic doesn't corrode."""
+        return not self.is_magic and (
+            self.ammunition == "shot" or (self.iron and self.group != "bow")
+        )
+
+    @property
     def is_magic(self) -> bool:
         return bool(self.roll or self.shrine)
 
@@ -209,10 +216,6 @@ class Item(pack.Item, kw_only=True):
     reload: int = 0  # turns until it can shoot again
     ruined: bool = False
     silver: bool = False
-    # A stat block's own numbers, where they differ from the lists (ruling block-gear).
-    damage: int | None = None
-    bonus: int | None = None
-    armor: int | None = None
-    yards: int | None = None
     allowed: bool = False  # the GM has waved it through for this bearer
+    issued: bool = False  # a hireling's own
     unclaimed: bool = False  # treasure whose AP nobody has had yet

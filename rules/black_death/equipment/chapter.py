@@ -1,10 +1,88 @@
 """Gear, money, hirelings, potions and treasure."""
 
-from rules.black_death.equipment import brewing
+from collections.abc import Iterator
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import (
+    brewing,
+    buying,
+    chest,
+    clothes,
+    giving,
+    hirelings,
+    selling,
+    spoils,
+    using,
+    wielding,
+    wonders,
+)
 from rules.black_death.equipment.gates import GEAR_GATE
-from rules.black_death.gear import Hireling
-from rules.core.game import Chapter
+from rules.black_death.gear import MONEY, Hireling
+from rules.core import verbs
+from rules.core.game import Chapter, Field, Moment
+from rules.core.table import Table
+
+
+def _fields(table: Table, who: Creature) -> Iterator[Field]:
+    def set_money(typed: str) -> None:
+        before, who.money = who.money, MONEY.adjusted(typed, who.money)
+        table.changed(who, "money", MONEY.show(before), MONEY.show(who.money), "set by the GM")
+
+    def set_clothes(typed: str) -> None:
+        ranks = {rank.lower(): worth for rank, worth in clothes.RANKS.items()}
+        worth = ranks.get(typed.strip().lower())
+        worth = MONEY.adjusted(typed, who.clothes) if worth is None else worth
+        clothes.wear(table, who, worth, "set by the GM")
+
+    yield Field("money", set_money)
+    yield Field("clothes", set_clothes)
+
 
 CHAPTERS = (
-    Chapter(entries=[Hireling], house_rules=[GEAR_GATE], endings={"brewing": brewing.finish}),
+    Chapter(
+        documents=[chest.Chest],
+        handlers={
+            verbs.Buy: buying.buy,
+            buying.AgreedBuy: buying.agreed_buy,
+            verbs.Sell: selling.sell,
+            selling.AgreedSale: selling.agreed_sale,
+            verbs.Equip: wielding.equip,
+            wielding.WaveThrough: wielding.wave_through,
+            verbs.Give: giving.give,
+            verbs.Take: giving.take,
+            verbs.Drop: giving.drop,
+            chest.OpenChest: chest.open_chest,
+            chest.TakeOne: chest.take_one,
+        },
+        suggestions={
+            "wares": buying.suggest_wares,
+            "carried": giving.suggest_carried,
+            "slot": wielding.suggest_slots,
+            "recipient": lambda table, filled: [chest.CHEST],
+            "chest": chest.suggest_contents,
+        },
+        house_rules=[GEAR_GATE],
+        fields=_fields,
+    ),
+    Chapter(
+        entries=[Hireling],
+        handlers={hirelings.SettleWages: hirelings.settle_wages, hirelings.LetGo: hirelings.let_go},
+        hooks={Moment.BILLS: hirelings.pay_wages, Moment.STATUS: hirelings.status},
+    ),
+    Chapter(
+        handlers={verbs.Use: using.use, using.Linger: using.linger},
+        suggestions={"use_using": using.suggest_ways},
+        hooks={Moment.AFTERMATH: wonders.calm_winds},
+        endings={"brewing": brewing.finish, "studying": wonders.finish_study},
+    ),
+    Chapter(
+        handlers={
+            verbs.Loot: spoils.loot,
+            chest.SplitSpoils: spoils.split_spoils,
+            chest.SplitChest: spoils.split_chest,
+            spoils.StripFallen: spoils.strip_fallen,
+        },
+        suggestions={"loot": spoils.suggest_loot},
+        hooks={Moment.AFTERMATH: spoils.aftermath},
+    ),
 )

@@ -1,6 +1,8 @@
 """Clothes, which count only for what they cost (p. 28)."""
 
-from rules.black_death.gear import GROSCHEN
+from rules.black_death.creature import Creature
+from rules.black_death.gear import GROSCHEN, MONEY
+from rules.core.table import Table
 
 # The least worth of each apparent rank, in pfennigs.
 RANKS = {
@@ -14,3 +16,12 @@ RANKS = {
 
 def apparent_rank(clothes: int) -> str:
     return next(rank for rank, worth in reversed(RANKS.items()) if clothes >= worth)
+
+
+def wear(table: Table, who: Creature, worth: int, why: str = "") -> None:
+    before, who.clothes = who.clothes, MONEY.checked(worth)
+    rank = apparent_rank(worth)
+    table.changed(who, "clothes", MONEY.show(before), MONEY.show(worth), why)
+    table.note(f"Apparent rank: {rank}")
+    if worth >= RANKS["Noble"]:
+        table.note("On a commoner this breaks the sumptuary laws, and invites arrest.", "bold")

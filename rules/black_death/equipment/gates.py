@@ -20,7 +20,7 @@ GEAR_GATE = Option(
 
 def objection(table: Table, who: Creature, gear: Gear) -> str:
     """Why this is forbidden to them, or nothing. Only characters are bound (ruling gear-gate)."""
-    if not who.calling or not gear.is_arms:
+    if who.block or who.is_foe or not who.calling or not gear.is_arms:
         return ""
     if gear.strength > (strength := full(table, who, "STR")):
         return f"{gear.name} needs STR {gear.strength}, and {who.name} has {strength}."

@@ -1,13 +1,13 @@
 """Load and speed (pp. 3, 21, 31; ruling speed)."""
 
+from rules.black_death.blocks import WALK
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.outfit import gear_of
 from rules.black_death.gear import GROSCHEN, GUILDER, THALER
-from rules.black_death.scores import bonuses, current
+from rules.black_death.scores import bearing, bonuses, current
 from rules.core.effects import total
 from rules.core.table import Table
 
-WALK = 43
 POUNDS_A_POINT = 20
 COINS_A_POUND = {GUILDER: 130, THALER: 20, GROSCHEN: 250, 1: 1800}
 
@@ -45,7 +45,9 @@ def encumbered(table: Table, who: Creature) -> bool:
 
 def speed(table: Table, who: Creature) -> int:
     """Walking, in feet a round."""
-    feet = WALK + total(bonuses(table, who, "speed"))
+    feet = (block.speed if (block := bearing(table, who).block) else WALK) + total(
+        bonuses(table, who, "speed")
+    )
     feet -= sum(gear_of(table, item).slows for item in who.items if item.slot)
     percent = 100 + total(bonuses(table, who, "speed_percent"))
     return max(feet * percent // (200 if encumbered(table, who) else 100), 0)

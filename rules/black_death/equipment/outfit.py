@@ -83,4 +83,4 @@ def place(table: Table, who: Creature, item: Item, slot: Slot) -> list[Item]:
 
 def release(items: list[Item], stack: Item, count: int = 1) -> Item:
     """Take some of a stack out of a pack, fit to go to someone else."""
-    return replace(pack.take(items, stack, count), slot="", allowed=False)
+    return replace(pack.take(items, stack, count), slot="", allowed=False, issued=False)

@@ -1,0 +1,74 @@
+"""Finding things by the names that people type, and taking them out of a pack."""
+
+import re
+
+from msgspec.structs import replace
+
+from rules.black_death.equipment.outfit import gear_of, name_of, release
+from rules.black_death.gear import Gear, Item
+from rules.core import pack
+from rules.core.names import clean
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+
+LONGEST_LABEL = 60
+_QUOTED = re.compile(r'\s*["“„«](.+)["”“»]\s*')
+_SILVER = re.compile(r"\s*silver(?:ed)?\s+(.+)", re.IGNORECASE)
+
+
+def title(table: Table, item: Item) -> str:
+    """What tells it from others of its kind."""
+    name = name_of(table, item)
+    return f"Ruined {name[0].lower()}{name[1:]}" if item.ruined else name
+
+
+def titled(table: Table, items: list[Item]) -> str:
+    """Things of one name, counted."""
+    return pack.stacked(title(table, items[0]), sum(item.count for item in items))
+
+
+def held(table: Table, items: list[Item], typed: str, whose: str) -> list[Item]:
+    """Every stack of that name, with what is worn or wielded last."""
+
+    def names(item: Item) -> tuple[str, ...]:
+        plain = not (item.ruined or item.silver or item.label)
+        return title(table, item), *((item.id, *gear_of(table, item).aliases) if plain else ())
+
+    name = title(table, pack.find(items, typed, names, whose))
+    return sorted((i for i in items if title(table, i) == name), key=lambda item: item.slot)
+
+
+def chosen(table: Table, items: list[Item], typed: str, count: int, whose: str) -> list[Item]:
+    """As `held`, refusing if there are too few."""
+    stacks = held(table, items, typed, whose)
+    there = sum(stack.count for stack in stacks)
+    if not 1 <= count <= there:
+        raise Refusal(f"{whose} has only {titled(table, stacks)}. Give a count up to {there:,}.")
+    if stacks[0].issued and not table.person.is_gm:
+        raise Refusal(f"That is {whose}'s own kit, and only the GM can part them from it.")
+    return stacks
+
+
+def remove(table: Table, items: list[Item], typed: str, count: int, whose: str) -> list[Item]:
+    taken = []
+    for stack in chosen(table, items, typed, count, whose):
+        if some := min(count, stack.count):
+            taken.append(release(items, stack, some))
+            count -= some
+    return taken
+
+
+def special_order(table: Table, typed: str) -> Item | None:
+    """A silver weapon, or in quotation marks anything that the book doesn't list."""
+    book = table.book[Gear]
+    if quoted := _QUOTED.fullmatch(typed):
+        return Item(label=clean(quoted[1], "item's name", LONGEST_LABEL))
+    if (silver := _SILVER.fullmatch(typed)) and not book.names.matches(typed):
+        gear = book.find(silver[1])
+        if gear.is_weapon and not gear.is_magic:
+            return Item(id=gear.id, silver=True)
+    return None
+
+
+def lots(table: Table, item: Item, count: int) -> Item:
+    return replace(item, count=count * gear_of(table, item).lot)

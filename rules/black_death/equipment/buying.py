@@ -1,0 +1,199 @@
+"""/item buy: gear, clothes, repairs and hirelings, at local prices."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from rules.black_death.checks import check
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import belongings, clothes, coins, hirelings, outfit, treasure
+from rules.black_death.equipment.wielding import acquire
+from rules.black_death.gear import MONEY, Gear, Hireling, Item
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.conditions import times_used, use
+from rules.core.names import Names
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Buy
+from rules.core.whom import acting
+from rules.core.words import listed
+
+CLOTHES, REPAIRS = "Clothes", "Repairs"
+OUTFITS = {f"{rank}'s clothes": worth for rank, worth in clothes.RANKS.items() if worth}
+
+
+class Purchase(NamedTuple):
+    name: str
+    listed: int | None  # for the lot; with none, the GM agrees a price
+    market: str
+    deliver: Callable[[], None]
+
+
+class AgreedBuy(Action, frozen=True):
+    who = Who.NOBODY
+    buyer: str
+    item: str
+    count: int
+    price: int
+
+
+def price_factor(table: Table, market: str) -> int:
+    return 1
+
+
+def _market(gear: Gear) -> str:
+    return "arms" if gear.is_arms else gear.market
+
+
+def _wares(table: Table) -> Iterator[tuple[str, Gear | Hireling | str]]:
+    yield from (pair for pair in table.book[Gear].named if pair[1].id != "fists")
+    yield from table.book[Hireling].named
+    yield from ((name, name) for name in (CLOTHES, REPAIRS, *OUTFITS))
+
+
+def _ware(table: Table, typed: str) -> Item | Hireling | str:
+    ware = belongings.special_order(table, typed) or Names(_wares(table), "ware").find(typed)
+    return Item(id=ware.id) if isinstance(ware, Gear) else ware
+
+
+def _gear(table: Table, buyer: Creature, ware: Item, count: int) -> Purchase:
+    gear, item = outfit.gear_of(table, ware), belongings.lots(table, ware, count)
+
+    def deliver() -> None:
+        treasure.appear(table, gear, count)
+        acquire(table, buyer, [item])
+
+    price = gear.price * count if gear.cost and not item.silver else None
+    return Purchase(belongings.titled(table, [item]), price, _market(gear), deliver)
+
+
+def _outfit(table: Table, buyer: Creature, name: str, worth: int) -> Purchase:
+    """Clothes are topped up, since all that was put into them counts."""
+    if worth <= buyer.clothes:
+        rank = clothes.apparent_rank(buyer.clothes)
+        raise Refusal(f"{buyer.name} is dressed that well already ({rank}). Try a higher rank.")
+    return Purchase(name, worth - buyer.clothes, "other", lambda: clothes.wear(table, buyer, worth))
+
+
+def _repairs(table: Table, buyer: Creature) -> Purchase:
+    ruined = [item for item in buyer.items if item.ruined]
+    if not ruined:
+        raise Refusal(f"{buyer.name} has nothing ruined, so there is nothing to mend.")
+
+    def mend() -> None:
+        for item in ruined:
+            item.ruined = False
+        table.note(f"Mended: {listed(outfit.name_of(table, item) for item in ruined)}")
+
+    armorer = any(one.hired_as == "armorer" for one in table.company(Creature))
+    return Purchase(REPAIRS, 0 if armorer else None, "other", mend)
+
+
+def _purchase(table: Table, buyer: Creature, ware: Item | str, count: int) -> Purchase:
+    if isinstance(ware, Item):
+        return _gear(table, buyer, ware, count)
+    if ware == REPAIRS:
+        return _repairs(table, buyer)
+    return _outfit(table, buyer, ware, OUTFITS[ware])
+
+
+def buy(table: Table, action: Buy) -> None:
+    buyer, ware = acting(table, Creature, action.actor), _ware(table, action.item)
+    if action.haggle and action.price:
+        raise Refusal("Haggling halves the going price. Either haggle or name a price.")
+    if isinstance(ware, Hireling):
+        if action.price or action.haggle:
+            raise Refusal(f"The wage is fixed, at {ware.rate}. Leave out the price and haggling.")
+        hirelings.hire(table, buyer, ware, action.count)
+    elif ware == CLOTHES:
+        _spend_on_clothes(table, buyer, action.price)
+    elif action.price:
+        _propose(table, buyer, _purchase(table, buyer, ware, action.count), action)
+    else:
+        _at_going_price(table, buyer, _purchase(table, buyer, ware, action.count), action.haggle)
+
+
+def _spend_on_clothes(table: Table, buyer: Creature, typed: str) -> None:
+    if not typed:
+        raise Refusal(f"Give the price that you want to spend, or buy {listed(OUTFITS, 'or')}.")
+    spent = coins.sum_of(typed)
+    worth = buyer.clothes + spent // Fraction(price_factor(table, "other"))
+    _close(table, buyer, _outfit(table, buyer, CLOTHES, max(worth, buyer.clothes + 1)), spent)
+
+
+def _at_going_price(table: Table, buyer: Creature, purchase: Purchase, haggle: bool) -> None:
+    if purchase.listed is None:
+        raise Refusal(
+            f"The book has no price for {purchase.name}. "
+            "Offer one with the “price” option, for the GM to agree."
+        )
+    factor = price_factor(table, purchase.market)
+    price = ceil(purchase.listed * factor)
+    if factor != 1:
+        table.note(f"Listed at {MONEY.show(purchase.listed)}, ×{float(factor):g} here.", "small")
+    if haggle and price:
+        price = _haggled(table, buyer, purchase, price)
+        if price > buyer.money:
+            table.lead(f"No sale: {purchase.name}", "bad")
+            table.note(f"It stays at {MONEY.show(price)}, which is more than {buyer.name} has.")
+            return
+    _close(table, buyer, purchase, price)
+
+
+def _haggled(table: Table, buyer: Creature, purchase: Purchase, price: int) -> int:
+    """One try, so that someone who can only afford to win can't ask until they do."""
+    half, ware = ceil(price / 2), f"haggle {purchase.name.partition(' ×')[0]}"
+    if times_used(table, buyer, ware, "day"):
+        raise Refusal("That seller won't haggle again today. Pay the price, or try tomorrow.")
+    coins.afford(buyer, half)
+    if check(table, buyer, "haggle").passed:
+        table.note(f"Beaten down from {MONEY.show(price)}.", "small")
+        return half
+    if price > buyer.money:
+        use(table, buyer, ware, "day")
+    return price
+
+
+def _propose(table: Table, buyer: Creature, purchase: Purchase, action: Buy) -> None:
+    price = MONEY.parse(action.price)
+    if table.person.is_gm:
+        _close(table, buyer, purchase, price)
+        return
+    coins.afford(buyer, price)
+    table.headline(f"{buyer.name} offers {MONEY.show(price)} for: {purchase.name}")
+    if purchase.listed:
+        going = ceil(purchase.listed * price_factor(table, purchase.market))
+        table.note(f"The going price is {MONEY.show(going)}.")
+    topic = f"buying {purchase.name}"
+    offers.lapse(table, topic, buyer)
+    choices = {"GM: agree": AgreedBuy(buyer.id, action.item, action.count, price), "GM: no": None}
+    offers.offer(table, topic, "The GM has to agree the price.", choices, about=buyer, for_gm=True)
+
+
+def agreed_buy(table: Table, action: AgreedBuy) -> None:
+    buyer, ware = acting(table, Creature, action.buyer), _ware(table, action.item)
+    if isinstance(ware, Hireling):
+        raise Refusal("That is no longer for sale. Use /item buy again.")
+    _close(table, buyer, _purchase(table, buyer, ware, action.count), action.price)
+
+
+def _close(table: Table, buyer: Creature, purchase: Purchase, price: int) -> None:
+    table.lead(f"{buyer.name} buys: {purchase.name}", "good")
+    coins.pay(table, buyer, price, f"paid {MONEY.show(price)}")
+    purchase.deliver()
+
+
+def suggest_wares(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """With the book's price, and what is priced before what isn't."""
+    for gear in table.book[Gear]:
+        if gear.cost:
+            lot = f" for {gear.lot}" if gear.lot > 1 else ""
+            yield " · ".join(filter(None, (gear.name, gear.cost + lot, gear.profile))), gear.name
+    yield from ((f"{kind.name} · {kind.rate}", kind.name) for kind in table.book[Hireling])
+    yield from ((f"{name} · {MONEY.show(worth)}", name) for name, worth in OUTFITS.items())
+    yield from ((name, name) for name in (CLOTHES, REPAIRS))
+    for gear in table.book[Gear]:
+        if not gear.cost and gear.id != "fists":
+            yield f"{gear.name} · ask the GM", gear.name

@@ -1,0 +1,34 @@
+"""Money changing hands."""
+
+from rules.black_death.creature import Creature
+from rules.black_death.gear import MONEY
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+
+
+def is_sum(text: str) -> bool:
+    return text.strip().lstrip("+-−.")[:1].isdigit()
+
+
+def sum_of(text: str, times: int = 1) -> int:
+    amount = MONEY.checked(MONEY.parse(text) * times)
+    if not amount:
+        raise Refusal("That is no money at all. Name a sum, such as 3 Gr.")
+    return amount
+
+
+def afford(who: Creature, amount: int) -> None:
+    if amount > who.money:
+        has, short = MONEY.show(who.money), MONEY.show(amount - who.money)
+        raise Refusal(f"That takes {MONEY.show(amount)}, and {who.name} has {has}: {short} short.")
+
+
+def pay(table: Table, who: Creature, amount: int, why: str = "") -> None:
+    afford(who, amount)
+    earn(table, who, -amount, why)
+
+
+def earn(table: Table, who: Creature, amount: int, why: str = "") -> None:
+    if amount:
+        before, who.money = who.money, MONEY.checked(who.money + amount)
+        table.changed(who, "money", MONEY.show(before), MONEY.show(who.money), why)

@@ -1,0 +1,93 @@
+"""/item give, take and drop. Whatever leaves one place arrives in another, to the pfennig."""
+
+from collections.abc import Iterator, Mapping
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import belongings, chest, coins, hirelings, inventory
+from rules.black_death.equipment.chest import CHEST, Chest, OpenChest
+from rules.black_death.equipment.wielding import acquire, tell_load
+from rules.black_death.gear import MONEY
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Drop, Give, Take
+from rules.core.whom import acting, named, standing_of
+
+
+def _recipient(table: Table, giver: Creature, typed: str) -> Creature:
+    taker = named(table, Creature, typed)
+    if taker is giver:
+        raise Refusal(f"{giver.name} has that already. Name someone else, or the party chest.")
+    if taker.standing != "active":
+        raise Refusal(f"{taker.name} is {standing_of(taker)}. Try the party chest.")
+    return taker
+
+
+def give(table: Table, action: Give) -> None:
+    giver = acting(table, Creature, action.actor)
+    taker = None if chest.is_chest(action.to) else _recipient(table, giver, action.to)
+    to = taker.name if taker else "the party chest"
+    if follower := hirelings.follower_named(table, giver, action.item):
+        hirelings.hand_over(table, follower, taker)
+    elif coins.is_sum(action.item):
+        amount = coins.sum_of(action.item, action.count)
+        table.headline(f"{giver.name} gives {MONEY.show(amount)} to {to}")
+        coins.pay(table, giver, amount)
+        if taker is None:
+            chest.put_money(table, amount)
+        elif taker.is_foe:
+            taker.money = MONEY.checked(taker.money + amount)
+        else:
+            coins.earn(table, taker, amount)
+    else:
+        items = belongings.remove(table, giver.items, action.item, action.count, giver.name)
+        table.headline(f"{giver.name} gives {belongings.titled(table, items)} to {to}")
+        if taker:
+            acquire(table, taker, items)
+        else:
+            chest.put(table, items)
+    if taker is None:
+        table.button(CHEST, OpenChest())
+
+
+def take(table: Table, action: Take) -> None:
+    if not action.item.strip():
+        table.submit(OpenChest())
+        return
+    taker, box = acting(table, Creature, action.actor), table.the(Chest)
+    if coins.is_sum(action.item):
+        amount = coins.sum_of(action.item, action.count)
+        if amount > box.money:
+            waiting = " Treasure must be split, not taken." if box.spoils else ""
+            raise Refusal(f"The chest holds {MONEY.show(box.money)}. Take that or less.{waiting}")
+        table.headline(f"{taker.name} takes {MONEY.show(amount)} from the chest")
+        chest.put_money(table, -amount)
+        coins.earn(table, taker, amount)
+        return
+    if belongings.held(table, box.items, action.item, "The chest")[0] in chest.unsplit_jewels(
+        table
+    ):
+        raise Refusal("That is treasure still to split. /item take alone shows the button.")
+    items = belongings.remove(table, box.items, action.item, action.count, "The chest")
+    table.headline(f"{taker.name} takes {belongings.titled(table, items)} from the chest")
+    acquire(table, taker, items)
+
+
+def drop(table: Table, action: Drop) -> None:
+    who = acting(table, Creature, action.actor)
+    if follower := hirelings.follower_named(table, who, action.item):
+        table.headline(f"{who.name} dismisses {follower.name}")
+        hirelings.release(table, follower)
+    elif coins.is_sum(action.item):
+        amount = coins.sum_of(action.item, action.count)
+        table.headline(f"{who.name} parts with {MONEY.show(amount)}")
+        coins.pay(table, who, amount)
+    else:
+        items = belongings.remove(table, who.items, action.item, action.count, who.name)
+        table.headline(f"{who.name} leaves behind: {belongings.titled(table, items)}")
+        tell_load(table, who)
+
+
+def suggest_carried(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
+    who = acting(table, Creature, filled.get("as", ""))
+    yield from dict.fromkeys(belongings.title(table, item) for item in who.items)
+    yield from (follower.name for follower in inventory.followers(table, who))

@@ -1,0 +1,190 @@
+"""Henchmen and mercenaries: hiring, wages and parting (pp. 3, 28-29)."""
+
+from itertools import count
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import chest, coins, outfit
+from rules.black_death.equipment.inventory import followers
+from rules.black_death.gear import MONEY, Hireling
+from rules.black_death.scores import full
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.documents import HENCHMAN
+from rules.core.fight import Fight
+from rules.core.names import Names
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.turns import leave
+from rules.core.whom import name_is_taken, named
+from rules.core.words import counted, listed
+
+
+class SettleWages(Action, frozen=True):
+    who = Who.NOBODY
+    master: str
+    from_chest: bool = False
+
+
+class LetGo(Action, frozen=True):
+    who = Who.NOBODY
+    master: str
+
+
+def _make_room(table: Table, master: Creature, number: int) -> None:
+    if not master.is_character:
+        raise Refusal(f"{master.name} can't employ anyone. Only characters hire.")
+    charisma, hired = full(table, master, "CHA"), len(followers(table, master))
+    if hired + number > charisma**2:
+        raise Refusal(
+            f"With CHA {charisma}, {master.name} can employ {counted(charisma**2, 'hireling')}, "
+            f"and has {hired}. Hire fewer, or dismiss someone with /item drop."
+        )
+
+
+def hire(table: Table, master: Creature, kind: Hireling, number: int) -> None:
+    """Wages are paid in advance, and war doesn't raise them (ruling price-scope)."""
+    _make_room(table, master, number)
+    coins.pay(table, master, MONEY.parse(kind.wage) * number, "wages in advance")
+    names = (name for n in count(1) if not name_is_taken(table, name := f"{kind.name} {n}"))
+    hired = []
+    for _ in range(number):
+        one = Creature(
+            id=table.new_id(Creature, HENCHMAN),
+            name=next(names),
+            owner=master.owner,
+            master=master.id,
+            block=kind.block,
+            hired_as=kind.id,
+            paid_days=kind.days,
+        )
+        outfit.arm(table, one, kind.kit)
+        for item in one.items:
+            item.issued = True
+        hired.append(table.put(one).name)
+    table.lead(f"{master.name} hires {listed(hired)}", "good", *kind.facts(table.book))
+    table.note("Act for a hireling with the “as” option. /item drop dismisses one.", "small")
+
+
+def follower_named(table: Table, master: Creature, typed: str) -> Creature | None:
+    """By name, or by trade. Never by a mere prefix, which might be meant for a piece of gear."""
+    hired = followers(table, master)
+    trades = [(table.book[Hireling][one.hired_as].name, one) for one in hired if one.hired_as]
+    matches = Names([*((one.name, one) for one in hired), *trades], "hireling").exactly(typed)
+    return matches[0] if matches else None
+
+
+def hand_over(table: Table, follower: Creature, master: Creature | None) -> None:
+    if master is None:
+        raise Refusal(f"{follower.name} won't get in the chest. Name a character to serve.")
+    _make_room(table, master, 1)
+    follower.master, follower.owner = master.id, master.owner
+    table.headline(f"{follower.name} now serves {master.name}")
+
+
+def release(table: Table, follower: Creature) -> None:
+    """They go with their own kit, and leave whatever they were given to carry."""
+    lent = [item for item in follower.items if not item.issued]
+    chest.put(table, [outfit.release(follower.items, item, item.count) for item in lent])
+    if lent:
+        table.note(f"What {follower.name} carried for the party is in the chest.")
+    if follower.money:
+        chest.put_money(table, follower.money)
+    offers.lapse(table, about=follower)
+    if (fight := table.find(Fight)) and fight.side_of(follower.id):
+        leave(table, fight, follower)
+    table.drop(follower)
+
+
+def _unpaid(table: Table, master: Creature) -> list[Creature]:
+    return [one for one in followers(table, master) if one.hired_as and one.paid_days <= 0]
+
+
+def _wage(table: Table, follower: Creature) -> int:
+    """What puts them in credit again."""
+    kind = table.book[Hireling][follower.hired_as]
+    return MONEY.parse(kind.wage) * (-follower.paid_days // kind.days + 1)
+
+
+def _credit(table: Table, follower: Creature) -> None:
+    days = table.book[Hireling][follower.hired_as].days
+    follower.paid_days = follower.paid_days % days or days
+
+
+def _pay_while_able(table: Table, master: Creature) -> None:
+    paid = 0
+    for one in _unpaid(table, master):
+        if paid + (wage := _wage(table, one)) <= master.money:
+            paid += wage
+            _credit(table, one)
+    with table.in_detail():
+        coins.pay(table, master, paid, "wages")
+
+
+def pay_wages(table: Table) -> None:
+    """The unpaid wait one day, with the clock stopped to ask, and then leave."""
+    masters = {}
+    for one in table.all(Creature, HENCHMAN):
+        if one.standing != "active" or not one.hired_as:
+            continue
+        one.paid_days -= 1
+        master = table.find(Creature, one.master)
+        if one.paid_days > 0:
+            continue
+        if master and master.standing == "active":
+            masters[master.id] = master
+        else:
+            table.note(f"{one.name} has nobody left to serve, and goes.")
+            release(table, one)
+    for master in masters.values():
+        offers.lapse(table, "wages", master)
+        _pay_while_able(table, master)
+        _walk_off(table, [one for one in _unpaid(table, master) if one.paid_days < 0])
+        if unpaid := _unpaid(table, master):
+            _ask(table, master, unpaid)
+
+
+def _walk_off(table: Table, unpaid: list[Creature]) -> None:
+    if unpaid:
+        table.note(f"Gone, for want of wages: {listed(one.name for one in unpaid)}.")
+    for one in unpaid:
+        release(table, one)
+
+
+def _ask(table: Table, master: Creature, unpaid: list[Creature]) -> None:
+    owed = MONEY.show(sum(_wage(table, one) for one in unpaid))
+    table.halt(f"{master.name} can't pay {listed(one.name for one in unpaid)}.")
+    choices = {
+        f"Pay {owed}": SettleWages(master.id),
+        "Pay from the chest": SettleWages(master.id, from_chest=True),
+        "Let them go": LetGo(master.id),
+    }
+    text = f"{master.name} owes {owed} in wages. Whoever is still unpaid tomorrow will leave."
+    offers.offer(table, "wages", text, choices, about=master, ping=True)
+
+
+def settle_wages(table: Table, action: SettleWages) -> None:
+    master = named(table, Creature, action.master)
+    unpaid = _unpaid(table, master)
+    owed = sum(_wage(table, one) for one in unpaid)
+    table.headline(f"{master.name}'s hirelings are paid")
+    if not action.from_chest:
+        coins.pay(table, master, owed, "wages")
+    elif owed > (there := table.the(chest.Chest).money):
+        raise Refusal(f"The chest holds only {MONEY.show(there)}. /item give puts more in.")
+    else:
+        chest.put_money(table, -owed)
+    for one in unpaid:
+        _credit(table, one)
+
+
+def let_go(table: Table, action: LetGo) -> None:
+    master = named(table, Creature, action.master)
+    table.headline(f"{master.name} lets the unpaid go")
+    _walk_off(table, _unpaid(table, master))
+
+
+def status(table: Table) -> None:
+    hired = [one for one in table.all(Creature, HENCHMAN) if one.standing == "active"]
+    kinds = [table.book[Hireling][one.hired_as] for one in hired if one.hired_as]
+    if weekly := sum(MONEY.parse(kind.wage) * 7 // kind.days for kind in kinds):
+        table.note(f"Wages: {MONEY.show(weekly)} a week, for {counted(len(kinds), 'hireling')}")

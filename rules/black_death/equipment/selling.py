@@ -1,0 +1,62 @@
+"""/item sell. The book has no resale prices, so the GM agrees one (ruling price-missing)."""
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import belongings, coins, outfit
+from rules.black_death.equipment.wielding import tell_load
+from rules.black_death.gear import MONEY
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.pack import stacked
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Sell
+from rules.core.whom import acting
+
+
+class AgreedSale(Action, frozen=True):
+    who = Who.NOBODY
+    seller: str
+    item: str
+    count: int
+    price: int
+
+
+def sell(table: Table, action: Sell) -> None:
+    seller = acting(table, Creature, action.actor)
+    item = belongings.chosen(table, seller.items, action.item, action.count, seller.name)[0]
+    gear, name = outfit.gear_of(table, item), belongings.title(table, item)
+    worth = gear.price * action.count // gear.lot
+
+    def at(price: int) -> AgreedSale:
+        return AgreedSale(seller.id, name, action.count, price)
+
+    if action.price:
+        prices = [MONEY.parse(action.price)]
+    elif worth:
+        prices = [worth] if gear.kind == "jewel" else [worth // 2, worth]
+    else:
+        raise Refusal(f"The book has no price for {name}. Ask one with the “price” option.")
+    # A jewel's worth is the book's own figure.
+    if (table.person.is_gm and action.price) or (gear.kind == "jewel" and prices == [worth]):
+        agreed_sale(table, at(prices[0]))
+        return
+    table.headline(f"{seller.name} would sell: {stacked(name, action.count)}")
+    if worth:
+        table.note(f"New, it lists at {MONEY.show(worth)}.")
+    topic = f"selling {name}"
+    offers.lapse(table, topic, seller)
+    choices = {**{f"GM: pay {MONEY.show(price)}": at(price) for price in prices}, "GM: no": None}
+    offers.offer(table, topic, "The GM has to agree the price.", choices, about=seller, for_gm=True)
+
+
+def agreed_sale(table: Table, action: AgreedSale) -> None:
+    seller = acting(table, Creature, action.seller)
+    if (
+        belongings.title(table, belongings.held(table, seller.items, action.item, seller.name)[0])
+        != action.item
+    ):
+        raise Refusal(f"{seller.name} no longer has that. Use /item sell again.")
+    items = belongings.remove(table, seller.items, action.item, action.count, seller.name)
+    table.headline(f"{seller.name} sells: {belongings.titled(table, items)}", "good")
+    coins.earn(table, seller, action.price, f"sold for {MONEY.show(action.price)}")
+    tell_load(table, seller)

@@ -1,0 +1,229 @@
+"""Treasure found, split and claimed, with its AP (p. 37; ruling ap-share)."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.black_death.blocks import Block, Special
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import belongings, chest, coins, inventory, outfit, treasure
+from rules.black_death.equipment.chest import Chest, SplitChest, SplitSpoils
+from rules.black_death.equipment.treasure import Haul
+from rules.black_death.equipment.wielding import acquire
+from rules.black_death.gear import GUILDER, MONEY, Gear, Item
+from rules.black_death.harm import is_down
+from rules.black_death.tallies import gain_ap
+from rules.core import pack, purse
+from rules.core.action import Action
+from rules.core.fight import Fight
+from rules.core.names import Names
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Loot
+from rules.core.whom import acting, several
+from rules.core.words import listed
+
+WORTH_AN_AP = 10 * GUILDER
+MOST_ROLLS = 1000
+DRAWS_SHOWN = 100
+TABLES: dict[str, Callable[[Table, Haul], None]] = {
+    "Individual treasure": treasure.coins,
+    "Treasure hoard": partial(treasure.coins, hoard=True),
+    "Random jewel": treasure.jewel,
+    "Random hoard jewel": partial(treasure.jewel, hoard=True),
+    "Random magic item": treasure.magic_item,
+}
+SHORT_NAMES = {
+    "Treasure": "Individual treasure",
+    "Coins": "Individual treasure",
+    "Hoard": "Treasure hoard",
+    "Jewels": "Random jewel",
+    "Magic item": "Random magic item",
+    "Magic items": "Random magic item",
+}
+
+
+class StripFallen(Action, frozen=True):
+    fight: int
+
+
+def level(coin: int, holdings: Sequence[int]) -> list[int]:
+    """Shares of coin that leave the holdings as even as they can be, and add up to the whole."""
+    poorest = sorted(range(len(holdings)), key=holdings.__getitem__)
+    while holdings[poorest[-1]] * len(poorest) > coin + sum(holdings[at] for at in poorest):
+        poorest.pop()
+    totals = purse.split(coin + sum(holdings[at] for at in poorest), len(poorest))
+    ends = dict(zip(poorest, totals, strict=True))
+    return [ends.get(at, had) - had for at, had in enumerate(holdings)]
+
+
+def share_out(table: Table, money: int, jewels: list[Item], takers: list[Creature]) -> None:
+    """Jewels go whole, dearest first, to whoever has least. Coin evens out the shares."""
+    worths = [0] * len(takers)
+    dealt: list[list[Item]] = [[] for _ in takers]
+    for stack in sorted(jewels, key=lambda item: -outfit.gear_of(table, item).price):
+        price = outfit.gear_of(table, stack).price
+        for _ in range(stack.count):
+            at = worths.index(min(worths))
+            worths[at] += price
+            pack.add(dealt[at], replace(stack, count=1, unclaimed=False))
+    for taker, coin, worth, stones in zip(takers, level(money, worths), worths, dealt, strict=True):
+        coins.earn(table, taker, coin, f"a share of {MONEY.show(coin)}")
+        for line in inventory.listing(table, f"{taker.name} takes", stones):
+            table.note(line)
+        for stone in stones:
+            outfit.stow(table, taker.items, stone)
+        gain_ap(table, taker, 2 * ((coin + worth) // WORTH_AN_AP), "treasure")
+
+
+def _sharers(table: Table) -> list[Creature]:
+    if not table.person.is_gm:
+        acting(table, Creature)
+    return several(table, Creature, "party")
+
+
+def split_spoils(table: Table, action: SplitSpoils) -> None:
+    takers, box, jewels = _sharers(table), table.the(Chest), chest.unsplit_jewels(table)
+    if not (box.spoils or jewels):
+        raise Refusal("That treasure has been split already. /item take shows the chest.")
+    table.headline("The treasure is split", "good")
+    share_out(table, box.spoils, jewels, takers)
+    box.spoils, box.items = 0, [item for item in box.items if item not in jewels]
+
+
+def split_chest(table: Table, action: SplitChest) -> None:
+    takers, box = _sharers(table), table.the(Chest)
+    if not box.money:
+        raise Refusal("There is no money in the chest. Put some in with /item give.")
+    table.headline(f"The chest's {MONEY.show(box.money)} is shared out")
+    share, box.money = purse.split(box.money, len(takers)), 0
+    for taker, amount in zip(takers, share, strict=True):
+        coins.earn(table, taker, amount)
+
+
+def _show(table: Table, haul: Haul) -> None:
+    things = [belongings.titled(table, [item]) for item in haul.items]
+    table.note(f"Treasure: {listed([MONEY.show(haul.money)] * bool(haul.money) + things)}", "bold")
+    for gear in (outfit.gear_of(table, item) for item in haul.items):
+        if gear.is_magic:
+            table.note(f"{gear.name}: {gear.text}")
+    # The number of rolls would give away the foes' levels.
+    with table.privately():
+        for draw in haul.draws[:DRAWS_SHOWN]:
+            table.tell(draw)
+        if len(haul.draws) > DRAWS_SHOWN:
+            table.note(f"And {len(haul.draws) - DRAWS_SHOWN:,} more rolls.", "small")
+
+
+def found(table: Table, haul: Haul) -> None:
+    """It waits in the party's chest, to be split or claimed."""
+    _show(table, haul)
+    box = table.the(Chest)
+    box.spoils = MONEY.checked(box.spoils + haul.money)
+    chest.put(table, haul.items)
+    if box.spoils or chest.unsplit_jewels(table):
+        table.button("Split", SplitSpoils(), main=True)
+    rest = [item for item in haul.items if outfit.gear_of(table, item).kind != "jewel"]
+    chest.offer_items(table, "Claim", rest)
+
+
+def _treasure_of(table: Table, block: Block, haul: Haul) -> None:
+    treasure.roll(table, block.treasure_rolls, block.hoard, haul)
+
+
+def aftermath(table: Table) -> None:
+    """Only those left on the field leave anything, and only to a party left standing."""
+    fight = table.get(Fight, "")
+    if table.silent or all(is_down(table, table.get(Creature, id)) for id in fight.ids("party")):
+        return
+    haul, box = Haul(), table.the(Chest)
+    box.left_lying = []
+    for foe in (table.get(Creature, id) for id in fight.ids("foes")):
+        if not is_down(table, foe) or foe.condition("fleeing") or foe.condition("banished"):
+            continue
+        if foe.block:
+            block = table.book[Block][foe.block]
+            _treasure_of(table, block, haul)
+            for id in filter(None, (table.book[Special][id].spoils for id in block.specials)):
+                pack.add(box.left_lying, Item(id=id))
+        haul.money += foe.money
+        for item in foe.items:
+            # Looted gear uses the lists (ruling block-gear).
+            plain = Item(id=item.id, count=item.count, ruined=item.ruined, silver=item.silver)
+            plain.label = "" if item.id else item.label
+            plain.unclaimed = item.unclaimed
+            pack.add(box.left_lying, plain)
+    if haul.money or haul.items:
+        found(table, haul)
+    box.lying_after = fight.began if box.left_lying else 0
+    if box.left_lying:
+        table.button("Take their gear", StripFallen(fight.began))
+
+
+def strip_fallen(table: Table, action: StripFallen) -> None:
+    _sharers(table)
+    box = table.the(Chest)
+    if box.lying_after != action.fight:
+        raise Refusal("That gear has been taken, or left behind. /item take shows the chest.")
+    items, box.left_lying, box.lying_after = box.left_lying, [], 0
+    chest.put(table, items)
+    table.headline("The fallen are stripped")
+    for line in inventory.listing(table, "Into the party chest", items):
+        table.note(line)
+    chest.offer_items(table, "Take", items)
+
+
+def _lootable(table: Table) -> Iterator[tuple[str, str | Gear | Block]]:
+    yield from ((name, name) for name in TABLES)
+    yield from SHORT_NAMES.items()
+    yield from table.book[Gear].named
+    yield from ((f"Treasure of {b.name}", b) for b in table.book[Block] if b.treasure_rolls)
+
+
+def _haul(table: Table, what: str, count: int) -> Haul:
+    if coins.is_sum(what):
+        return Haul(coins.sum_of(what, count))
+    if item := belongings.special_order(table, what):
+        return Haul(items=[belongings.lots(table, item, count)])
+    kind = Names(_lootable(table), "treasure").find(what.strip() or "Individual treasure")
+    if isinstance(kind, Gear):
+        treasure.appear(table, kind, count)
+        prized = kind.is_magic or kind.kind == "jewel"
+        return Haul(items=[Item(id=kind.id, count=count * kind.lot, unclaimed=prized)])
+    if count > MOST_ROLLS:
+        raise Refusal(f"Roll at most {MOST_ROLLS:,} treasures at a time.")
+    haul = Haul()
+    for _ in range(count):
+        if isinstance(kind, Block):
+            _treasure_of(table, kind, haul)
+        else:
+            TABLES[kind](table, haul)
+    return haul
+
+
+def loot(table: Table, action: Loot) -> None:
+    to_chest = not action.whom or chest.is_chest(action.whom)
+    takers = [] if to_chest else several(table, Creature, action.whom)
+    if any(taker.is_foe for taker in takers):
+        table.audience = table.person.id
+    haul = _haul(table, action.what, action.count)
+    table.headline(f"Loot for {listed(taker.name for taker in takers) or 'the party'}", "good")
+    if not takers:
+        found(table, haul)
+        return
+    _show(table, haul)
+    jewels = [item for item in haul.items if outfit.gear_of(table, item).kind == "jewel"]
+    rest = [item for item in haul.items if item not in jewels]
+    share_out(table, haul.money, jewels, takers)
+    if len(takers) == 1:
+        acquire(table, takers[0], rest)
+    else:
+        chest.put(table, rest)
+        chest.offer_items(table, "Claim", rest)
+
+
+def suggest_loot(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
+    yield from TABLES
+    yield from (gear.name for gear in table.book[Gear] if gear.id != "fists")
+    yield from (f"Treasure of {block.name}" for block in table.book[Block] if block.treasure_rolls)

@@ -1,0 +1,159 @@
+"""/item use: drinking, throwing, spraying, and waking a magic item (pp. 17, 85-87)."""
+
+from collections.abc import Iterator, Mapping
+
+from rules.black_death import powers
+from rules.black_death.checks import check
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import belongings, outfit, wonders
+from rules.black_death.gear import Gear
+from rules.black_death.harm import is_down
+from rules.black_death.scores import bearing
+from rules.black_death.skills import ABILITIES
+from rules.black_death.traits import Power
+from rules.core import pack, tracker, turns
+from rules.core.action import Action
+from rules.core.conditions import run_out
+from rules.core.fight import Fight
+from rules.core.names import one_of
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Attack, Equip, Use
+from rules.core.whom import acting, several
+from rules.core.words import listed
+
+WAY = "using:"  # a power's `when` tag that the command's option chooses
+VERBS = {"throw": "throws", "spray": "sprays"}
+
+
+class Linger(Action, frozen=True):
+    """One round of burning or poison, when there is no fight to count them."""
+
+    victim: str
+
+
+def _ways(gear: Gear) -> dict[str, Power]:
+    return {
+        next((tag.removeprefix(WAY) for tag in effect.when if tag.startswith(WAY)), ""): effect
+        for effect in gear.effects
+        if type(effect) is Power and effect.trigger == "use"
+    }
+
+
+def use(table: Table, action: Use) -> None:
+    user = acting(table, Creature, action.actor)
+    item = belongings.held(table, user.items, action.item, user.name)[0]
+    gear, name = outfit.gear_of(table, item), belongings.title(table, item)
+    if is_down(table, user):
+        raise Refusal(f"{user.name} is in no state to use anything. Someone else must do it.")
+    if gear.is_arms and not _ways(gear):
+        wield = Attack(action.target, user.id, name) if action.target else Equip(name, user.id)
+        table.run(wield)
+        return
+    if gear.mount:
+        table.run(Attack("", user.id, move="dismount" if user.condition("mounted") else "mount"))
+        return
+    targets = several(table, Creature, action.target) if action.target else []
+    if gear.id == "apple_of_idunn":
+        table.headline(f"{user.name} uses: {name}")
+        wonders.eat_apple(table, _one(gear, targets or [user]), action.using)
+    elif _ways(gear):
+        _wake(table, user, gear, targets, action.using)
+    else:
+        table.headline(f"{user.name} uses: {name}")
+        table.note(f"{gear.text} The GM says what comes of it.".strip())
+    if gear.consumed:
+        pack.take(user.items, item)
+        table.note(f"{name} left: {pack.count_of(user.items, gear.id):,}", "small")
+    turns.note_turn(table, user)
+    tracker.follow_up(table, user)
+
+
+def _one(gear: Gear, targets: list[Creature]) -> Creature:
+    if len(targets) > 1:
+        raise Refusal(f"{gear.name} serves one at a time. Name one target.")
+    return targets[0]
+
+
+def _wake(table: Table, user: Creature, gear: Gear, targets: list[Creature], typed: str) -> None:
+    ways = _ways(gear)
+    patient = (targets or [user])[0]
+    useful = [w for w, p in ways.items() if not p.heal or patient.lost.keys() & set(p.to)]
+    way = one_of(typed, ways, "way to use that") if typed and any(ways) else [*useful, *ways][0]
+    if way not in useful:
+        raise Refusal(f"{patient.name} has no hurt that {gear.name} heals. Name another target.")
+    power = ways[way]
+    targets = _targets(table, user, gear, power, targets, area=way in VERBS)
+    at = "" if targets == [user] else f", {'at' if way in VERBS else 'on'} {_names(targets)}"
+    table.headline(f"{user.name} {VERBS.get(way, 'uses')}: {gear.name}{at}")
+    if gear.is_magic:
+        table.note(gear.text, "small")
+    # A grenade has to land, and then can't be dodged (ruling potion-thrown).
+    if way == "throw" and not check(table, user, "marksmanship", tags=("attack", "missile")).passed:
+        table.note("It shatters wide of the mark.", "bold")
+        return
+    touched = [target for target in targets if _touches(table, power, target)]
+    if spared := [target for target in targets if target not in touched]:
+        table.note(f"It does nothing to {_names(spared)}.")
+    if touched and not powers.unleash(table, user, gear, power, touched):
+        raise Refusal(f"{gear.name} is spent for this {power.limit}. Let some time pass.")
+    for target in touched[:5]:
+        _offer_round(table, target)
+
+
+def _targets(
+    table: Table, user: Creature, gear: Gear, power: Power, named: list[Creature], *, area: bool
+) -> list[Creature]:
+    if power.reach == "self":
+        return [user]
+    if power.reach == "enemies":
+        named = named or powers.enemies_of(table, user)
+    if not named and (area or power.save):
+        many = ", or several between commas" if area else ""
+        raise Refusal(f"{gear.name} needs a target. Name one{many}.")
+    targets = named if area or power.reach == "enemies" else [_one(gear, named or [user])]
+    for target in targets:
+        if target.standing == "dead" and power.function != wonders.revive.__name__:
+            raise Refusal(f"{target.name} is dead. Name another target.")
+    return targets
+
+
+def _names(creatures: list[Creature]) -> str:
+    names = [creature.name for creature in creatures]
+    return listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"])
+
+
+def _touches(table: Table, power: Power, target: Creature) -> bool:
+    borne = bearing(table, target)
+    if "holy_water" in power.tags:
+        return bool(borne.block and borne.block.burnt_by_holy_water)
+    return power.applies({*(tag for tag in power.when if tag.startswith(WAY)), f"foe:{borne.kind}"})
+
+
+def _lingers(table: Table, victim: Creature) -> bool:
+    hurting = any(map(victim.condition, ("burning", "corroding", "scalded", "poisoned")))
+    return hurting and not victim.condition("dying") and table.find(Fight) is None
+
+
+def _offer_round(table: Table, victim: Creature) -> None:
+    if _lingers(table, victim):
+        table.button(f"Next round: {victim.name}", Linger(victim.id))
+
+
+def linger(table: Table, action: Linger) -> None:
+    victim = acting(table, Creature, action.victim)
+    if not _lingers(table, victim):
+        raise Refusal(f"That has run its course for {victim.name}, or a fight is counting it.")
+    table.headline(f"Another round for {victim.name}", "bad")
+    powers.trigger(table, victim, "turn")
+    for condition in victim.conditions[:]:
+        if condition.rounds is not None:
+            condition.rounds -= 1
+            if condition.rounds <= 0:
+                run_out(table, victim, condition)
+    _offer_round(table, victim)
+
+
+def suggest_ways(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
+    gear = table.book[Gear].find(filled.get("item", ""))
+    yield from ABILITIES if gear.id == "apple_of_idunn" else filter(None, _ways(gear))

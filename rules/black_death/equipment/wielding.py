@@ -1,0 +1,133 @@
+"""/item equip, and what happens when something new comes to hand."""
+
+from collections.abc import Iterable, Mapping
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import belongings, inventory, load, outfit
+from rules.black_death.equipment.gates import objection
+from rules.black_death.gear import Gear, Item, Slot
+from rules.black_death.tallies import gain_ap
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.names import Names
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Equip
+from rules.core.whom import acting, named
+from rules.core.words import listed
+
+HALF_AP_FOR_MAGIC = 6
+SLOTS: dict[str, Slot] = {"Hand": "hand", "Off hand": "off_hand", "Body": "body", "Put away": ""}
+OTHER_WORDS: dict[str, Slot] = {"Main hand": "hand", "Worn": "body", "Pack": "", "None": ""}
+VERBS = {"hand": "wields", "off_hand": "holds", "body": "wears", "": "puts away"}
+
+
+class WaveThrough(Action, frozen=True):
+    who = Who.NOBODY
+    persona: str
+    item: str
+    slot: Slot
+
+
+def acquire(table: Table, who: Creature, items: Iterable[Item]) -> None:
+    """Claim, stow and if possible ready new things, and say where they went."""
+    last = None
+    for item in items:
+        gear = outfit.gear_of(table, item)
+        if item.unclaimed and who.is_character and gear.is_magic:
+            item.unclaimed = False
+            gain_ap(table, who, HALF_AP_FOR_MAGIC * (item.count // gear.lot), gear.name)
+        last = outfit.receive(table, who, item)
+        if last.slot:
+            table.note(f"{inventory.PLACES[last.slot]}: {inventory.described(table, last)}")
+    if last is None:
+        return
+    gear = outfit.gear_of(table, last)
+    if gear.is_arms and not last.slot and not last.ruined:
+        if reason := objection(table, who, gear):
+            _ask_gm(table, who, last, outfit.usual_slot(gear), reason)
+        elif len(name := belongings.title(table, last)) <= 32:
+            table.button("Equip", Equip(name, who.id))
+    tell_load(table, who)
+
+
+def tell_load(table: Table, who: Creature) -> None:
+    if not who.is_foe:
+        table.note(load.in_words(table, who), "bold" if load.encumbered(table, who) else "small")
+
+
+def _ask_gm(table: Table, who: Creature, item: Item, slot: Slot, reason: str) -> None:
+    topic = f"gear {item.id}"
+    offers.lapse(table, topic, who)
+    allow = WaveThrough(who.id, belongings.title(table, item), slot)
+    choices = {"GM: allow it": allow, "GM: forbid it": None}
+    offers.offer(table, topic, reason, choices, about=who, for_gm=True)
+
+
+def _places(gear: Gear) -> tuple[Slot, ...]:
+    if gear.kind == "armor":
+        return ("body",)
+    if gear.kind == "animal":
+        return ()
+    if gear.two_hands:
+        return ("hand",)
+    if gear.kind == "shield":
+        return ("off_hand",)
+    return ("hand", "off_hand") if gear.is_weapon else ("off_hand", "hand")
+
+
+def _slot(who: Creature, gear: Gear, name: str, typed: str) -> Slot:
+    places = _places(gear)
+    if not places:
+        raise Refusal(f"{name} can't be worn or wielded. To ride a mount, try /item use.")
+    if not typed.strip():
+        armed = any(item.slot == "hand" and item.id != gear.id for item in who.items)
+        return "off_hand" if armed and (gear.trick == "parry" or gear.guards) else places[0]
+    slot = Names((SLOTS | OTHER_WORDS).items(), "slot").find(typed)
+    if slot and slot not in places:
+        fitting = listed((word for word, one in SLOTS.items() if one in places), "or")
+        raise Refusal(f"{name} doesn't go there. Choose {fitting}.")
+    return slot
+
+
+def equip(table: Table, action: Equip) -> None:
+    who = acting(table, Creature, action.actor)
+    stacks = belongings.held(table, who.items, action.item, who.name)
+    gear, name = outfit.gear_of(table, stacks[0]), belongings.title(table, stacks[0])
+    slot = _slot(who, gear, name, action.slot)
+    # Of several pistols, a loaded one is wanted.
+    item = min(stacks, key=lambda one: (bool(one.slot), one.reload)) if slot else stacks[-1]
+    if item.slot == slot:
+        advice = "To take it off, give the slot Put away." if slot else "Choose another slot."
+        where = inventory.PLACES[slot].lower() if slot else "put away"
+        raise Refusal(f"{name}: already {where}. {advice}")
+    if slot and item.ruined:
+        raise Refusal(f"{name} is of no use until mended. Try /item buy item:Repairs.")
+    if slot and not item.allowed and (reason := objection(table, who, gear)):
+        table.headline(f"{who.name} needs the GM's leave: {name}", "bad")
+        _ask_gm(table, who, item, slot, reason)
+        return
+    _put_on(table, who, item, slot)
+
+
+def wave_through(table: Table, action: WaveThrough) -> None:
+    who = named(table, Creature, action.persona)
+    item = belongings.held(table, who.items, action.item, who.name)[0]
+    item.allowed = True
+    _put_on(table, who, item, action.slot)
+    table.note("The GM allows it.", "small")
+
+
+def _put_on(table: Table, who: Creature, item: Item, slot: Slot) -> None:
+    if slot and item.count > 1:
+        item = outfit.release(who.items, item)
+        who.items.append(item)
+    displaced = outfit.place(table, who, item, slot)
+    table.headline(f"{who.name} {VERBS[slot]}: {belongings.title(table, item)}")
+    if displaced:
+        table.note(f"Put away: {listed(belongings.title(table, other) for other in displaced)}")
+    tell_load(table, who)
+
+
+def suggest_slots(table: Table, filled: Mapping[str, str]) -> Iterable[str]:
+    return SLOTS
