@@ -15,6 +15,7 @@ from rules.core.turns import note_turn
 from rules.core.verbs import Attack
 from rules.core.whom import acting, several
 from rules.core.words import listed
+from rules.microlite.bestiary import Strike
 from rules.microlite.blows import (
     Blow,
     Outcome,
@@ -33,7 +34,7 @@ from rules.microlite.creature import (
     standing_against,
 )
 from rules.microlite.gear import is_permitted, put_on
-from rules.microlite.tables import Gear, Situation, Strike, Weapon
+from rules.microlite.tables import Gear, Situation, Weapon
 from rules.microlite.things import Thing, pick, short_name
 
 LATER = ("Second attack", "Third attack")

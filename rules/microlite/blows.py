@@ -9,6 +9,7 @@ from rules.core.documents import Condition
 from rules.core.effects import Modifier, Term, modifiers, total
 from rules.core.events import Rolled
 from rules.core.table import Table
+from rules.microlite.bestiary import Strike
 from rules.microlite.creature import (
     Creature,
     armour_class,
@@ -25,7 +26,7 @@ from rules.microlite.creature import (
 )
 from rules.microlite.harm import Damage, as_condition, drain, hurt, lose_strength
 from rules.microlite.rolls import nonzero, saves, tell_roll, throw, to_beat
-from rules.microlite.tables import Attribute, Gear, Situation, Spell, Strike, Weapon
+from rules.microlite.tables import Attribute, Gear, Situation, Spell, Weapon
 from rules.microlite.things import Thing, short_name
 
 Outcome = Literal["", "hit", "critical"]

@@ -7,16 +7,8 @@ from rules.core.effects import Source, Term, immunity, modifiers, total
 from rules.core.fight import Fight, other
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.microlite.tables import (
-    Armour,
-    Attribute,
-    Calling,
-    Family,
-    Foe,
-    Gear,
-    State,
-    Weapon,
-)
+from rules.microlite.bestiary import Foe
+from rules.microlite.tables import Armour, Attribute, Calling, Family, Gear, State, Weapon
 from rules.microlite.things import Slot, Thing
 
 CLASS_SKILL = 3

@@ -15,8 +15,9 @@ from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import MakeFoe
 from rules.core.words import shortened
+from rules.microlite.bestiary import Foe
 from rules.microlite.creature import Creature
-from rules.microlite.tables import SAVES, Element, Foe, Kind
+from rules.microlite.tables import SAVES, Element, Kind
 
 EXAMPLE = "HD 2, HP 13, AC 14, bite +2 1d6+1, saves 0/2/5, undead"
 

@@ -5,6 +5,7 @@ from rules.core.effects import total
 from rules.core.events import Choice
 from rules.core.table import Table
 from rules.core.verbs import Advance, Cast, Check, Use
+from rules.core.words import counted
 from rules.microlite.blows import hero_blows
 from rules.microlite.casting import castable
 from rules.microlite.creature import (
@@ -18,7 +19,6 @@ from rules.microlite.creature import (
     line,
     max_hp,
     movement,
-    rank,
     score,
 )
 from rules.microlite.gear import CHEST, ShowChest, Withdraw
@@ -77,7 +77,7 @@ def _numbers(table: Table, hero: Creature) -> None:
     )
     squares = movement(table, hero)
     parts = ", ".join(f"{name} {value:+}" for name, value in nonzero(armour)[1:])
-    table.note(f"Moves {squares} squares, or {(squares + 1) // 2} when slowed", "small")
+    table.note(f"Moves {counted(squares, 'square')}, or {(squares + 1) // 2} when slowed", "small")
     if parts:
         table.note(f"AC: {parts}", "small")
     if afflictions := _afflictions(table, hero):
@@ -90,12 +90,9 @@ def _abilities(table: Table, hero: Creature) -> None:
     lines = [_attack_line(table, hero, t) for t in hero.pack if t.id in table.book[Weapon]]
     for text in dict.fromkeys(lines or [_attack_line(table, hero, None)]):
         table.note(text)
-    table.note("Skills: roll (rank)", "bold")
+    table.note("Skills", "bold")
     table.note(
-        " · ".join(
-            f"{s.name} {total(skill_terms(table, hero, s)):+} ({rank(table, hero, s.id)})"
-            for s in table.book[Skill]
-        )
+        " · ".join(f"{s.name} {total(skill_terms(table, hero, s)):+}" for s in table.book[Skill])
     )
     if rules.magic:
         table.note("Spells (cost in HP)", "bold")

@@ -12,7 +12,7 @@ from rules.core.roster import ShowSheet
 from rules.core.tracker import EndFight, MobAttack, NextTurn, ShowTracker
 from rules.core.verbs import Attack, Award, Cast, MakeFoe, Use
 from rules.microlite import creature
-from rules.microlite.tables import Foe
+from rules.microlite.bestiary import Foe
 from rules.microlite.things import Chest
 from tests.sitting import ANN, BOB, GM, text, told
 

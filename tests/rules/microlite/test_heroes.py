@@ -73,7 +73,7 @@ def test_a_paper_sheet(party):
     assert (ada.level, ada.xp, party.hp("Ada"), party.ac("Ada")) == (3, 12, 10, 14)
     assert (ada.spells, ada.notes, ada.purse) == (["mage_armour", "web"], ["afraid of geese"], 420)
     sheet = text(party.do(ShowSheet("Ada")))
-    for line in ["Knowledge +11 (8)", "+3 to hit, 1d4", "Wand of Fly", "silver cloak", "1d6 ×3"]:
+    for line in ["Knowledge +11", "+3 to hit, 1d4", "Wand of Fly", "silver cloak", "1d6 ×3"]:
         assert line in sheet
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from bot.books import book_of
 from rules.core.lookup import LookUp, Ruling
+from rules.microlite.bestiary import Foe
 from rules.microlite.game import MICROLITE
-from rules.microlite.tables import Armour, Calling, Difficulty, Foe, Situation, Spell, Weapon, ware
+from rules.microlite.tables import Armour, Calling, Difficulty, Situation, Spell, Weapon, ware
 from rules.microlite.workings import WORKINGS
 from tests.sitting import ANN, text
 
