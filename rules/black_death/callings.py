@@ -1,8 +1,9 @@
 """The 28 classes (pp. 4-16), and the allegiances chosen before them (p. 3)."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from rules.black_death.gear import Gear
 from rules.black_death.skills import Skill, Tier
 from rules.black_death.traits import Trait
 from rules.core.book import Book, Entry
@@ -12,19 +13,7 @@ Grade = Literal["primary", "secondary", "tertiary"]
 
 GROSCHEN_A_PIP = 20
 SATAN = "Satan"
-
-
-class Means(NamedTuple):
-    dice: int  # of starting money
-    clothes: int  # their worth in groschen (ruling create-clothes)
-
-
-RANKS: dict[Rank, Means] = {
-    "Peasant": Means(1, 0),
-    "Burgher": Means(2, 15),
-    "Clergy": Means(2, 15),
-    "Aristocrat": Means(3, 150),
-}
+MONEY_DICE: dict[Rank, int] = {"Peasant": 1, "Burgher": 2, "Clergy": 2, "Aristocrat": 3}
 
 
 class Calling(Trait, frozen=True, kw_only=True):
@@ -39,6 +28,10 @@ class Calling(Trait, frozen=True, kw_only=True):
     tiers: tuple[Tier, ...] = ()  # of that ability
     most_per: int = 6  # ruling class-limits
     religion: str = ""  # the only one allowed
+    kit: tuple[str, ...] = ()  # free to a new character
+    # Kinds, groups or ids of gear. A permit waives the skill needed, and overrides a ban.
+    permits: tuple[str, ...] = ()
+    forbids: tuple[str, ...] = ()
 
     @property
     def skills(self) -> tuple[str, ...]:
@@ -52,14 +45,17 @@ class Calling(Trait, frozen=True, kw_only=True):
     def references(self) -> Iterable[tuple[str, type[Entry], str]]:
         yield from super().references()
         yield from (("skills", Skill, id) for id in (*self.skills, *self.tertiary))
+        yield from (("kit", Gear, id) for id in self.kit)
 
     def facts(self, book: Book) -> Iterable[str]:
         primary, *secondary = (book[Skill][id] for id in self.skills)
-        yield f"{self.rank}: starts with {RANKS[self.rank].dice}D × {GROSCHEN_A_PIP} Gr"
+        yield f"{self.rank}: starts with {MONEY_DICE[self.rank]}D × {GROSCHEN_A_PIP} Gr"
         yield f"Primary: {primary.name} ({primary.ability})"
         yield "Secondary: " + ", ".join(f"{skill.name} ({skill.ability})" for skill in secondary)
         yield f"{self.special}: {self.special_text}"
         yield from map(str, self.tiers)
+        if self.kit:
+            yield "Free kit: " + ", ".join(book[Gear][id].name for id in self.kit)
 
 
 class Allegiance(Entry, frozen=True, kw_only=True):

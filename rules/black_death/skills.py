@@ -49,6 +49,7 @@ class Skill(Entry, frozen=True, kw_only=True):
     tiers: tuple[Tier, ...] = ()
     success: str = ""  # what always follows, for the GM to narrate
     failure: str = ""
+    opposed_by: str = ""  # what an opponent usually rolls, if not the same skill
 
     def facts(self, book: Book) -> Iterable[str]:
         yield f"Roll {self.name} + {self.ability} or less, usually on 3D."

@@ -1,36 +1,64 @@
-"""This topic's share of the game."""
+"""Characters: making them, their sheets, their checks and their advancement."""
 
-from rules.black_death.callings import Allegiance
+from rules.black_death.callings import Allegiance, Calling
+from rules.black_death.characters import advancement, awards, charms, checking, healing, sheet
 from rules.black_death.characters.creation import create
-from rules.black_death.checks import check
+from rules.black_death.characters.entering import enter
+from rules.black_death.characters.fields import fields
+from rules.black_death.characters.gifts import rumour_has_spread
 from rules.black_death.creature import Creature
-from rules.black_death.skills import Skill
+from rules.black_death.skills import ABILITIES, Skill
 from rules.black_death.traits import State
-from rules.core.game import Chapter, Roster
-from rules.core.refusal import Refusal
-from rules.core.roster import EnterCharacter
+from rules.core.game import Chapter, Moment, Roster
 from rules.core.table import Table
-from rules.core.verbs import Check
-from rules.core.whom import acting
+from rules.core.verbs import Advance, Award, Check
 
 
-def enter(table: Table, paper: EnterCharacter) -> Creature:
-    raise Refusal("Use /char new.")
-
-
-def check_skill(table: Table, action: Check) -> None:
-    hero = acting(table, Creature, action.actor)
-    check(table, hero, table.book[Skill].find(action.what).id, extra=[("modifier", action.mod)])
+def modifiable(table: Table) -> dict[str, str]:
+    return {
+        "every check": "check",
+        **{ability: ability for ability in ABILITIES},
+        "Armor": "armor",
+        "damage": "damage",
+        "damage taken": "damage_taken",
+        "initiative": "initiative",
+        "speed": "speed",
+        "dice": "dice",
+        "courage": "courage",
+        "magic resistance": "magic_resistance",
+        **{skill.name: skill.id for skill in table.book[Skill]},
+    }
 
 
 ROSTER = Roster(
     persona=Creature,
     create=create,
     enter=enter,
-    sheet=lambda table, creature, whole: table.headline(creature.name),
-    summary=lambda table, creature: creature.calling,
-    glance=lambda table, creature: creature.calling,
-    modifiable=lambda table: {"every check": "check"},
+    sheet=sheet.show,
+    summary=sheet.summary,
+    glance=sheet.glance,
+    modifiable=modifiable,
     conditions=State,
 )
-CHAPTERS = (Chapter(entries=[Allegiance], handlers={Check: check_skill}),)
+CHAPTERS = (
+    Chapter(
+        entries=[Allegiance, awards.Deed],
+        handlers={
+            Check: checking.check,
+            Advance: advancement.advance,
+            Award: awards.award,
+            sheet.ShowSkills: sheet.show_skills,
+        },
+        suggestions={
+            "class": lambda table, filled: (calling.name for calling in table.book[Calling]),
+            "check": checking.suggest_checks,
+            "difficulty": checking.suggest_difficulties,
+            "using": checking.suggest_aids,
+            "award": awards.suggest_awards,
+        },
+        hooks={Moment.AFTERMATH: healing.after_fight},
+        interviews={"advance": advancement.choose_and_roll},
+        endings={"making_charm": charms.finish, "spreading_rumour": rumour_has_spread},
+        fields=fields,
+    ),
+)

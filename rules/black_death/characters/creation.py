@@ -5,13 +5,14 @@ Dice are keyed by the slot that they fill, never by class or skill, so no choice
 
 from rules.black_death.callings import (
     GROSCHEN_A_PIP,
-    RANKS,
+    MONEY_DICE,
     SATAN,
     Allegiance,
     Calling,
     allegiance_name,
 )
 from rules.black_death.creature import LUCK, Creature
+from rules.black_death.equipment import kit
 from rules.black_death.gear import GROSCHEN, MONEY
 from rules.black_death.skills import ABILITIES, Ability, Skill
 from rules.core.events import Choice
@@ -31,7 +32,6 @@ def create(table: Table, interview: Interview) -> Creature:
     interview.show(f"{calling.name} ({calling.rank}). {calling.special}: {calling.special_text}")
     _fit_perception(interview, calling, abilities)
     religion = calling.religion or _religion(table, interview, calling, allegiances)
-    means = RANKS[calling.rank]
     hero = Creature(
         name=interview.subject,
         calling=calling.id,
@@ -40,10 +40,9 @@ def create(table: Table, interview: Interview) -> Creature:
         luck=LUCK,
         allegiances=allegiances,
         religion=religion,
-        money=sum(interview.roll("money", means.dice)) * GROSCHEN_A_PIP * GROSCHEN,
-        clothes=means.clothes * GROSCHEN,
+        money=sum(interview.roll("money", MONEY_DICE[calling.rank])) * GROSCHEN_A_PIP * GROSCHEN,
     )
-    interview.show(f"Money: {MONEY.show(hero.money)}")
+    _outfit(table, interview, hero)
     return hero
 
 
@@ -105,10 +104,10 @@ def _calling(table: Table, interview: Interview, abilities: dict[Ability, int]) 
         Choice(
             rank,
             rank,
-            f"{means.dice}D × {GROSCHEN_A_PIP} Gr. "
+            f"{dice}D × {GROSCHEN_A_PIP} Gr. "
             + ", ".join(calling.name for calling in callings if calling.rank == rank),
         )
-        for rank, means in RANKS.items()
+        for rank, dice in MONEY_DICE.items()
     ]
     rank = interview.ask("rank", "Born to what rank?", ranks, liked.rank)
     suggested = next(calling for calling in (liked, *best) if calling.rank == rank)
@@ -154,3 +153,17 @@ def _skills(table: Table, interview: Interview, calling: Calling) -> dict[str, i
         skills[id] = sum(interview.roll(f"tertiary {slot}", dice))
     interview.show(", ".join(f"{book[id].name} {skills[id]}" for id in chosen))
     return skills
+
+
+def _outfit(table: Table, interview: Interview, hero: Creature) -> None:
+    kit.free_kit(table, hero)
+    interview.show(f"Money: {MONEY.show(hero.money)}")
+    if not (wares := kit.suggested(table, hero)):
+        return
+    price = MONEY.show(sum(gear.price for gear in wares))
+    choices = [
+        Choice("buy", "Buy the kit", f"{', '.join(gear.name for gear in wares)}, for {price}"),
+        Choice("keep", "Keep the money", "shop later with /item buy"),
+    ]
+    if interview.ask("kit", "Something to carry?", choices, "buy") == "buy":
+        kit.buy(table, hero, wares)

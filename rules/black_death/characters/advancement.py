@@ -1,0 +1,164 @@
+"""Spending Advancement Points (p. 37; rulings ap-spend, create-caps)."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from rules.black_death.callings import Calling, Grade
+from rules.black_death.creature import Creature
+from rules.black_death.marks import Mutation
+from rules.black_death.skills import ABILITIES, Ability, Skill
+from rules.black_death.tallies import gain_ap, halves
+from rules.core.effects import modifiers, total
+from rules.core.events import Choice, Rolled
+from rules.core.interview import Interview, conduct, open_draft
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Advance
+from rules.core.whom import acting
+from rules.core.words import listed, percent
+
+COST = 10  # in halves
+CAPS: dict[Grade, int] = {"primary": 12, "secondary": 9, "tertiary": 6}
+MOST_TERTIARY = 5
+MOST_AT_LEAST = {5: 4, 6: 2}  # a score, and how many abilities may reach it
+NEW = "new"
+
+
+def lasting(table: Table, hero: Creature, ability: Ability) -> int:
+    """Undamaged and with its mutations, but without what gear or a passing condition does."""
+    marks = [table.book[Mutation][id] for id in hero.mutations]
+    return max(hero.abilities[ability] + total(modifiers(marks, (ability,), ())), 1)
+
+
+def can_grow(table: Table, hero: Creature, ability: Ability) -> bool:
+    scores = {each: lasting(table, hero, each) for each in ABILITIES}
+    goal = scores[ability] + 1
+    most = 6
+    if ability == "PER":  # ruling class-limits
+        natural_fool = hero.calling == "fool" and hero.abilities["PER"] == 1
+        most = 1 if natural_fool else table.book[Calling][hero.calling].most_per
+    rivals = sum(score >= goal for score in scores.values())
+    return goal <= most and rivals < MOST_AT_LEAST.get(goal, len(ABILITIES))
+
+
+def tertiary(table: Table, hero: Creature) -> list[str]:
+    return [id for id in hero.skills if id not in table.book[Calling][hero.calling].skills]
+
+
+def can_raise(table: Table, hero: Creature, skill: str) -> bool:
+    """A skill that the character lacks would be a new tertiary one."""
+    grade = table.book[Calling][hero.calling].grade(skill)
+    if grade == "tertiary" and skill not in hero.skills:
+        return len(tertiary(table, hero)) < MOST_TERTIARY
+    return hero.skills.get(skill, 0) < CAPS[grade]
+
+
+def raise_skill(table: Table, hero: Creature, skill: str, why: str = "") -> bool:
+    """By 1. False, with nothing done, at its cap."""
+    if not can_raise(table, hero, skill):
+        return False
+    points = hero.skills.get(skill, 0)
+    hero.skills[skill] = points + 1
+    table.changed(hero, table.book[Skill][skill].name, points, points + 1, why)
+    return True
+
+
+def _chance_above(dice: int, score: int) -> float:
+    return float(sum(sum(faces) > score for faces in product(range(1, 7), repeat=dice)) / 6**dice)
+
+
+def _roll_above(table: Table, hero: Creature, name: str, dice: int, score: int) -> bool:
+    """A tie isn't enough, and there is no automatic result (ruling check-strict)."""
+    faces = table.dice.faces(dice)
+    rises = sum(faces) > score
+    table.tell(
+        Rolled(
+            f"{hero.name}, {name}",
+            f"{dice}D",
+            faces,
+            sum(faces),
+            outcome="improves" if rises else "no better",
+            needed=f"{score + 1} or more",
+            chance=_chance_above(dice, score),
+            tone="good" if rises else "bad",
+        )
+    )
+    return rises
+
+
+def train(table: Table, hero: Creature, skill: str, dice: int = 3) -> bool:
+    """Roll above a skill's points to raise it. A teacher gives 3D (ruling training)."""
+    name, points = table.book[Skill][skill].name, hero.skills.get(skill, 0)
+    return _roll_above(table, hero, name, dice, points) and raise_skill(table, hero, skill)
+
+
+def _improve(table: Table, hero: Creature, what: str) -> bool:
+    if what not in ABILITIES:
+        return train(table, hero, what, 2)
+    score = lasting(table, hero, what)
+    if not _roll_above(table, hero, what, 1, score):
+        return False
+    hero.abilities[what] += 1
+    table.changed(hero, what, score, lasting(table, hero, what))
+    return True
+
+
+def _options(table: Table, hero: Creature, ids: list[str]) -> Iterator[tuple[float, Choice]]:
+    for id in ids:
+        if id in ABILITIES:
+            legal, dice, score = can_grow(table, hero, id), 1, lasting(table, hero, id)
+            name: str = id
+        else:
+            legal, dice, score = can_raise(table, hero, id), 2, hero.skills.get(id, 0)
+            name = table.book[Skill][id].name
+        if legal:
+            odds = _chance_above(dice, score)
+            yield odds, Choice(id, name, f"{score} → {score + 1}, {percent(odds)} on {dice}D")
+
+
+def _choose(interview: Interview, key: str, prompt: str, among: list[tuple[float, Choice]]) -> str:
+    if not among:
+        return ""
+    likeliest = max(among, key=lambda option: option[0])[1]
+    chosen = interview.ask(key, prompt, [choice for _, choice in among], likeliest.value)
+    interview.show(next(f"Chosen: {c.label}" for _, c in among if c.value == chosen))
+    return chosen
+
+
+def advance(table: Table, action: Advance) -> None:
+    conduct(table, open_draft(table, "advance", acting(table, Creature, action.actor).id))
+
+
+def choose_and_roll(table: Table, interview: Interview) -> None:
+    hero = acting(table, Creature, interview.subject)
+    if not hero.is_character:
+        raise Refusal(f"Only player characters advance. The GM can change {hero.name} by /gm edit.")
+    if hero.half_ap < COST:
+        raise Refusal(f"{hero.name} has {halves(hero.half_ap)} AP, and needs 5. Go and earn more.")
+    calling, skills = table.book[Calling][hero.calling], table.book[Skill]
+    greater = list(_options(table, hero, [*ABILITIES, calling.primary]))
+    lesser = list(_options(table, hero, [*calling.secondary, *tertiary(table, hero)]))
+    if len(tertiary(table, hero)) < MOST_TERTIARY:
+        lesser.append((0, Choice(NEW, "A new skill", "at 1, with no roll")))
+    if not greater and not lesser:
+        raise Refusal(f"{hero.name} has reached every limit. There is nothing left to buy.")
+    interview.show(f"{hero.name} spends 5 of {halves(hero.half_ap)} AP, whatever the dice say.")
+    first = _choose(interview, "first", "First roll: an ability, or the primary skill", greater)
+    second = _choose(interview, "second", "Second roll: a lesser skill", lesser)
+    learnt = None
+    if second == NEW:
+        unknown = [s for s in skills if s.id not in (*hero.skills, *calling.skills)]
+        liked = [skill for skill in unknown if skill.id in calling.tertiary]
+        learnt = interview.ask_entry("skill", "Which new skill?", unknown, (liked or unknown)[0])
+
+    rolled = [what for what in (first, second) if what and what != NEW]
+    gains = [skills[w].name if w in skills else w for w in rolled if _improve(table, hero, w)]
+    if learnt and raise_skill(table, hero, learnt.id, "a new skill"):
+        gains.append(learnt.name)
+    gain_ap(table, hero, -COST, "spent")
+    if gains:
+        table.lead(f"{hero.name} gains in {listed(gains)}", "good")
+    else:
+        table.lead(f"{hero.name} is none the better", "bad")
+    if hero.half_ap >= COST:
+        table.button("Advance again", Advance(hero.id), main=True)

@@ -1,0 +1,168 @@
+"""One /check: its options, read once, and the roll that they shape."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rules.black_death import checks
+from rules.black_death.checks import FEWEST_DICE, MOST_DICE, Outcome, Task
+from rules.black_death.creature import Creature
+from rules.black_death.harm import is_down
+from rules.black_death.skills import ABILITIES, Tier
+from rules.core.conditions import times_used, use
+from rules.core.names import Names, fold
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.tracker import follow_up
+from rules.core.turns import note_turn
+from rules.core.verbs import Check
+from rules.core.whom import named, standing_of
+from rules.core.words import listed, shortened
+
+MOST_MOD = 3  # ruling check-signs
+ROOM_ON_A_BUTTON = 30
+
+LUCK, REROLL = "Luck", "Reroll"
+# Which of a task's two scores Luck stands in for; by default, the lower.
+LUCK_FOR = {LUCK: None, "Luck for the ability": 0, "Luck for the skill": 1}
+# Naming the danger brings in a Doctor, a charm or an amulet.
+DANGERS = {
+    "Against disease": "disease",
+    "Against poison": "poison",
+    "Against injury": "injury",
+    "Against fire": "fire",
+    "Against cold": "cold",
+    "Against fear": "fear",
+    "Against magic": "magic",
+    "Against demons": "foe:demon",
+    "Against undead": "foe:undead",
+}
+_AIDS = Names(((aid, aid) for aid in (*LUCK_FOR, REROLL, *DANGERS)), "aid to a check")
+_DICE = re.compile(r"(\d{1,9})(?:d6?|dice)?")
+
+
+class Attempt:
+    def __init__(self, table: Table, hero: Creature, action: Check) -> None:
+        if abs(action.mod) > MOST_MOD:
+            raise Refusal(
+                f"A modifier runs from -{MOST_MOD} to +{MOST_MOD}. For more, change the dice with "
+                "“difficulty”, or have the GM add a /gm effect."
+            )
+        self.table = table
+        self.hero = hero
+        self.action = action
+        self.vs = action.vs.strip()
+        # The rest of `using` is the check's own: a potion, a purchase or a charm's danger.
+        self.using = [part.strip() for part in action.using.split(",") if part.strip()]
+
+    def subject(self) -> str:
+        """Takes out of `using` the part that isn't Luck or a reroll."""
+        aids = [part for part in self.using if fold(part).startswith(("luck", "reroll"))]
+        rest = [part for part in self.using if part not in aids]
+        self.using = aids
+        return ", ".join(rest)
+
+    def dice(self, tiers: Sequence[Tier] = ()) -> int | None:
+        """What `difficulty` asks for, if anything."""
+        typed = self.action.difficulty.strip()
+        if not typed:
+            return None
+        found = _DICE.fullmatch("".join(typed.lower().split()))
+        if found and FEWEST_DICE <= int(found[1]) <= MOST_DICE:
+            return int(found[1])
+        matches = Names(((tier.name, tier.dice) for tier in tiers), "difficulty").matches(typed)
+        if len(matches) == 1:
+            return matches[0][1]
+        ways = [f"{tier.name} ({tier.dice}D)" for tier in tiers]
+        ways = ways or [f"{dice}D" for dice in range(FEWEST_DICE, MOST_DICE + 1)]
+        raise Refusal(f"“{shortened(typed, 40)}” is no difficulty here. Use {listed(ways, 'or')}.")
+
+    def tier(self, tiers: Sequence[Tier], usual: int = 3) -> Tier:
+        """For uses in which the dice decide the effect."""
+        dice = self.dice(tiers) or usual
+        for tier in tiers:
+            if tier.dice == dice:
+                return tier
+        ways = listed((f"{tier.name} ({tier.dice}D)" for tier in tiers), "or")
+        raise Refusal(f"That isn't rolled on {dice}D. Use {ways}.")
+
+    def target(self, role: str) -> Creature:
+        if not self.vs:
+            raise Refusal(f"Name {role} with the “vs” option.")
+        return living(self.table, self.vs)
+
+    def other(self, role: str) -> Creature:
+        target = self.target(role)
+        if target is self.hero:
+            raise Refusal(f"{target.name} can't be {role} too. Name someone else as “vs”.")
+        return target
+
+    def must_be_up(self) -> None:
+        if is_down(self.table, self.hero):
+            raise Refusal(f"{self.hero.name} is down, and can't do that until brought round.")
+
+    def end_action(self) -> None:
+        note_turn(self.table, self.hero)
+        follow_up(self.table, self.hero)
+
+    def roll(
+        self, what: str, dice: int | None = None, tags: Iterable[str] = (), title: str = ""
+    ) -> Outcome:
+        """Roll and show the check. `title` says what it is for, in place of its name."""
+        table, hero, mod = self.table, self.hero, self.action.mod
+        aids = {_AIDS.find(part) for part in self.using}
+        tags = [*tags, *(DANGERS[aid] for aid in aids if aid in DANGERS)]
+        extra = [("modifier", mod)] if mod else []
+        task = checks.task(table, hero, what, dice=dice, tags=tags, extra=extra)
+        lucky = [instead_of for aid, instead_of in LUCK_FOR.items() if aid in aids]
+        if lucky:
+            task = self._with_luck(task, lucky[-1])
+        outcome = checks.roll(table, hero, task)
+        first = outcome
+        if REROLL in aids:
+            outcome = max(first, second := self._reroll(task), key=lambda roll: roll[:2])
+            first = second if outcome is first else first
+        checks.tell(table, hero, task, outcome, title and f"{hero.name}, {title}")
+        if lucky:
+            table.changed(hero, "Luck", hero.luck + 1, hero.luck)
+        if REROLL in aids:
+            table.note(f"Uncanny fortune: {'+'.join(map(str, first.faces))} is set aside.", "small")
+        if not outcome.passed:
+            self._offer_aids(task, outcome, luck=not lucky, reroll=REROLL not in aids)
+        return outcome
+
+    def _with_luck(self, task: Task, instead_of: int | None) -> Task:
+        if not self.hero.is_character:
+            raise Refusal(f"Only player characters have Luck. Roll for {self.hero.name} without.")
+        if instead_of and task.name in ABILITIES:
+            raise Refusal(f"There is no skill in a check of {task.name}. Use plain Luck.")
+        return checks.with_luck(self.table, self.hero, task, instead_of)
+
+    def _reroll(self, task: Task) -> Outcome:
+        hero = self.hero
+        if hero.calling != "picaro":
+            raise Refusal(f"Only a Picaro may roll again. {hero.name} can try Luck.")
+        if not use(self.table, hero, "picaro", "night"):
+            raise Refusal(f"{hero.name}'s reroll is spent. It returns with the next game night.")
+        return checks.roll(self.table, hero, task)
+
+    def _offer_aids(self, task: Task, outcome: Outcome, *, luck: bool, reroll: bool) -> None:
+        hero, table = self.hero, self.table
+        if self.action.secret == "blind":
+            return
+        before = "".join(f"{part}," for part in self.action.using.split(",") if part.strip())
+        if len(before.encode("unicode_escape")) > ROOM_ON_A_BUTTON:
+            return
+        # Only where it would turn the roll, which a secret margin must not give away.
+        if luck and hero.luck and task.keeper is None and sum(outcome.faces) < 6 * task.dice:
+            lower = min(score for _, score in task.helps[: 1 if task.name in ABILITIES else 2])
+            if outcome.margin + hero.luck - lower >= 0:
+                table.amend_button(f"Use Luck ({hero.luck})", "using", before + LUCK)
+        if reroll and hero.calling == "picaro" and not times_used(table, hero, "picaro", "night"):
+            table.amend_button(REROLL, "using", before + REROLL)
+
+
+def living(table: Table, name: str) -> Creature:
+    creature = named(table, Creature, name)
+    if creature.standing != "active":
+        raise Refusal(f"{creature.name} is {standing_of(creature)}. Choose someone in play.")
+    return creature

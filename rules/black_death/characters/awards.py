@@ -1,0 +1,120 @@
+"""/gm award: the Advancement Points that need the GM's judgement (pp. 3, 37)."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from rules.black_death.callings import Allegiance, allegiance_name
+from rules.black_death.characters.advancement import COST
+from rules.black_death.creature import Creature
+from rules.black_death.gear import GUILDER, MONEY
+from rules.black_death.tallies import gain_ap, halves
+from rules.core.book import Book, Entry
+from rules.core.events import GM, Headline
+from rules.core.names import fold
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Advance, Award
+from rules.core.whom import several
+from rules.core.words import listed, shortened
+
+MOST_HALVES = 20_000
+TREASURE_FOR_ONE_AP = 10 * GUILDER
+SERVICE = ("primary_allegiance", "secondary_allegiance")
+
+_AP = re.compile(r"(?:([0-9]{1,5})(?:[.,]0+)?|([0-9]{0,5}) ?(½|[.,]50*|(?<![0-9])1/2))(?: ?ap)?")
+
+
+class Deed(Entry, frozen=True, kw_only=True):
+    file = "awards"
+    noun = "award"
+    half_ap: int
+
+    def facts(self, book: Book) -> Iterable[str]:
+        yield f"{halves(self.half_ap)} AP"
+
+
+def read_halves(typed: str) -> int:
+    """From "3", "2.5", "2½" or "1/2"."""
+    found = _AP.fullmatch(" ".join(typed.lower().split()))
+    if not found:
+        text = shortened(typed, 40)
+        raise Refusal(f"I can't read “{text}” as AP. Give wholes or halves, such as 3 or 1.5.")
+    return 2 * int(found[1] or found[2] or 0) + bool(found[3])
+
+
+def _times(action: Award) -> int:
+    typed = action.amount.strip().lower().strip("x× ") or "1"
+    if not re.fullmatch(r"[1-9][0-9]{0,2}", typed):
+        raise Refusal("“amount” is how many times it was earned: a number from 1 to 999.")
+    return int(typed)
+
+
+def award(table: Table, action: Award) -> None:
+    heroes = several(table, Creature, action.whom or "party")
+    if other := next((one for one in heroes if not one.is_character), None):
+        raise Refusal(f"Only player characters earn AP. Leave {other.name} out.")
+    what = action.what.strip().removeprefix("+")
+    deeds = table.book[Deed]
+    if _AP.fullmatch(what.lower()):
+        _give(table, heroes, read_halves(what) * _times(action), "from the GM")
+    elif fold(what) in ("ap", "xp", "points"):
+        _give(table, heroes, read_halves(action.amount), "from the GM")
+    elif not deeds.names.exactly(what) and (cause := _cause(table, heroes, what)):
+        earned = [
+            (hero, deeds[deed].half_ap * _times(action))
+            for hero in heroes
+            for deed, served in zip(SERVICE, hero.allegiances, strict=False)
+            if fold(served) == fold(cause)
+        ]
+        if not earned:
+            raise Refusal(f"None of them serves {cause}. /gm panel shows who serves what.")
+        _give_quietly(table, earned)
+    elif (deed := deeds.find(what)).id in SERVICE:
+        if not action.whom and len(heroes) > 1:
+            raise Refusal("Say who served their allegiance, with the “who” option.")
+        _give_quietly(table, [(hero, deed.half_ap * _times(action)) for hero in heroes])
+    else:
+        is_sum = deed.id == "treasure" and re.search(r"[^\dx×\s]", action.amount)
+        times = MONEY.parse(action.amount) // TREASURE_FOR_ONE_AP if is_sum else _times(action)
+        _give(table, heroes, deed.half_ap * times, deed.name)
+
+
+def _cause(table: Table, heroes: list[Creature], typed: str) -> str:
+    """The allegiance typed, if it is one."""
+    name = allegiance_name(table.book, typed)
+    known = [served for hero in heroes for served in hero.allegiances]
+    known += [entry.name for entry in table.book[Allegiance]]
+    return next((served for served in known if fold(served) == fold(name)), "")
+
+
+def _give(table: Table, heroes: list[Creature], half_ap: int, why: str) -> None:
+    if not 0 < half_ap <= MOST_HALVES:
+        raise Refusal(f"That comes to {halves(half_ap)} AP. Award from ½ to {MOST_HALVES // 2:,}.")
+    table.headline(f"{halves(half_ap)} AP{' each' if len(heroes) > 1 else ''}: {why}", "good")
+    for hero in heroes:
+        gain_ap(table, hero, half_ap, "")
+    if ready := [hero.name for hero in heroes if hero.half_ap >= COST]:
+        table.note(f"{listed(ready)} can advance.")
+        table.button("Advance", Advance(), main=True)
+
+
+def _give_quietly(table: Table, earned: list[tuple[Creature, int]]) -> None:
+    """The GM's reply is private, since Discord shows a public one's command to everyone."""
+    table.audience = GM
+    table.headline("Allegiance served", "good")
+    for hero, half_ap in earned:
+        gain_ap(table, hero, half_ap, "allegiance")
+    # Naming who gained, or how much, would tell the table what the deed was to them.
+    gains = {hero.id: half_ap for hero, half_ap in earned}
+    with table.announcing():
+        table.tell(Headline("Someone has kept faith", "good", details="Was it me?"))
+        for hero in table.party(Creature):
+            with table.privately(hero):
+                gain = halves(gains.get(hero.id, 0))
+                table.note(f"{hero.name} gains {gain} AP, and has {halves(hero.half_ap)}.")
+
+
+def suggest_awards(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    yield from ((f"{d.name}: {halves(d.half_ap)} AP", d.name) for d in table.book[Deed])
+    for hero in table.party(Creature):
+        yield from ((f"{name}: whoever serves it", name) for name in hero.allegiances)

@@ -1,0 +1,39 @@
+"""The Carouse skill (p. 17; ruling carouse)."""
+
+from rules.black_death.characters.attempt import Attempt
+from rules.black_death.powers import afflict
+from rules.core import offers
+from rules.core.conditions import after, impose, lift
+from rules.core.documents import Condition
+from rules.core.verbs import Check, Sin
+
+FIRST_ROLL_AT = 3  # drinks
+HOURS_TO_SOBER = 8  # the book gives no time
+
+
+def carouse(attempt: Attempt) -> None:
+    table, hero = attempt.table, attempt.hero
+    attempt.must_be_up()
+    bout = hero.condition("drinking")
+    drinks = bout.value + 1 if bout else FIRST_ROLL_AT
+    outcome = attempt.roll("carouse", attempt.dice(), title=f"Carouse, {drinks} drinks")
+    if bout:
+        lift(table, hero, bout, quietly=True)
+    minutes = HOURS_TO_SOBER * 60
+    if not outcome.passed and (drunk := hero.condition("drunk")):
+        lift(table, hero, drunk, quietly=True)
+        table.note(f"{hero.name} is sick, falls down and stays there.")
+        afflict(table, hero, "dead_drunk", minutes=minutes)
+        return
+    until = after(table, minutes=minutes)
+    bout = Condition(name=f"{drinks} drinks down", trait="drinking", value=drinks, until=until)
+    impose(table, hero, bout, quietly=True)
+    if drunk := hero.condition("drunk"):
+        drunk.until = until
+    elif not outcome.passed:
+        afflict(table, hero, "drunk", minutes=minutes)
+        table.note(f"The GM plays {hero.name} now.")
+        if hero.is_character:
+            choices = {"GM: Gluttony, 1 DP": Sin(hero.id, "Gluttony"), "GM: let it pass": None}
+            offers.offer(table, "sin", "Drunkenness is a sin.", choices, about=hero, for_gm=True)
+    table.button("Another drink", Check("carouse", hero.id, secret=attempt.action.secret))

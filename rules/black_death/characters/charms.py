@@ -1,0 +1,60 @@
+"""The charms of a Witch or Wysard (p. 16; ruling class-charm)."""
+
+from rules.black_death.characters.attempt import Attempt
+from rules.black_death.creature import Creature
+from rules.core.clock import PassTime
+from rules.core.conditions import after, described, impose, lift
+from rules.core.documents import Condition
+from rules.core.effects import Modifier
+from rules.core.events import Choice
+from rules.core.fight import Fight
+from rules.core.names import one_of
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Check
+
+# A charm in the making stores its place in this list, so new ones go last.
+WARDS = {
+    "Against disease": Modifier(to="check", value=1, when=("disease",)),
+    "Against poison": Modifier(to="check", value=1, when=("poison",)),
+    "Against magic": Modifier(to="magic_resistance", value=1),
+    "Against fear": Modifier(to="courage", value=1),
+    "Against fire": Modifier(to="check", value=1, when=("fire",)),
+    "Against cold": Modifier(to="check", value=1, when=("cold",)),
+    "Against injury": Modifier(to="check", value=1, when=("injury",)),
+}
+
+
+def begin(attempt: Attempt) -> None:
+    table, witch = attempt.table, attempt.hero
+    if table.find(Fight):
+        raise Refusal("A charm takes a quiet day. Try again when the fight is over.")
+    if busy := witch.condition("making_charm"):
+        raise Refusal(f"{witch.name} is still at it: {described(table, busy)}. Let the day pass.")
+    bearer = attempt.target("its bearer") if attempt.vs else witch
+    if not (typed := attempt.subject()):
+        table.headline(f"A charm for {bearer.name}: against what?")
+        again = Check("charm", witch.id, vs=bearer.id, secret=attempt.action.secret)
+        table.menu("Danger", again, "using", (Choice(ward, ward) for ward in WARDS))
+        return
+    ward = one_of(typed, WARDS, "charm")
+    table.headline(f"{witch.name} begins a charm {ward.lower()}")
+    table.note(f"It will be ready for {bearer.name} in a day.")
+    work = Condition(
+        name="Making a charm",
+        trait="making_charm",
+        source=bearer.id,
+        value=list(WARDS).index(ward),
+        until=after(table, days=1),
+    )
+    impose(table, witch, work, quietly=True)
+    table.button("GM: pass a day", PassTime(days=1))
+
+
+def finish(table: Table, witch: Creature, work: Condition) -> None:
+    bearer = table.find(Creature, work.source) or witch
+    if old := bearer.condition("warding_charm"):
+        lift(table, bearer, old)
+    ward, effect = list(WARDS.items())[work.value]
+    charm = Condition(name=f"Charm {ward.lower()}", trait="warding_charm", effects=[effect])
+    impose(table, bearer, charm)

@@ -1,0 +1,73 @@
+"""The Cleric against demons and the undead (p. 6; ruling class-exorcism)."""
+
+from rules.black_death.blocks import Block
+from rules.black_death.callings import Calling
+from rules.black_death.characters.attempt import Attempt
+from rules.black_death.creature import Creature
+from rules.black_death.harm import slay
+from rules.black_death.powers import afflict, enemies_of
+from rules.black_death.scores import current, kind_of
+from rules.core.conditions import times_used, use
+from rules.core.fight import Fight
+from rules.core.names import Names
+from rules.core.pack import count_of
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+
+HOLD, ROUT, DESTROY = 1, 2, 3
+ROUT_ROUNDS = 6
+TRIED = "exorcised"
+
+
+def exorcise(attempt: Attempt) -> None:
+    table, cleric = attempt.table, attempt.hero
+    if cleric.is_character and not any(count_of(cleric.items, id) for id in ("crucifix", "bible")):
+        raise Refusal(f"{cleric.name} has no crucifix or Bible to show. Find one first.")
+    tier = attempt.tier(table.book[Calling]["cleric"].tiers)
+    group = _group(attempt)
+    outcome = attempt.roll("prayer", tier.dice, ["exorcism"], f"Exorcism ({tier.name.lower()})")
+    if outcome.passed and not group:
+        table.note(f"It {tier.text}.")
+    if not outcome.passed:
+        table.note("They stand their ground, and can't be tried again.")
+    for horror in group:
+        use(table, horror, TRIED, "ever")
+        if outcome.passed:
+            _cast_out(table, cleric, horror, tier.dice)
+
+
+def _group(attempt: Attempt) -> list[Creature]:
+    """Those in the fight, or one mob of them. Outside a fight, the GM narrates."""
+    table = attempt.table
+    fight = table.find(Fight)
+    if fight is None:
+        return []
+    enemies = enemies_of(table, attempt.hero)
+    if attempt.vs:
+        mobs = {one.id: one.mob or one.name for one in fight.combatants}
+        names = [(name, mobs[one.id]) for one in enemies for name in (mobs[one.id], one.name)]
+        # Names tells candidates apart by identity, so a mob's members share one string.
+        shared = {mob: mob for _, mob in names}
+        mob = Names(((name, shared[mob]) for name, mob in names), "foe").find(attempt.vs)
+        enemies = [one for one in enemies if mobs[one.id] == mob]
+    horrors = [one for one in enemies if kind_of(table, one) in ("demon", "undead")]
+    if not horrors:
+        raise Refusal("Exorcism needs demons or the undead. Try something else on these.")
+    if untried := [one for one in horrors if not times_used(table, one, TRIED, "ever")]:
+        return untried
+    raise Refusal("They have faced exorcism once, and that is all it allows. Try something else.")
+
+
+def _cast_out(table: Table, cleric: Creature, horror: Creature, dice: int) -> None:
+    # Each die past the second reaches two levels higher, and does worse to the lower ones.
+    result = dice - (table.book[Block][horror.block].level + 1) // 2
+    if result == HOLD:
+        afflict(table, horror, "held_at_bay", rounds=current(table, cleric, "WIL"), by=cleric)
+    elif result == ROUT:
+        afflict(table, horror, "fleeing", rounds=ROUT_ROUNDS, by=cleric)
+    elif result == DESTROY and kind_of(table, horror) == "demon":
+        afflict(table, horror, "banished", by=cleric)
+    elif result == DESTROY:
+        slay(table, horror, "exorcism", ["exorcism"], cleric)
+    else:
+        table.note(f"{horror.name} is unmoved.")

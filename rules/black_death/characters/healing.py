@@ -1,0 +1,101 @@
+"""The Healing skill (p. 30; ruling healing-limit)."""
+
+from rules.black_death import checks
+from rules.black_death.characters.attempt import Attempt
+from rules.black_death.creature import Creature
+from rules.black_death.harm import in_words, is_down, restore
+from rules.black_death.skills import Skill, Tier
+from rules.core.conditions import times_used, use
+from rules.core.events import Choice
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Check
+
+TREATED = "treated"
+
+
+def _restores(tier: Tier) -> int:
+    return tier.dice - 1
+
+
+def treatable(table: Table, patient: Creature) -> bool:
+    return "CON" in patient.lost and not times_used(table, patient, TREATED, "day")
+
+
+def best_tier(table: Table, healer: Creature, patient: Creature) -> Tier:
+    """The one that restores most on average. A foe's wounds are secret, so they don't count."""
+
+    def worth(tier: Tier) -> float:
+        points = _restores(tier) if patient.is_foe else min(_restores(tier), patient.lost["CON"])
+        return points * checks.task(table, healer, "healing", dice=tier.dice).chance
+
+    return max(table.book[Skill]["healing"].tiers, key=worth)
+
+
+def _title(tier: Tier, patient: Creature) -> str:
+    return f"{tier.name.lower()} Healing on {patient.name}"
+
+
+def _finish(table: Table, patient: Creature, tier: Tier, passed: bool) -> None:
+    use(table, patient, TREATED, "day")
+    if passed:
+        restore(table, patient, "CON", _restores(tier), f"{tier.name.lower()} healing")
+
+
+def treat(table: Table, healer: Creature, patient: Creature) -> bool:
+    """By standing order, at the best tier. False, with nothing done, if no try is due."""
+    if not treatable(table, patient) or is_down(table, healer):
+        return False
+    tier = best_tier(table, healer, patient)
+    task = checks.task(table, healer, "healing", dice=tier.dice)
+    outcome = checks.roll(table, healer, task)
+    checks.tell(table, healer, task, outcome, f"{healer.name}, {_title(tier, patient)}")
+    _finish(table, patient, tier, outcome.passed)
+    return True
+
+
+def heal(attempt: Attempt) -> None:
+    table, healer = attempt.table, attempt.hero
+    tiers = table.book[Skill]["healing"].tiers
+    hurt = [] if healer.is_foe else [one for one in table.company(Creature) if "CON" in one.lost]
+    if not attempt.vs and not hurt:
+        attempt.roll("healing", attempt.dice(tiers))
+        table.note("Nobody in the party is hurt. Name any other patient with “vs”.", "small")
+        return
+    attempt.must_be_up()
+    waiting = [one for one in hurt if treatable(table, one)]
+    if not attempt.vs and len(waiting) > 1:
+        table.headline(f"Whom does {healer.name} treat?")
+        table.note("One try each after a fight, and otherwise one a day.", "small")
+        _offer_patients(attempt, waiting, attempt.dice(tiers), attempt.action.mod)
+        return
+    patient = attempt.target("the patient") if attempt.vs else (waiting or hurt)[0]
+    if "CON" not in patient.lost:
+        raise Refusal(f"{patient.name} has lost no CON. Other abilities return a point a day.")
+    if not treatable(table, patient):
+        raise Refusal(f"{patient.name} has been treated. Try tomorrow, or after the next fight.")
+    tier = attempt.tier(tiers, best_tier(table, healer, patient).dice)
+    outcome = attempt.roll("healing", tier.dice, title=_title(tier, patient))
+    _finish(table, patient, tier, outcome.passed)
+    if not outcome.passed:
+        table.note("No second try until tomorrow, or after the next fight.", "small")
+    _offer_patients(attempt, [one for one in waiting if one is not patient])
+    attempt.end_action()
+
+
+def _offer_patients(
+    attempt: Attempt, patients: list[Creature], dice: int | None = None, mod: int = 0
+) -> None:
+    table, action = attempt.table, attempt.action
+    again = Check("healing", attempt.hero.id, str(dice or ""), mod, secret=action.secret)
+    choices = (Choice(one.id, one.name, in_words(table, one)) for one in patients)
+    table.menu("Treat", again, "vs", choices)
+
+
+def after_fight(table: Table) -> None:
+    """Fresh wounds allow a fresh try."""
+    company = table.company(Creature)
+    for one in company:
+        one.uses.pop(TREATED, None)
+    if any("CON" in one.lost for one in company):
+        table.button("Tend wounds", Check("healing"))

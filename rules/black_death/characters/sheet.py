@@ -1,0 +1,200 @@
+"""The character sheet (p. 90), and its one-line forms."""
+
+from collections.abc import Iterable
+
+from rules.black_death import checks, powers
+from rules.black_death.blocks import NUMERALS, Block
+from rules.black_death.callings import Calling
+from rules.black_death.characters.advancement import COST, tertiary
+from rules.black_death.characters.gifts import gifts_of
+from rules.black_death.checks import PAIRS, Task
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import inventory
+from rules.black_death.marks import Mutation, title_of
+from rules.black_death.scores import current, full, points
+from rules.black_death.skills import ABILITIES, FULL_NAMES, Ability, Skill
+from rules.black_death.tallies import halves
+from rules.core.action import Action
+from rules.core.conditions import shown
+from rules.core.effects import total
+from rules.core.events import Choice
+from rules.core.interview import MENU
+from rules.core.roster import ShowSheet
+from rules.core.table import Table
+from rules.core.verbs import Advance, Check
+from rules.core.whom import acting
+from rules.core.words import counted, percent
+
+
+class ShowSkills(Action, frozen=True):
+    view = True
+    private = True
+    whom: str
+
+
+def _trade(table: Table, who: Creature) -> str:
+    return table.book[Block][who.block].name if who.block else table.book[Calling][who.calling].name
+
+
+def _score(table: Table, who: Creature, ability: Ability) -> str:
+    now, whole = current(table, who, ability), full(table, who, ability)
+    return f"{ability} {now}" + (f"/{whole}" if now < whole else "")
+
+
+def _odds(task: Task) -> str:
+    """What the dice themselves must come to."""
+    return f"{task.target - total(task.hinders)} on {task.dice}D · {percent(task.chance)}"
+
+
+def _known(table: Table, who: Creature) -> list[str]:
+    if who.block:
+        return list(table.book[Block][who.block].skills | who.skills)
+    return [*table.book[Calling][who.calling].skills, *tertiary(table, who)]
+
+
+def show(table: Table, who: Creature, whole: bool) -> None:
+    table.headline(f"{who.name}, {_trade(table, who)}")
+    if who.block:
+        block = table.book[Block][who.block]
+        table.note(f"Level {NUMERALS[block.level]} {block.kind}")
+    else:
+        rank = table.book[Calling][who.calling].rank
+        luck = f" · Luck {who.luck}" if who.is_character else ""
+        ap = f" · AP {halves(who.half_ap)}" if whole and who.is_character else ""
+        table.note(rank + luck + ap)
+    for row in (ABILITIES[:3], ABILITIES[3:]):
+        table.note(" · ".join(_score(table, who, ability) for ability in row), "bold")
+    _afflictions(table, who, whole)
+    if whole:
+        _targets(table, who)
+    else:
+        # Target values would show every modifier, and some of those are secret.
+        skills = table.book[Skill]
+        known = _known(table, who)
+        table.note(", ".join(f"{skills[id].name} {points(table, who, id)}" for id in known))
+    _specials(table, who)
+    if belongings := inventory.lines(table, who, whole):
+        table.note("Gear", "bold")
+        for line in belongings:
+            table.note(line)
+    if whole:
+        _secrets(table, who)
+        _figures(table, who)
+        _controls(table, who)
+
+
+def _afflictions(table: Table, who: Creature, whole: bool) -> None:
+    if conditions := shown(table, who, secrets=whole):
+        table.note(f"Conditions: {', '.join(conditions)}")
+    if who.illnesses:
+        table.note(f"Sick with: {_illnesses(who)}")
+    if whole or table.house_rule("moon_news") == "named":
+        for mutation in (table.book[Mutation][id] for id in who.mutations):
+            table.note(f"Marked: {mutation.name}. {mutation.text}")
+
+
+def _illnesses(who: Creature) -> str:
+    return ", ".join(illness.disease.replace("_", " ").title() for illness in who.illnesses)
+
+
+def _targets(table: Table, who: Creature) -> None:
+    calling = table.book[Calling][who.calling] if who.calling and not who.block else None
+    grade = ""
+    for id in _known(table, who):
+        heading = f"{calling.grade(id).capitalize()}" if calling else "Skills"
+        if heading != grade:
+            table.note(grade := heading, "bold")
+        task = checks.task(table, who, id)
+        table.note(f"{task.name} {points(table, who, id)}: {_odds(task)}")
+    table.note("Tests", "bold")
+    for task in (checks.task(table, who, test) for test in PAIRS):
+        table.note(f"{task.name}: {_odds(task)}")
+
+
+def _specials(table: Table, who: Creature) -> None:
+    if who.calling:
+        calling = table.book[Calling][who.calling]
+        table.note(calling.special, "bold")
+        table.note(calling.special_text)
+    if who.block:
+        for trait in table.book[Block][who.block].traits(table.book):
+            text = trait.special_text if isinstance(trait, Calling) else trait.text
+            table.note(f"{trait.name}: {text}")
+
+
+def _soul(who: Creature) -> str:
+    return f"{title_of(who.dp)}, {who.dp} DP"
+
+
+def _secrets(table: Table, who: Creature) -> None:
+    if who.block and not who.dp and not who.religion:
+        return
+    table.note("Secret", "bold")
+    table.note(f"{_soul(who)} · Religion: {who.religion or 'none'}")
+    if served := ", then ".join(filter(None, who.allegiances)):
+        table.note(f"Serves {served}")
+    if who.notes:
+        table.note(f"{counted(len(who.notes), 'note')}, in /char note", "small")
+
+
+def _figures(table: Table, who: Creature) -> None:
+    """What the abilities mean outside a check (p. 3; ruling literacy)."""
+    if who.block:
+        return
+    con, wits, per, cha = (current(table, who, a) for a in ("CON", "INT", "PER", "CHA"))
+    reads = max(wits // 2, who.calling == "magician")
+    figures = [
+        f"Speaks {counted(wits, 'language')}, reads {reads:d}",
+        f"walks {2 * con} miles without rest",
+        f"sees {halves(per)} mile{'s' * (per > 2)}",
+        f"hears a whisper at {5 * per} ft",
+        f"may keep {counted(cha**2, 'henchman', 'henchmen')}",
+    ]
+    table.note(" · ".join(figures), "small")
+
+
+def _choices(table: Table, who: Creature, ids: Iterable[str]) -> list[Choice]:
+    tasks = {id: checks.task(table, who, id) for id in ids}
+    return [Choice(id, task.name, _odds(task)) for id, task in tasks.items()]
+
+
+def _controls(table: Table, who: Creature) -> None:
+    if who.standing != "active":
+        return
+    specials = [gift.name for gift in gifts_of(who)]
+    specials += [trait.name for trait, _ in powers.actions(table, who)]
+    choices = [Choice(name, name) for name in dict.fromkeys(specials)]
+    choices += _choices(table, who, [*_known(table, who), *PAIRS, *ABILITIES])
+    table.menu("Roll a skill", Check("", who.id), "what", choices)
+    if who.is_character and who.half_ap >= COST:
+        table.button("Advance", Advance(who.id), main=True)
+    table.button("All skills", ShowSkills(who.id))
+
+
+def show_skills(table: Table, action: ShowSkills) -> None:
+    who = acting(table, Creature, action.whom)
+    table.headline(f"{who.name}: every target value")
+    skills = table.book[Skill]
+    choices = _choices(table, who, (skill.id for skill in skills))
+    for ability in ABILITIES:
+        table.note(f"{FULL_NAMES[ability]}: {_odds(checks.task(table, who, ability))}", "bold")
+        for choice in choices:
+            if skills[choice.value].ability == ability:
+                table.note(f"{choice.label} {points(table, who, choice.value)}: {choice.hint}")
+    for start in range(0, len(choices), MENU):
+        part = choices[start : start + MENU]
+        table.menu(f"Roll {part[0].label} to {part[-1].label}", Check("", who.id), "what", part)
+    table.button("Sheet", ShowSheet(who.id))
+
+
+def summary(table: Table, who: Creature) -> str:
+    hurt = [_score(table, who, a) for a in ABILITIES if a == "CON" or a in who.lost]
+    return " · ".join([_trade(table, who), *hurt])
+
+
+def glance(table: Table, who: Creature) -> str:
+    parts = [summary(table, who)]
+    if who.is_character:
+        served = " / ".join(filter(None, who.allegiances))
+        parts += [f"Luck {who.luck}", f"AP {halves(who.half_ap)}", _soul(who), served]
+    return " · ".join(filter(None, [*parts, _illnesses(who), *shown(table, who, secrets=True)]))
