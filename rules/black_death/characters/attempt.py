@@ -19,7 +19,7 @@ from rules.core.whom import named, standing_of
 from rules.core.words import listed, shortened
 
 MOST_MOD = 3  # ruling check-signs
-ROOM_ON_A_BUTTON = 30
+ROOM_ON_A_BUTTON = 40
 
 LUCK, REROLL = "Luck", "Reroll"
 # Which of a task's two scores Luck stands in for; by default, the lower.
@@ -127,7 +127,7 @@ class Attempt:
         if REROLL in aids:
             table.note(f"Uncanny fortune: {'+'.join(map(str, first.faces))} is set aside.", "small")
         if not outcome.passed:
-            self._offer_aids(task, outcome, luck=not lucky, reroll=REROLL not in aids)
+            self._offer_reroll()
         return outcome
 
     def _with_luck(self, task: Task, instead_of: int | None) -> Task:
@@ -145,20 +145,13 @@ class Attempt:
             raise Refusal(f"{hero.name}'s reroll is spent. It returns with the next game night.")
         return checks.roll(self.table, hero, task)
 
-    def _offer_aids(self, task: Task, outcome: Outcome, *, luck: bool, reroll: bool) -> None:
+    def _offer_reroll(self) -> None:
         hero, table = self.hero, self.table
-        if self.action.secret == "blind":
+        if hero.calling != "picaro" or times_used(table, hero, "picaro", "night"):
             return
-        before = "".join(f"{part}," for part in self.action.using.split(",") if part.strip())
-        if len(before.encode("unicode_escape")) > ROOM_ON_A_BUTTON:
-            return
-        # Only where it would turn the roll, which a secret margin must not give away.
-        if luck and hero.luck and task.keeper is None and sum(outcome.faces) < 6 * task.dice:
-            lower = min(score for _, score in task.helps[: 1 if task.name in ABILITIES else 2])
-            if outcome.margin + hero.luck - lower >= 0:
-                table.amend_button(f"Use Luck ({hero.luck})", "using", before + LUCK)
-        if reroll and hero.calling == "picaro" and not times_used(table, hero, "picaro", "night"):
-            table.amend_button(REROLL, "using", before + REROLL)
+        using = f"{self.action.using},{REROLL}".lstrip(", ")
+        if len(using.encode("unicode_escape")) <= ROOM_ON_A_BUTTON:
+            table.amend_button(REROLL, "using", using)
 
 
 def living(table: Table, name: str) -> Creature:

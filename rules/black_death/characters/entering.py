@@ -20,8 +20,8 @@ from rules.core.table import Table
 from rules.core.words import listed, shortened
 
 _LABELLED = re.compile(
-    r"(?:(primary|secondary)(?: allegiance)?|(allegiance|mutation)s?|(religion|luck|ap|dp|clothes|note))"
-    r"\b[\s:=]*(.+)",
+    r"(?:(primary|secondary)(?: allegiance)?|(allegiance|mutation)s?"
+    r"|(religion|luck|ap|dp|clothes|note))\b[\s:=]*(.+)",
     re.IGNORECASE,
 )
 
@@ -71,7 +71,9 @@ def _skills(table: Table, typed: str, calling: Calling) -> dict[str, int]:
     scores = paper.scores(typed, table.book[Skill].names) if typed.strip() else {}
     for skill, points in scores.items():
         if not 0 <= points <= CAPS["primary"]:
-            raise Refusal(f"{skill.name} must be from 0 to 12. Give its points, without the ability.")
+            raise Refusal(
+                f"{skill.name} must be from 0 to 12. Give its points, without the ability."
+            )
     return dict.fromkeys(calling.skills, 0) | {s.id: n for s, n in scores.items() if n}
 
 
@@ -108,6 +110,8 @@ def _read(table: Table, hero: Creature, label: str, value: str) -> None:
         case "clothes":
             hero.clothes = MONEY.parse(value)
         case "mutation":
-            hero.mutations = list(dict.fromkeys([*hero.mutations, table.book[Mutation].find(value).id]))
+            hero.mutations = list(
+                dict.fromkeys([*hero.mutations, table.book[Mutation].find(value).id])
+            )
         case _:
             hero.notes = [*hero.notes, clean(value, "note", limits.TEXT)][: limits.NOTES]

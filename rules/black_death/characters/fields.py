@@ -104,7 +104,9 @@ def _set_allegiance(table: Table, hero: Creature, place: int, typed: str) -> Non
     served = [*hero.allegiances, "", ""][:2]
     name = allegiance_name(table.book, clean(typed, "allegiance", 60))
     table.audience = hero.owner
-    table.changed(hero, f"{('primary', 'secondary')[place]} allegiance", served[place] or "none", name)
+    table.changed(
+        hero, f"{('primary', 'secondary')[place]} allegiance", served[place] or "none", name
+    )
     served[place] = name
     hero.allegiances = served
 

@@ -142,7 +142,9 @@ def golem(attempt: Attempt) -> None:
 
 GIFTS = (
     Gift("Berserk", "barbarian", berserk),
-    Gift("Exorcism", "cleric", exorcism.exorcise, ("Exorcise", "Turn undead"), "prayer", action=True),
+    Gift(
+        "Exorcism", "cleric", exorcism.exorcise, ("Exorcise", "Turn undead"), "prayer", action=True
+    ),
     Gift("Golem", "cleric", golem, skill="prayer"),
     Gift("Rumour", "courtier", rumour, ("Rumor", "Spread rumour", "Spread rumor"), "gossip"),
     Gift("Preach", "flagellant", preach, ("Sermon", "Exhort"), action=True),
