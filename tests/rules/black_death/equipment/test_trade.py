@@ -1,0 +1,153 @@
+"""Buying, selling, giving and the chest."""
+
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import buying
+from rules.black_death.equipment.chest import Chest, SplitChest, SplitSpoils
+from rules.black_death.gear import Item
+from rules.core.overrule import Edit
+from rules.core.refusal import Refusal
+from rules.core.verbs import Buy, Drop, Give, Loot, Sell, Take
+from tests.sitting import ANN, BOB, GM, text
+
+pytestmark = pytest.mark.usefixtures("list_prices")
+
+
+def test_buying_pays_and_equips(market):
+    market.do(Buy("DAGGER"), ANN)
+    market.do(Buy("arrows", 2), ANN)
+    assert market["Greta"].money == 12 * (1000 - 32 - 80)
+    assert market.pack("Greta") == [("dagger", 1, "hand"), ("arrows", 48, "")]
+
+
+@pytest.mark.parametrize(
+    ("action", "why"),
+    [
+        (Buy("Falconet"), "1,760 Gr short"),
+        (Buy("Holy water"), "no price"),
+        (Buy("silver dagger"), "no price for Silver dagger"),
+        (Buy("Fists"), "There is no"),
+        (Buy("Dagger", actor="Odo"), "isn't yours"),
+        (Buy("Dagger", price="-3"), "can't read"),
+        (Buy("Dagger", price="3", haggle=True), "Either"),
+        (Buy("Repairs"), "nothing ruined"),
+        (Buy("Burgher's clothes"), "already"),
+        (Give("1001 Gr", "Odo"), "1 Gr short"),
+        (Give("-5 Gr", "Odo"), "can't read"),
+        (Give("5 Gr", "Greta"), "already"),
+        (Give("0", "Odo"), "no money at all"),
+        (Take("1 pf"), "chest holds 0 Gr"),
+        (Drop("Dagger"), "There is no"),
+    ],
+)
+def test_refusals_say_why(market, action, why):
+    with pytest.raises(Refusal, match=why):
+        market.do(action, ANN)
+
+
+def test_local_prices_round_up_and_haggling_comes_last(market, monkeypatch):
+    monkeypatch.setattr(buying, "price_factor", lambda table, category: 1.5)
+    market.do(Buy("Candle", haggle=True), ANN, [1, 1, 2])  # 5 ₰, 8 here, and then half
+    assert market["Greta"].money == 12_000 - 4
+    market.do(Buy("Candle", haggle=True), ANN, [1, 2, 2])
+    assert market["Greta"].money == 12_000 - 4 - 8
+
+
+def test_a_failed_haggle_cannot_be_rolled_until_it_works(market):
+    market.set("Greta", money=12 * 20)
+    assert "No sale" in text(market.do(Buy("Dagger", haggle=True), ANN, [6, 6, 5]))
+    assert (market["Greta"].money, market.pack("Greta")) == (240, [])
+    with pytest.raises(Refusal, match="again today"):
+        market.do(Buy("Dagger", haggle=True), ANN, [1, 1, 1])
+
+
+def test_a_players_price_waits_for_the_gm(market):
+    market.do(Buy("Silver dagger", price="2 Gd"), ANN)
+    with pytest.raises(Refusal, match="for the GM"):
+        market.press("GM: agree", ANN)
+    assert market.pack("Greta") == []
+    market.press("GM: agree")
+    assert market["Greta"].items[0].silver
+    assert market["Greta"].money == 12_000 - 2 * 576
+
+
+def test_a_sale_waits_for_the_gm_and_needs_the_goods(market):
+    market.give("Greta", "dagger", "dagger")
+    market.do(Sell("dagger"), ANN)
+    market.press("GM: pay 16 Gr")
+    assert (market["Greta"].money, market.pack("Greta")) == (12_192, [("dagger", 1, "hand")])
+    market.do(Sell("dagger", price="30"), ANN)
+    market.do(Give("dagger", "Odo"), ANN)
+    market.give("Greta", "triple_dagger")
+    with pytest.raises(Refusal, match="no longer has"):
+        market.press("GM: pay 30 Gr")
+
+
+def test_a_jewel_sells_for_its_worth_and_no_more(market):
+    market.give("Greta", "ruby", "ruby")
+    market.do(Sell("ruby"), ANN)
+    market.do(Sell("ruby", price="80 Gd"), ANN)
+    assert market["Greta"].money == 12_000 + 8 * 576
+
+
+def test_clothes_are_topped_up(market):
+    assert "sumptuary" in text(market.do(Buy("Noble's clothes"), ANN))
+    market.do(Buy("Clothes", price="10"), ANN)
+    assert (market["Greta"].clothes, market["Greta"].money) == (12 * 410, 12 * 605)
+    market.do(Edit("Greta", "clothes", "royal"))
+    market.do(Edit("Greta", "money", "+1 Th"))
+    assert (market["Greta"].clothes, market["Greta"].money) == (12_000, 12 * 629)
+
+
+def test_an_armorer_mends_for_nothing(market):
+    market.set("Greta", items=[Item(id="cuirass", ruined=True)])
+    with pytest.raises(Refusal, match="no price"):
+        market.do(Buy("Repairs"), ANN)
+    market.do(Buy("Armourer"), BOB)
+    market.do(Buy("Repairs"), ANN)
+    assert (market["Greta"].items, market["Greta"].money) == ([Item(id="cuirass")], 12_000)
+
+
+def test_the_gms_leave_does_not_pass_with_the_gear(market):
+    market.set("Greta", items=[Item(id="rapier", slot="hand", allowed=True)])
+    market.do(Give("rapier", "the chest"), ANN)
+    assert "needs Fighting 6" in text(market.do(Take("rapier"), BOB))
+    assert market["Odo"].items == [Item(id="rapier")]
+
+
+THINGS = st.sampled_from(["dagger", "arrows", "ruby"]) | st.integers(0, 15_000).map("{} pf".format)
+COUNTS = st.integers(1, 3)
+MOVES = st.one_of(
+    st.builds(Give, THINGS, st.sampled_from(["Greta", "Odo", "chest", "Groom 1"]), COUNTS),
+    st.builds(Take, THINGS, COUNTS),
+    st.sampled_from([SplitChest(), SplitSpoils(), Drop("Groom 1")]),
+)
+
+
+@given(st.lists(st.tuples(MOVES, st.sampled_from([ANN, BOB])), max_size=25), st.integers(1, 99_999))
+def test_nothing_is_made_or_lost_by_moving_it(new_market, moves, spoils):
+    market = new_market()
+    market.give("Greta", "dagger", "dagger", "arrows")
+    for action, by in ((Buy("Groom"), ANN), (Loot(f"{spoils} pf"), GM), (Loot("Ruby", 3), GM)):
+        market.do(action, by)
+
+    def wealth():
+        table = market.table()
+        holders = [table.the(Chest), *table.all(Creature)]
+        counts = Counter(money=sum(one.money for one in holders) + table.the(Chest).spoils)
+        for item in (item for one in holders for item in one.items):
+            counts[item.id] += item.count
+        assert all(one.money >= 0 for one in holders)
+        return counts
+
+    before = wealth()
+    for action, by in moves:
+        with suppress(Refusal):
+            market.do(action, by)
+    assert wealth() == before
