@@ -43,7 +43,7 @@ def chosen(table: Table, items: list[Item], typed: str, count: int, whose: str) 
     stacks = held(table, items, typed, whose)
     there = sum(stack.count for stack in stacks)
     if not 1 <= count <= there:
-        raise Refusal(f"{whose} has only {titled(table, stacks)}. Give a count up to {there:,}.")
+        raise Refusal(f"That is more than {whose} has: {titled(table, stacks)}. Give a lower count.")
     if stacks[0].issued and not table.person.is_gm:
         raise Refusal(f"That is {whose}'s own kit, and only the GM can part them from it.")
     return stacks

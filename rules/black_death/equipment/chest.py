@@ -87,7 +87,7 @@ class TakeOne(Action, frozen=True):
 
 
 def take_one(table: Table, action: TakeOne) -> None:
-    stacks = belongings.held(table, table.the(Chest).items, action.item, "The chest")
+    stacks = belongings.held(table, table.the(Chest).items, action.item, "the party")
     lot = outfit.gear_of(table, stacks[0]).lot
     table.run(Take(action.item, min(lot, sum(stack.count for stack in stacks))))
 

@@ -63,11 +63,11 @@ def take(table: Table, action: Take) -> None:
         chest.put_money(table, -amount)
         coins.earn(table, taker, amount)
         return
-    if belongings.held(table, box.items, action.item, "The chest")[0] in chest.unsplit_jewels(
+    if belongings.held(table, box.items, action.item, "the party")[0] in chest.unsplit_jewels(
         table
     ):
         raise Refusal("That is treasure still to split. /item take alone shows the button.")
-    items = belongings.remove(table, box.items, action.item, action.count, "The chest")
+    items = belongings.remove(table, box.items, action.item, action.count, "the party")
     table.headline(f"{taker.name} takes {belongings.titled(table, items)} from the chest")
     acquire(table, taker, items)
 
