@@ -112,14 +112,13 @@ def _targets(table: Table, who: Creature) -> None:
 
 
 def _specials(table: Table, who: Creature) -> None:
-    if who.calling:
+    if not who.block:
         calling = table.book[Calling][who.calling]
         table.note(calling.special, "bold")
         table.note(calling.special_text)
-    if who.block:
-        for trait in table.book[Block][who.block].traits(table.book):
-            text = trait.special_text if isinstance(trait, Calling) else trait.text
-            table.note(f"{trait.name}: {text}")
+    else:
+        for name, text in table.book[Block][who.block].lore(table.book):
+            table.note(f"{name}: {text}")
 
 
 def _soul(who: Creature) -> str:
