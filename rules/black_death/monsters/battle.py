@@ -45,7 +45,7 @@ class GiveOrders(Action, frozen=True):
 def add_unit(table: Table, action: BattleUnit) -> None:
     battle = table.the(Battle)
     unit = units.raise_unit(table, battle, action)
-    table.headline(f"{unit.name} takes the field for {unit.side}")
+    table.headline(f"On the field for {unit.side}: {unit.name}")
     _show_field(table, battle)
     if len(battle.sides) < 2:
         table.note("Now add the other army with /gm battle unit.", "small")
@@ -143,7 +143,7 @@ def end_move(table: Table, action: EndMove) -> None:
 def _able(table: Table, battle: Battle, typed: str) -> Unit:
     unit = find_unit(battle, typed)
     if unit not in standing(table, battle):
-        raise Refusal(f"{unit.name} is out of the battle ({state_of(table, unit)}). Name another.")
+        raise Refusal(f"Out of the battle: {unit.name} ({state_of(table, unit)}). Name another.")
     return unit
 
 
@@ -182,7 +182,7 @@ def order_clash(table: Table, action: BattleClash) -> None:
     if move == "Charge falls short":  # ruling mass-charge
         unit.blown = True
         table.lead(
-            f"{unit.name} charges, and falls short",
+            f"{unit.name}: the charge falls short",
             "bad",
             "The enemy's next move has +1 against it.",
         )
@@ -191,7 +191,7 @@ def order_clash(table: Table, action: BattleClash) -> None:
     if unit.side != battle.order[0]:
         table.note(f"Out of turn: {battle.order[0]} to move.", "small")
     elif unit.acted:
-        table.note(f"{unit.name} has already acted this turn.", "small")
+        table.note(f"A second action this turn for {unit.name}.", "small")
     unit.acted = True
     _next_steps(table, battle)
 
@@ -202,16 +202,16 @@ def _target(table: Table, battle: Battle, unit: Unit, typed: str) -> Unit:
         raise Refusal(f"Name the target of {unit.name}, such as {enemies[0].name}.")
     target = _able(table, battle, typed) if typed else enemies[0]
     if target.side == unit.side:
-        raise Refusal(f"{target.name} fights for {unit.side} too. Name an enemy unit.")
+        raise Refusal(f"Both units fight for {unit.side}. Name an enemy as the target.")
     return target
 
 
 def surrender(table: Table, action: UnitSurrenders) -> None:
     unit = find_unit(battle_on(table), action.unit)
     if unit.gone != "fled":
-        raise Refusal(f"{unit.name} isn't fleeing.")
+        raise Refusal("Only a fleeing unit surrenders.")
     unit.gone = "surrendered"
-    table.headline(f"{unit.name} is cut off, and surrenders")
+    table.headline(f"{unit.name}: cut off, and made to surrender")
 
 
 def end_battle(table: Table, action: EndBattle) -> None:

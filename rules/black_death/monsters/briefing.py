@@ -15,7 +15,7 @@ from rules.core.events import Choice
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.tracker import follow_up
-from rules.core.turns import note_turn
+from rules.core.turns import current, note_turn
 
 # What lasts only in a monster's presence.
 PASSING = ("eyes_shut", "mute", "nauseous")
@@ -27,6 +27,12 @@ class Circumstance(Action, frozen=True):
     who = Who.GM
     repeatable = True
     special: str
+
+
+class Briefing(Action, frozen=True):
+    who = Who.GM
+    view = True
+    private = True
 
 
 class AimSpecial(Action, frozen=True):
@@ -58,6 +64,15 @@ def meet(table: Table) -> None:
     with table.privately():
         for foe in {foe.block: foe for foe in fresh if foe.block not in known}.values():
             _brief(table, foe, table.book[Block][foe.block])
+
+
+def brief_again(table: Table, action: Briefing) -> None:
+    current(table)
+    kinds = {foe.block: foe for foe in table.all(Creature, FOE) if foe.block}
+    for foe in kinds.values():
+        _brief(table, foe, table.book[Block][foe.block])
+    if not table.events:
+        raise Refusal("No foe in this fight has any specials.")
 
 
 def _brief(table: Table, foe: Creature, block: Block) -> None:
@@ -127,6 +142,7 @@ def aim_special(table: Table, action: AimSpecial) -> None:
         elif power.reach == "target":
             table.menu(f"{bearer.name}, on whom?", act, "target", choices)
     table.note(f"Or: /attack as:{bearers[-1].name} move:{special.name}", "small")
+    table.button("All their specials", Briefing())
 
 
 def use_special(table: Table, action: UseSpecial) -> None:

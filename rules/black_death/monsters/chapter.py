@@ -13,6 +13,7 @@ CHAPTERS = (
             MakeFoe: making.make_foe,
             gaze.MeetGaze: gaze.look,
             briefing.Circumstance: briefing.switch,
+            briefing.Briefing: briefing.brief_again,
             briefing.AimSpecial: briefing.aim_special,
             briefing.UseSpecial: briefing.use_special,
         },

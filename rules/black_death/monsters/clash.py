@@ -72,7 +72,7 @@ def can_shoot(table: Table, unit: Unit) -> bool:
 def clash(table: Table, battle: Battle, unit: Unit, target: Unit, move: Move, cover: str) -> None:
     volley = move == "Volley"
     if volley and not can_shoot(table, unit):
-        raise Refusal(f"{unit.name} has nothing to shoot with. Try a melee or a charge.")
+        raise Refusal(f"{unit.name} can't shoot without missile weapons. Try a melee or a charge.")
     if volley:  # ruling mass-missile
         attack = [("Marksmanship", points(table, creature_of(table, unit.troops), "marksmanship"))]
     else:
@@ -107,10 +107,10 @@ def _take_losses(table: Table, unit: Unit, margin: int, enemy: str) -> str:
     killed = min(losses, left(table, unit))
     unit.lost += killed
     if unit.form == "figures":
-        return f"{unit.name} loses {killed:,}"
+        return f"{killed:,} lost by {unit.name}"
     with table.privately():
         table.note(f"{unit.name}: CON {left(table, unit)} of {unit.strength}")
-    return f"{unit.name} takes {losses} damage"
+    return f"{losses} damage to {unit.name}"
 
 
 def _test_morale(table: Table, battle: Battle, unit: Unit) -> None:
@@ -118,7 +118,7 @@ def _test_morale(table: Table, battle: Battle, unit: Unit) -> None:
     unit.tested = True
     troops = creature_of(table, unit.troops)
     if ward := immunity(bearing(table, troops).wards, ("fear",)):
-        table.note(f"{unit.name} stands at half strength: {ward}.")
+        table.note(f"{unit.name}: unshaken at half strength ({ward}).")
         return
     leader = leader_of(table, battle, unit)
     bearers = filter(None, (leader, commander_of(table, battle, unit.side)))
@@ -128,8 +128,8 @@ def _test_morale(table: Table, battle: Battle, unit: Unit) -> None:
     outcome = checks.roll(table, tester, task)
     checks.tell(table, tester, task, outcome, f"Morale of {unit.name}, by {task.name}")
     if outcome.passed:
-        table.headline(f"{unit.name} holds at half strength")
+        table.headline(f"{unit.name}: holding at half strength")
     else:
         unit.gone = "fled"
-        table.headline(f"{unit.name} breaks, and flees at double speed", "grim")
+        table.headline(f"{unit.name}: broken, and fleeing at double speed", "grim")
         table.button("Cut off: they surrender", UnitSurrenders(unit.id))

@@ -5,6 +5,7 @@ from typing import Literal
 
 from rules.black_death.blocks import Block
 from rules.black_death.creature import Creature
+from rules.black_death.gear import Hireling
 from rules.black_death.harm import is_down
 from rules.black_death.monsters.muster import find_foe, muster, suggest_foes
 from rules.black_death.scores import current, full
@@ -138,9 +139,10 @@ def raise_unit(table: Table, battle: Battle, action: BattleUnit) -> Unit:
     if not 1 <= action.count <= MOST_TROOPS:
         raise Refusal(f"A unit holds 1 to {MOST_TROOPS:,} troops.")
     troops, kind, block = _who(table, action.troops)
+    usual = _plural(table, kind) if block and action.count > 1 else kind
     unit = Unit(
         id=f"u~{table.seq}.{len(battle.units)}",
-        name=_free_name(battle, clean(action.name) if action.name else "", kind),
+        name=_free_name(battle, clean(action.name) if action.name else "", usual),
         side=side,
         troops=troops,
         form="figures",
@@ -158,6 +160,14 @@ def raise_unit(table: Table, battle: Battle, action: BattleUnit) -> Unit:
         unit.strength *= full(table, creature_of(table, troops), "CON")
     battle.units.append(unit)
     return unit
+
+
+def _plural(table: Table, kind: str) -> str:
+    """The data lists a plural among the aliases, wherever adding an s would be wrong."""
+    entries = [*table.book[Block].names.exactly(kind), *table.book[Hireling].names.exactly(kind)]
+    aliases = [alias for alias in entries[0].aliases if alias[:3] == kind[:3]]
+    plurals = [alias for alias in aliases if alias.endswith(("s", "men", "i", "People"))]
+    return plurals[0] if plurals else kind if kind.endswith("s") else f"{kind}s"
 
 
 def _side(battle: Battle, typed: str) -> str:
