@@ -90,9 +90,10 @@ class Referee:
 
     def employ(self, clerks: Mapping[type[Action], Clerk]) -> None:
         # Buttons name their Action, so no two may share a name.
-        taken = {name for game in GAMES.values() for name in game.actions}
-        if clash := taken & {kind.__name__ for kind in clerks}:
-            raise ValueError(f"A game already has an Action called {min(clash)}")
+        for kind in clerks:
+            for known in (self._clerical, *(game.actions for game in GAMES.values())):
+                if known.get(kind.__name__, kind) is not kind:
+                    raise ValueError(f"Two Actions are called {kind.__name__}")
         self._clerks.update(clerks)
         self._clerical.update({kind.__name__: kind for kind in clerks})
 
