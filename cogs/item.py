@@ -16,7 +16,14 @@ class Items(Cog):
 
     @item.command(description="Buy something, or hire someone.")
     @rename(actor="as")
-    @describe(item="What", count="How many", price=PRICE, haggle="Try to beat it down", actor=AS)
+    @describe(
+        item="What",
+        count="How many",
+        price=PRICE,
+        haggle="Try to beat it down",
+        luck="Spend Luck on the haggling",
+        actor=AS,
+    )
     @autocomplete(item=suggest("wares"), actor=suggest("as"))
     async def buy(
         self,
@@ -24,10 +31,11 @@ class Items(Cog):
         item: Name,
         count: Count = 1,
         haggle: bool = False,
+        luck: bool = False,
         price: Name = "",
         actor: Name = "",
     ) -> None:
-        await self.play(interaction, Buy(item, count, actor, price, haggle))
+        await self.play(interaction, Buy(item, count, actor, price, haggle, luck))
 
     @item.command(description="Sell something.")
     @rename(actor="as")

@@ -81,6 +81,7 @@ class Buy(Action, frozen=True):
     actor: str = ""
     price: str = ""
     haggle: bool = False
+    luck: bool = False  # spent on the haggling
 
 
 class Sell(Action, frozen=True):
