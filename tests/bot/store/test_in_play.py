@@ -111,6 +111,10 @@ def server_on(shard):
     return discord
 
 
+def shown(result):
+    return str([embed.to_dict() for embed in result.response.embeds])
+
+
 async def test_two_shards_share_postgres(postgres_url, tmp_path):
     east, west = server_on(0), server_on(1)
     settings = {"DATABASE_URL": postgres_url, "SHARD_COUNT": "2"}
@@ -120,6 +124,12 @@ async def test_two_shards_share_postgres(postgres_url, tmp_path):
         )
         assert not west.backend.commands.get(None), "only shard 0 registers the commands"
         west.backend.commands = east.backend.commands
+
+        assert "1d4" not in shown(await west.say("ann: /macro list"))
+        await east.say("ann: /macro save name:Stab dice:1d4")
+        assert "1d4" in shown(await west.say("ann: /macro list"))
+        await west.say("ann: /macro delete name:Stab")
+        assert "1d4" not in shown(await east.say("ann: /macro list"))
 
         for discord in (east, west):
             await discord.say("gm: /setup campaign name:Prague")

@@ -1,0 +1,37 @@
+"""Databases that earlier versions wrote still open and play. `keep.py` makes them."""
+
+import msgspec
+import pytest
+
+from bot.board import Pin
+from bot.games import GAMES
+from bot.playground.stage import Stage
+from bot.visit import campaign_of, read_events
+from tests.bot.store.keep import KEPT
+
+
+@pytest.mark.parametrize("file", sorted(KEPT.glob("*.sqlite")), ids=lambda file: file.stem)
+async def test_a_kept_database_plays_on(file):
+    async with Stage(seed=1, template=file) as stage:
+        store = stage.bot.referee.store
+        campaigns = await store.campaigns_of(stage.server.guild.id)
+        assert campaigns
+        # Made first, as she was then, Ann gets the same id. Interactions must get new ones.
+        stage.server.member("ann")
+        stage.env.backend.advance_clock(3600)
+        assert "1d4" in await stage.say("ann: /macro list")
+
+        for campaign in campaigns:
+            shelf = await store.shelf(campaign)
+            game = GAMES[campaign_of(shelf).game]
+            kinds = game.documents | {"pin": Pin}
+            for key, body in shelf.documents.items():
+                msgspec.json.decode(body, type=kinds[key.partition(":")[0]])
+            for entry in await store.entries(campaign):
+                read_events(entry.events)
+
+            await stage.say(f"gm in #{game.id}: /setup channel campaign:{game.id}")
+            assert "Greta" in (await stage.say(f"ann in #{game.id}: /char sheet")).raw
+            assert "The tax is due" in await stage.say(f"gm in #{game.id}: /gm time remind")
+            await stage.say(f"gm in #{game.id}: /gm undo number:{shelf.seq}")
+            assert (await store.entry(campaign, shelf.seq)).undone
