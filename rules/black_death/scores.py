@@ -35,6 +35,7 @@ class Bearing:
         self.states = [trait for trait in traits if isinstance(trait, State)]
         self.block = next((trait for trait in traits if isinstance(trait, Block)), None)
         self.kind = self.block.kind if self.block else "human"
+        self.tags = self.block.tags if self.block else ("foe:human",)  # to those who face it
         self.out_of_fight = any(state.out_of_fight for state in self.states)
         self.helpless = any(state.helpless for state in self.states)
         self.loses_turn = any(state.loses_turn for state in self.states)

@@ -3,6 +3,7 @@
 from rules.black_death import harm, powers
 from rules.black_death.combat import grapple
 from rules.black_death.creature import Creature
+from rules.black_death.equipment.chest import inherit
 from rules.core import offers
 from rules.core.action import Action
 from rules.core.conditions import lift
@@ -35,6 +36,7 @@ def felled(table: Table, action: harm.Felled) -> None:
     if victim.is_foe:
         return
     offers.lapse(table, about=victim)
+    inherit(table, victim)
     if victim.is_character:
         table.button("New character", Succeed())
         table.ping(victim)

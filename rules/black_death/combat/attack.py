@@ -1,0 +1,356 @@
+"""/attack, and the card that it makes."""
+
+from itertools import cycle
+
+from rules.black_death import checks
+from rules.black_death.combat import (
+    arms,
+    blow,
+    choosing,
+    feats,
+    grapple,
+    luck,
+    moves,
+    tactics,
+    tricks,
+)
+from rules.black_death.combat.arms import Arm
+from rules.black_death.combat.blow import Manner, Result
+from rules.black_death.creature import Creature
+from rules.black_death.gear import Gear
+from rules.black_death.harm import in_words, is_down, wound
+from rules.black_death.scores import bearing
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.conditions import times_used, use
+from rules.core.events import Tone
+from rules.core.fight import Fight
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.tracker import TARGET_BUTTONS, follow_up
+from rules.core.turns import note_turn, on_their_feet
+from rules.core.verbs import Amend, Attack, Use
+from rules.core.whom import acting, several, standing_of
+from rules.core.words import counted, listed
+
+SWEPT_AT_MOST = 3
+OTHER_WEAPONS = 4  # offered as buttons when a gun is empty
+SATANS_BULLET = 7
+
+
+class Retarget(Action, frozen=True):
+    who = Who.GM
+    view = True
+    private = True
+    seq: int
+    attacker: str
+    target: str
+
+
+class WaveThrough(Action, frozen=True):
+    who = Who.NOBODY
+    attack: Attack
+
+
+class StrayBullet(Action, frozen=True):
+    who = Who.NOBODY
+    shooter: str
+    victim: str
+    damage: int
+
+
+def attack(table: Table, action: Attack, *, waved: bool = False) -> None:
+    who = acting(table, Creature, action.actor)
+    _must_be_able(table, who)
+    if luck.must_answer(table, who):
+        return
+    asked = moves.parse(table, who, action.move)
+    if not moves.instead_of_attacking(table, who, asked, action):
+        if not action.target.strip():
+            if not (said := moves.free_moves(table, who, asked)):
+                raise Refusal("Name a target.")
+            table.lead(said)
+            return
+        if not _assail(table, who, action, asked, waved):
+            return
+    note_turn(table, who)
+    # The obvious next step comes first among the buttons.
+    mark = len(table.events)
+    follow_up(table, who)
+    table.events[1:] = table.events[mark:] + table.events[1:mark]
+
+
+def _must_be_able(table: Table, who: Creature) -> None:
+    grapple.loosen(table, who)
+    if is_down(table, who):
+        raise Refusal(f"{who.name} is down, and can't act until healed or helped.")
+    for state in bearing(table, who).states:
+        # Outside a fight there are no turns to lose.
+        if state.helpless or (state.loses_turn and table.find(Fight)):
+            raise Refusal(
+                f"{who.name} can't act: {state.name}. The GM can lift it with /gm effect."
+            )
+
+
+def _targets(table: Table, who: Creature, typed: str) -> list[Creature]:
+    targets = several(table, Creature, typed)
+    for target in targets:
+        if target is who:
+            raise Refusal(f"{who.name} can't be their own target. Name someone else.")
+        if target.standing != "active":
+            raise Refusal(f"{target.name} is {standing_of(target)}. Choose another target.")
+    holder = grapple.holder_of(table, who)
+    if holder and targets != [holder]:
+        raise Refusal(
+            f"{holder.name} has hold of {who.name}. Attack them, or use move: Break free."
+        )
+    return targets
+
+
+def _assail(table: Table, who: Creature, action: Attack, asked: list[str], waved: bool) -> bool:
+    """Returns whether the action is spent."""
+    targets = _targets(table, who, action.target)
+    routine = choosing.routine(table, who, targets[0], action.weapon, asked)
+    arm = routine[0]
+    if "grenade" in arm.tags:
+        table.run(Use(arm.name, who.id, action.target, "throw"))
+        return False
+    if arm is not choosing.WIT and not _in_readiness(table, who, arm, targets[0], action, waved):
+        return False
+    moves.free_moves(table, who, asked)
+    manner = choosing.manner(table, who, arm, targets[0], asked, action)
+    drawn = arms.draw(table, who, arm)
+    if arm is choosing.WIT:
+        _banter(table, who, _only(targets), manner)
+    elif manner.shot and _is_satans(table, who):
+        _stray(table, who, arm)
+    elif "spray" in asked or (manner.trick and arm.trick == "sweep"):
+        _mow(table, who, arm, targets, manner)
+    elif len(blows := tactics.repeated(table, who, routine)) > 1:
+        _flurry(table, who, blows, targets, manner)
+    else:
+        _single(table, who, arm, _only(targets), manner, asked, action)
+    _tell_of_arms(table, who, arm, drawn, manner.shot)
+    return True
+
+
+def _only(targets: list[Creature]) -> Creature:
+    if len(targets) > 1:
+        raise Refusal("That is one attack, so name one target. Sweep and Spray reach several.")
+    return targets[0]
+
+
+def _in_readiness(
+    table: Table, who: Creature, arm: Arm, target: Creature, action: Attack, waved: bool
+) -> bool:
+    """If the weapon can't be used as things stand, offer the ways on."""
+    if who.condition("held_at_bay") and not arm.missile:
+        raise Refusal(f"{who.name} is held at bay, and can only shoot.")
+    if arm.item and (objection := arms.forbidden(table, who, arm)):
+        if not waved and not table.person.is_gm:
+            table.headline(f"{who.name} may not use that")
+            choices = {
+                "GM: allow it": WaveThrough(action.having({"actor": who.id})),
+                "GM: no": None,
+            }
+            offers.offer(table, "gear", objection, choices, about=who, for_gm=True)
+            return False
+        arm.item.allowed = True
+        table.note(f"{objection} The GM allows it.", "small")
+    enchanted = arms.ammunition(who, choosing.BULLETS) and action.using.strip()
+    out = arms.spent(table, who, arm) and not enchanted
+    turns = arms.unloaded(arm)
+    if not out and not turns:
+        return True
+    table.audience = table.person.id
+    if out:
+        table.headline(f"{arm.name}: {'spent for now' if arm.limit else 'no ammunition left'}")
+    else:
+        table.headline(f"{arm.name} is empty")
+        table.note(f"It takes {counted(turns, 'turn')} to load.")
+        table.button("Reload", Attack("", who.id, arm.id, "reload"), main=True)
+    others = {
+        other.id: other
+        for other in reversed(arms.every(table, who))
+        if not (arms.unloaded(other) or arms.spent(table, who, other) or len(other.id) > 30)
+    }
+    for other in list(reversed(others.values()))[:OTHER_WEAPONS]:
+        table.button(f"Attack: {other.name}", Attack(target.id, who.id, other.id))
+    return False
+
+
+def _tone(who: Creature, hit: bool) -> Tone:
+    """From the party's side."""
+    if who.is_foe:
+        return "bad" if hit else "plain"
+    return "good" if hit else "bad"
+
+
+def _single(
+    table: Table,
+    who: Creature,
+    arm: Arm,
+    target: Creature,
+    manner: Manner,
+    asked: list[str],
+    action: Attack,
+) -> None:
+    if blow.loses_attack(table, who):
+        table.lead(f"{who.name} can't get a blow in")
+        return
+    result = blow.strike(table, who, arm, target, manner._replace(alone=True))
+    table.lead(
+        f"{'HIT' if result.hit else 'MISS'}: {who.name} → {target.name}", _tone(who, result.hit)
+    )
+    if result.hit and not is_down(table, target):
+        _offer_trick(table, who, arm, target, manner, result, asked)
+    elif not result.hit and not action.using and choosing.may_reroll(table, who):
+        table.amend_button("Picaro's reroll", "using", "Reroll")
+    if not table.amended and _anyone_else(table, who, target):
+        table.button("GM: retarget", Retarget(table.seq, who.id, target.id))
+
+
+def _offer_trick(
+    table: Table,
+    who: Creature,
+    arm: Arm,
+    target: Creature,
+    manner: Manner,
+    result: Result,
+    asked: list[str],
+) -> None:
+    if manner.trick or not arm.damage:
+        return
+    telling = result.margin >= blow.TELLING
+    trick = choosing.active_trick(table, arm)
+    if trick and not tricks.hindrance(table, arm, target, trick):
+        # The label would give a hidden margin away.
+        how = "" if result.secret else " as well" if telling else " instead"
+        table.amend_button(trick.title() + how, "move", ",".join([*asked, "trick"]))
+    if telling:
+        text = f"By {result.margin}: a trick or a condition comes free, if the GM agrees."
+        if result.secret:
+            with table.privately(who):
+                table.note(text, "small")
+        else:
+            table.note(text, "small")
+
+
+def _beside(table: Table, who: Creature, target: Creature) -> list[str]:
+    """The ids of the others on the target's side."""
+    fight = table.find(Fight)
+    if fight and (side := fight.side_of(target.id)):
+        ids = fight.ids(side)
+    else:
+        ids = [other.id for other in table.company(Creature)]
+    return [id for id in ids if id not in (who.id, target.id)]
+
+
+def _anyone_else(table: Table, who: Creature, target: Creature) -> bool:
+    return any(on_their_feet(table, [id]) for id in reversed(_beside(table, who, target)))
+
+
+def retarget(table: Table, action: Retarget) -> None:
+    who, target = table.get(Creature, action.attacker), table.get(Creature, action.target)
+    table.headline(f"{who.name}'s attack was meant for whom?")
+    table.note("The dice stay as they fell.")
+    for other in on_their_feet(table, _beside(table, who, target))[:TARGET_BUTTONS]:
+        state = in_words(table, table.get(Creature, other.id))
+        table.button(f"{other.name}: {state}", Amend(action.seq, "target", other.id))
+
+
+def _flurry(
+    table: Table, who: Creature, blows: list[Arm], targets: list[Creature], manner: Manner
+) -> None:
+    """Several attacks, rolled apart and dealt round the targets (ruling turn)."""
+    if len(targets) > len(blows):
+        raise Refusal(f"{who.name} has {len(blows)} attacks. Name no more targets than that.")
+    attacks = hits = 0
+    for arm, target in zip(blows, cycle(targets)):
+        if attacks and (is_down(table, who) or is_down(table, target)):
+            continue
+        if not arms.spent(table, who, arm) and not blow.loses_attack(table, who):
+            attacks += 1
+            hits += blow.strike(table, who, arm, target, manner).hit
+            manner = manner._replace(luck=False, reroll=False)
+    score = f"{counted(attacks, 'attack')}, {counted(hits, 'hit')}"
+    names = listed(target.name for target in targets)
+    table.lead(f"{who.name} → {names}: {score}", _tone(who, hits > 0))
+
+
+def _mow(table: Table, who: Creature, arm: Arm, targets: list[Creature], manner: Manner) -> None:
+    if blow.loses_attack(table, who):
+        table.lead(f"{who.name} can't get a blow in")
+        return
+    if arm.missile:
+        what, hits = "sprays shot", blow.spray(table, who, arm, targets)
+    else:
+        if len(targets) > SWEPT_AT_MOST:
+            raise Refusal(f"A Sweep reaches {SWEPT_AT_MOST} at most. Name fewer.")
+        if len(targets) == 1 and targets[0].is_foe:
+            near = on_their_feet(table, _beside(table, who, targets[0]))[: SWEPT_AT_MOST - 1]
+            targets += [table.get(Creature, other.id) for other in near]
+        what, hits = "sweeps", blow.sweep(table, who, arm, targets, manner)
+    table.lead(f"{who.name} {what}: {hits} of {len(targets)} hit", _tone(who, hits > 0))
+
+
+def _banter(table: Table, who: Creature, target: Creature, manner: Manner) -> None:
+    made = checks.task(table, who, "wit", extra=manner.extra)
+    made, outcome = blow.roll(table, who, made, manner)
+    checks.tell(table, who, made, outcome, "Wit", judge=False)
+    if outcome.passed:
+        feats.sting(table, who, target)
+    word = "A CUTTING REMARK" if outcome.passed else "IT FALLS FLAT"
+    table.lead(f"{word}: {who.name} → {target.name}", _tone(who, outcome.passed))
+
+
+def _is_satans(table: Table, who: Creature) -> bool:
+    """The seventh magic bullet goes where he pleases (p. 86)."""
+    use(table, who, choosing.BULLETS, "ever", SATANS_BULLET)
+    if times_used(table, who, choosing.BULLETS, "ever") < SATANS_BULLET:
+        return False
+    del who.uses[choosing.BULLETS]
+    return True
+
+
+def _stray(table: Table, who: Creature, arm: Arm) -> None:
+    arms.expend(table, who, arm, choosing.BULLETS)
+    table.lead(f"{who.name} fires the seventh bullet", "grim")
+    fight = table.find(Fight)
+    ids = fight.ids() if fight else [other.id for other in table.company(Creature)]
+    choices = {
+        other.name: StrayBullet(who.id, other.id, arm.damage)
+        for other in on_their_feet(table, ids)[:TARGET_BUTTONS]
+    }
+    offers.offer(table, "bullet", "It is Satan's. The GM says whom it hits.", choices)
+
+
+def stray_bullet(table: Table, action: StrayBullet) -> None:
+    victim = table.get(Creature, action.victim)
+    table.headline(f"The seventh bullet finds {victim.name}", "grim")
+    shooter = table.find(Creature, action.shooter)
+    wound(table, victim, {"CON": action.damage}, "Satan's bullet", tags=("missile",), by=shooter)
+
+
+def wave_through(table: Table, action: WaveThrough) -> None:
+    attack(table, action.attack, waved=True)
+
+
+def _tell_of_arms(table: Table, who: Creature, arm: Arm, drawn: bool, shot: str) -> None:
+    """The small print, and buttons for what next turn may need."""
+    notes = [f"{arm.name.partition(',')[0]} drawn"] if drawn and "thrown" not in arm.tags else []
+    if (kind := shot or arm.gear.ammunition) and not who.is_foe:
+        left = sum(item.count for item in who.items if item.id == kind)
+        notes.append(f"{table.book[Gear][kind].name}: {left} left")
+    if turns := arms.unloaded(arm):
+        notes.append(f"{counted(turns, 'turn')} to reload")
+    if notes:
+        table.note(" · ".join(notes), "small")
+    if who.is_foe:
+        return
+    if who.condition("grappled"):
+        table.button("Break free", Attack("", who.id, move="escape"))
+    if who.condition("disarmed"):
+        table.button("Pick up weapon", Attack("", who.id, move="recover"))
+    if who.calling == "barbarian" and not feats.cannot_rage(table, who):
+        table.button("Go berserk", Attack("", who.id, move="berserk"))

@@ -1,0 +1,231 @@
+"""One attack: the roll, and what a hit does (p. 30)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.black_death import checks, powers
+from rules.black_death.checks import Outcome, Task
+from rules.black_death.combat import arms, defence, feats, tricks
+from rules.black_death.combat.arms import Arm
+from rules.black_death.creature import Creature
+from rules.black_death.harm import at_zero, is_down, wound
+from rules.black_death.scores import Bearing, bearing, current, points
+from rules.core.conditions import lift, times_used
+from rules.core.effects import Term, total
+from rules.core.table import Table
+
+TELLING = 3  # the margin that adds a trick or a condition to the damage (p. 30)
+STEADY_SEAT, FINE_SEAT = 8, 16  # Riding totals (p. 21)
+
+
+class Manner(NamedTuple):
+    """How an attack is made."""
+
+    stance: frozenset[str] = frozenset()  # charging, concealed, aimed
+    extra: tuple[Term, ...] = ()
+    trick: bool = False  # asked for, in place of the damage unless the margin gives both
+    seize_chances: bool = False  # plain tactics: the trick only when it is free
+    piece: str = ""
+    luck: bool = False
+    instead_of: int | None = None
+    reroll: bool = False
+    shot: str = ""  # ammunition in place of the usual
+    alone: bool = False  # the card's headline gives the outcome
+
+
+class Result(NamedTuple):
+    hit: bool
+    margin: int = 0
+    secret: bool = False  # the margin is not for the table
+
+
+def circumstances(attacker: Creature, arm: Arm, facing: Bearing, manner: Manner) -> set[str]:
+    tags = {"attack", *arm.tags, *manner.stance, *facing.tags}
+    for condition in attacker.conditions:
+        tags.add("mounted" if condition.trait == "mounted" else f"state:{condition.trait}")
+    return tags
+
+
+def attack_task(
+    table: Table, attacker: Creature, arm: Arm, tags: set[str], extra: Sequence[Term]
+) -> Task:
+    terms = [("weapon", arm.bonus), *extra]
+    if "mounted" in tags:
+        seat = points(table, attacker, "riding") + current(table, attacker, "AGI")
+        if not STEADY_SEAT <= seat < FINE_SEAT:
+            terms.append(("poor rider", -1) if seat < STEADY_SEAT else ("fine rider", 1))
+    return checks.task(table, attacker, arm.skill, tags=tags, extra=terms)
+
+
+def _opposition(
+    table: Table, attacker: Creature, target: Creature, facing: Bearing, tags: set[str]
+) -> list[Term]:
+    """What the target, apart from armour, does to the attack. Plus helps."""
+    terms = facing.bonuses("exposed", tags)
+    if "melee" in tags:
+        if "off guard" in target.uses and times_used(table, target, "off guard", "round"):
+            terms.append(("imposed on", 1))
+        if defence.parrying_blade(table, target) and not target.condition("open_guard"):
+            terms.append(("Parry", -1))
+    if attacker.conditions:
+        terms += feats.temper(attacker, target, melee="melee" in tags)
+    return terms
+
+
+def roll(table: Table, attacker: Creature, made: Task, manner: Manner) -> tuple[Task, Outcome]:
+    if manner.luck:
+        made = checks.with_luck(table, attacker, made, manner.instead_of)
+        table.changed(attacker, "Luck", attacker.luck + 1, attacker.luck)
+    outcome = checks.roll(table, attacker, made)
+    if manner.reroll:
+        again = checks.judged(made, table.dice.faces(made.dice))
+        worse, outcome = sorted((outcome, again), key=lambda one: (one.passed, one.margin))
+        table.note(f"A Picaro's fortune: {'+'.join(map(str, worse.faces))} is set aside.", "small")
+    return made, outcome
+
+
+def _outfought(table: Table, target: Creature, outcome: Outcome) -> bool:
+    """The `opposed` house rule. Equal margins change nothing (ruling check-opposed)."""
+    arm = arms.in_hand(table, target)
+    bonus = [("weapon", arm.bonus)] if arm and not arm.missile else []
+    tags = arm.tags if arm and not arm.missile else ("melee",)
+    guard = checks.check(table, target, "fighting", tags=tags, extra=bonus)
+    return not guard.passed or outcome.margin > guard.margin
+
+
+def _armor(table: Table, attacker: Creature, arm: Arm, target: Creature, facing: Bearing) -> int:
+    tags = (*arm.tags, *bearing(table, attacker).tags) if "armor" in facing.modified else ()
+    return defence.armor(table, target, facing, attacker, tags)
+
+
+def _gets_through(table: Table, arm: Arm, target: Creature, outcome: Outcome, saved: int) -> bool:
+    """Whether a passed roll survives the house rules. `saved` is the Armor that may save."""
+    if not outcome.passed:
+        return False
+    contested = not arm.missile and table.house_rule("melee") == "opposed"
+    if contested and not _outfought(table, target, outcome):
+        return False
+    return not (saved and defence.turns_the_blow(table, target, saved))
+
+
+def strike(table: Table, attacker: Creature, arm: Arm, target: Creature, manner: Manner) -> Result:
+    facing = bearing(table, target)
+    tags = circumstances(attacker, arm, facing, manner)
+    arms.expend(table, attacker, arm, manner.shot)
+    if facing.helpless or at_zero(table, target):
+        table.note(f"{target.name} is helpless: {arm.name} needs no roll.")
+        _hit(table, attacker, arm, target, tags, manner, 0)
+        return Result(True, secret=attacker.is_foe)
+
+    armor = _armor(table, attacker, arm, target, facing)
+    saved = armor if table.house_rule("armor") == "save" else 0
+    extra = [*manner.extra, *_opposition(table, attacker, target, facing, tags)]
+    made = attack_task(table, attacker, arm, tags, [("Armor", saved - armor), *extra])
+    made, outcome = roll(table, attacker, made, manner)
+    if not table.silent:
+        what = arm.name if manner.alone else f"{attacker.name} → {target.name}, {arm.name}"
+        checks.tell(table, attacker, made, outcome, what, judge=not manner.alone)
+    if _gets_through(table, arm, target, outcome, saved):
+        _hit(table, attacker, arm, target, tags, manner, outcome.margin)
+        return Result(True, outcome.margin, made.keeper is not None)
+    if "missed" in facing.triggers:
+        powers.trigger(table, target, "missed", attacker, arm.tags)
+    if target.calling == "fool" and not facing.loses_turn:
+        feats.mock(table, target, attacker)
+    return Result(False)
+
+
+def _damage(table: Table, attacker: Creature, arm: Arm, tags: set[str], doubled: bool) -> int:
+    terms = bearing(table, attacker).bonuses("damage", tags)
+    if doubled and attacker.calling == "robber":
+        # The extra point or the longer stun, never both (p. 14).
+        terms = [term for term in terms if term[0] != "Robber"]
+    if terms and not attacker.is_foe:
+        with table.in_detail():
+            parts = "".join(f", {label} {value:+}" for label, value in terms)
+            table.note(f"Damage: {arm.name} {arm.damage}{parts}", "small")
+    return max(arm.damage + total(terms), 0)
+
+
+def _hit(
+    table: Table,
+    attacker: Creature,
+    arm: Arm,
+    target: Creature,
+    tags: set[str],
+    manner: Manner,
+    margin: int,
+) -> None:
+    telling = margin >= TELLING
+    wanted = manner.trick or not arm.damage or (manner.seize_chances and telling)
+    possible = wanted and tricks.follows_a_hit(arm.trick)
+    trick = arm.trick if possible and not tricks.hindrance(table, arm, target, arm.trick) else ""
+    damage = 0
+    if telling or not trick:  # ruling trick-or-margin
+        damage = _damage(table, attacker, arm, tags, trick == "stun")
+
+    envenomed = damage > 0 and arm.gear.second_trick == "poison"
+    lasting = envenomed or _powers_follow(table, attacker, tags)
+    rider = None
+    if trick or lasting:
+        listed = sorted(tags | {"envenomed"} if envenomed else tags)
+        rider = tricks.FollowThrough(attacker.id, target.id, trick, listed, manner.piece)
+    mild = not lasting and bool(trick) and table.book[tricks.Trick][trick].mild
+    harm = dict.fromkeys(arm.to, damage)
+    wound(table, target, harm, attacker.name, tags=arm.tags, by=attacker, then=rider, mild=mild)
+    if "struck" in bearing(table, target).triggers and not is_down(table, attacker):
+        powers.trigger(table, target, "struck", attacker, arm.tags)
+
+
+def _powers_follow(table: Table, attacker: Creature, tags: set[str]) -> bool:
+    return any(power.applies(tags) for _, power in powers.powers_of(table, attacker, "hit"))
+
+
+def loses_attack(table: Table, attacker: Creature) -> bool:
+    imposed = attacker.condition("imposed_on")
+    if imposed:
+        lift(table, attacker, imposed, quietly=True)
+        table.note(f"{attacker.name} was imposed on, and loses an attack.")
+    return imposed is not None
+
+
+def sweep(
+    table: Table, attacker: Creature, arm: Arm, targets: list[Creature], manner: Manner
+) -> int:
+    """One roll, with each target's own Armor (ruling trick-sweep). Returns how many it caught."""
+    tags = circumstances(attacker, arm, bearing(table, targets[0]), manner)
+    made, rolled = roll(
+        table, attacker, attack_task(table, attacker, arm, tags, manner.extra), manner
+    )
+    checks.tell(table, attacker, made, rolled, arm.name, judge=False)
+    caught, struck = [], 0
+    for target in targets:
+        facing = bearing(table, target)
+        armor = _armor(table, attacker, arm, target, facing)
+        saved = armor if table.house_rule("armor") == "save" else 0
+        terms = [("Armor", saved - armor), *_opposition(table, attacker, target, facing, tags)]
+        hinders = [*made.hinders, *((label, -value) for label, value in terms)]
+        outcome = checks.judged(made._replace(hinders=hinders), rolled.faces)
+        if ward := tricks.hindrance(table, arm, target, "sweep"):
+            table.note(ward)
+        elif not _gets_through(table, arm, target, outcome, saved):
+            table.note(f"{target.name} is missed{f' (Armor {armor})' if armor else ''}.")
+        elif target is targets[0] and outcome.margin >= TELLING:
+            _hit(table, attacker, arm, target, tags, manner, outcome.margin)
+            struck = 1
+        else:
+            caught.append(target)
+    tricks.offer_to_leap(table, attacker, caught, sorted(arm.tags))
+    return struck + len(caught)
+
+
+def spray(table: Table, attacker: Creature, arm: Arm, targets: list[Creature]) -> int:
+    """No attack roll: all in the cone Dodge or take 1 (ruling scatter). Returns how many did."""
+    arms.expend(table, attacker, arm)
+    hit = 0
+    for target in targets:
+        helpless = bearing(table, target).helpless or at_zero(table, target)
+        if helpless or not checks.check(table, target, "dodge").passed:
+            wound(table, target, {"CON": 1}, attacker.name, tags=arm.tags, by=attacker)
+            hit += 1
+    return hit

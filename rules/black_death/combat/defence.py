@@ -1,0 +1,77 @@
+"""Armour, shields and parrying (pp. 22, 25; rulings armor, shield, trick-passive)."""
+
+from collections.abc import Container
+
+from rules.black_death.combat.arms import held
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.outfit import gear_of, name_of
+from rules.black_death.gear import Item
+from rules.black_death.scores import Bearing
+from rules.core.conditions import times_used, use
+from rules.core.effects import total
+from rules.core.events import Rolled
+from rules.core.game import Option
+from rules.core.table import Table
+
+MELEE = Option(
+    "melee",
+    "Melee",
+    {
+        "attack": "Only the attacker rolls.",
+        "opposed": "The defender rolls Fighting too, and the attacker must win the contest.",
+    },
+)
+ARMOR = Option(
+    "armor",
+    "Armor",
+    {
+        "roll": "Armor adds to the attacker's roll.",
+        "save": "A hit is turned on 1D at or under Armor, a 6 always failing.",
+    },
+)
+
+
+def armor(
+    table: Table, defender: Creature, borne: Bearing, attacker: Creature, tags: Container[str]
+) -> int:
+    """Against this blow, which takes up one of a shield's guards for the round."""
+    value = total(borne.bonuses("armor", tags))
+    shield = guards = 0
+    for item in defender.items:
+        if not item.slot or item.ruined:
+            continue
+        gear = gear_of(table, item)
+        if item.slot == "body":
+            value += gear.armor
+        elif item.slot == "off_hand" and defender.condition("open_guard"):
+            continue
+        elif gear.guards:
+            shield, guards = max((shield, guards), (gear.armor, gear.guards))
+        elif item.slot == "off_hand" and defender.calling == "rakehell":
+            if gear.group == "knife" or "cloak" in name_of(table, item).lower():
+                shield, guards = max((shield, guards), (1, 1))  # as a buckler (p. 13)
+    if shield and _covers(table, defender, attacker, guards):
+        value += shield
+    return max(value, 0)
+
+
+def _covers(table: Table, defender: Creature, attacker: Creature, guards: int) -> bool:
+    """A shield faces the first attacker or two of each round."""
+    faced = f"shield against {attacker.id}"
+    if times_used(table, defender, faced, "round"):
+        return True
+    return use(table, defender, "shield", "round", guards) and use(table, defender, faced, "round")
+
+
+def parrying_blade(table: Table, who: Creature) -> Item | None:
+    item = held(who, "off_hand")
+    return item if item and gear_of(table, item).trick == "parry" else None
+
+
+def turns_the_blow(table: Table, defender: Creature, value: int) -> bool:
+    """The `save` house rule."""
+    face, best = table.dice.die(), min(value, 5)
+    outcome = "turns the blow" if face <= best else "gives way"
+    what = f"{defender.name}'s Armor"
+    table.tell(Rolled(what, "1D", [face], face, outcome=outcome, needed=f"{best} or less"))
+    return face <= best

@@ -1,0 +1,209 @@
+"""The `move` option: manners of attacking, and what can be done in place of an attack."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from rules.black_death import powers
+from rules.black_death.combat import arms, defence, feats, grapple
+from rules.black_death.combat.tricks import Trick
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.outfit import gear_of
+from rules.core.conditions import lift
+from rules.core.fight import Fight
+from rules.core.names import Names, fold
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Attack
+from rules.core.whom import acting, named, several
+from rules.core.words import counted
+
+
+class Move(NamedTuple):
+    name: str
+    hint: str
+    aliases: tuple[str, ...] = ()
+
+
+MOVES = {
+    "trick": Move("Trick", "the weapon's own, in place of damage"),
+    "charge": Move("Charge", "at full speed", ("Charging",)),
+    "sneak": Move(
+        "Sneak attack",
+        "from concealment or from behind",
+        ("Concealed", "From concealment", "From behind", "Back stab"),
+    ),
+    "throw": Move("Throw", "Marksmanship, to 10 yards", ("Thrown",)),
+    "spray": Move("Spray", "all named Dodge or take 1", ("Scatter", "Cone")),
+    "bash": Move("Shield bash", "2 damage, but the shield guards nothing", ("Bash",)),
+    "parry": Move("Parry", "add the off-hand blade's bonus, and give up its guard"),
+    "berserk": Move("Berserk", "a free roll, then attack", ("Rage", "Go berserk")),
+    "mount": Move("Mount", "fight from the saddle", ("Mounted", "Horseback")),
+    "dismount": Move("Dismount", "fight on foot"),
+    "aim": Move("Aim", "after two turns, shoot on 2D"),
+    "reload": Move("Reload", "takes the turn", ("Load",)),
+    "escape": Move("Break free", "of a grapple", ("Escape", "Struggle")),
+    "recover": Move("Pick up weapon", "takes the turn", ("Recover",)),
+}
+POWER = "power:"
+
+
+def parse(table: Table, who: Creature, typed: str) -> list[str]:
+    """Ids of moves, tricks and powers. Commas join several, as in "charge, unhorse"."""
+    parts = [part for part in typed.split(",") if part.strip()]
+    if not parts:
+        return []
+    known = {trick.id: Move(trick.name, "") for trick in table.book[Trick] if not trick.passive}
+    known |= MOVES
+    known |= {POWER + trait.id: Move(trait.name, "") for trait, _ in powers.actions(table, who)}
+    pairs = [(name, id) for id, move in known.items() for name in (move.name, *move.aliases)]
+    names = Names(pairs, "move")
+    return list(dict.fromkeys(part if part in known else names.find(part) for part in parts))
+
+
+def suggest_moves(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Only what this attacker could do."""
+    who = acting(table, Creature, filled.get("as", ""))
+    every = arms.every(table, who)
+    tricks = table.book[Trick]
+    for arm in {arm.trick: arm for arm in reversed(every) if arm.trick in tricks}.values():
+        if not tricks[arm.trick].passive:
+            yield f"{tricks[arm.trick].name} · trick, with {arm.name}", tricks[arm.trick].name
+    for trait, _ in powers.actions(table, who):
+        yield f"{trait.name} · power", trait.name
+    mounted = bool(who.condition("mounted"))
+    possible = {
+        "trick": False,
+        "throw": any(arm.gear.thrown for arm in every),
+        "spray": any(arm.gear.scatter for arm in every),
+        "bash": any(arm.gear.kind == "shield" for arm in every),
+        "parry": bool(defence.parrying_blade(table, who)),
+        "berserk": not feats.cannot_rage(table, who),
+        "mount": not mounted and _has_mount(table, who),
+        "dismount": mounted,
+        "aim": feats.can_aim(table, who),
+        "reload": any(map(arms.unloaded, every)),
+        "escape": bool(who.condition("grappled")),
+        "recover": bool(who.condition("disarmed")),
+    }
+    for id, move in MOVES.items():
+        if possible.get(id, True):
+            yield f"{move.name} · {move.hint}", move.name
+
+
+def find_arm(who: Creature, among: list[arms.Arm], typed: str, what: str = "weapon") -> arms.Arm:
+    """Of several under one name, the first is meant."""
+    first: dict[str, tuple[str, arms.Arm]] = {}
+    for arm in among:
+        if arm.id == typed:
+            return arm
+        for name in (arm.name, *arm.gear.aliases):
+            first.setdefault(fold(name), (name, arm))
+    return Names(first.values(), f"{what} of {who.name}'s").find(typed)
+
+
+def _has_mount(table: Table, who: Creature) -> bool:
+    return not who.is_character or any(gear_of(table, item).mount for item in who.items)
+
+
+def free_moves(table: Table, who: Creature, moves: list[str]) -> str:
+    """Those that cost no action. Returns a headline, for when no attack follows."""
+    said = ""
+    saddle = who.condition("mounted")
+    if "mount" in moves:
+        if not _has_mount(table, who):
+            raise Refusal(f"{who.name} has nothing to ride. /item buy has horses.")
+        if not saddle:
+            powers.afflict(table, who, "mounted")
+        said = f"{who.name} is in the saddle"
+    elif "dismount" in moves:
+        if saddle:
+            lift(table, who, saddle)
+        said = f"{who.name} is on foot"
+    if "berserk" in moves:
+        if reason := feats.cannot_rage(table, who):
+            raise Refusal(reason)
+        said = f"{who.name} {'goes berserk' if feats.go_berserk(table, who) else 'stays calm'}"
+    return said
+
+
+def _aim(table: Table, who: Creature, action: Attack) -> None:
+    if not feats.can_aim(table, who):
+        raise Refusal("Only an Archer or a Musketeer gains by aiming. Ask the GM for a “mod”.")
+    guns = [arm for arm in arms.carried(table, who) if arm.missile]
+    if not guns:
+        raise Refusal(f"{who.name} has no missile weapon to aim.")
+    arm = find_arm(who, guns, action.weapon, "missile weapon") if action.weapon else guns[0]
+    if arms.unloaded(arm):
+        raise Refusal(f"{arm.name} is empty. Use move: Reload first.")
+    target = named(table, Creature, action.target)
+    turns = feats.aim(table, who, target)
+    table.headline(f"{who.name} aims at {target.name}")
+    if turns < feats.AIM_TURNS:
+        table.note("One more turn of aiming, and the shot is on 2D. A wound spoils it.")
+        table.button("Keep aiming", Attack(target.id, who.id, arm.id, "aim"))
+    else:
+        table.note("The next shot at them is on 2D.")
+        table.button("Shoot", Attack(target.id, who.id, arm.id))
+
+
+def _reload(table: Table, who: Creature, action: Attack) -> None:
+    empty = [arm for arm in arms.carried(table, who) if arms.unloaded(arm)]
+    if not empty:
+        raise Refusal(f"{who.name} has nothing that needs loading.")
+    arm = find_arm(who, empty, action.weapon, "empty weapon") if action.weapon else empty[0]
+    if arms.spent(table, who, arm) and not arms.ammunition(who, "magic_bullets"):
+        raise Refusal(f"{who.name} has nothing left to load it with. Choose another weapon.")
+    assert arm.item
+    arm.item.reload = arm.item.reload - 1 if table.find(Fight) else 0
+    table.headline(f"{who.name} reloads")
+    if arm.item.reload:
+        table.note(f"{arm.name}: {counted(arm.item.reload, 'more turn')}.")
+        table.button("Keep reloading", Attack("", who.id, arm.id, "reload"))
+    else:
+        table.note(f"{arm.name} is ready.")
+
+
+def _escape(table: Table, who: Creature, action: Attack) -> None:
+    if not who.condition("grappled"):
+        raise Refusal(f"Nobody is holding {who.name}.")
+    if grapple.struggle(table, who):
+        table.lead(f"{who.name} breaks free", "good")
+    else:
+        table.lead(f"{who.name} is still held", "bad")
+
+
+def _recover(table: Table, who: Creature, action: Attack) -> None:
+    name = arms.pick_up(table, who)
+    if not name:
+        raise Refusal(f"{who.name} has dropped nothing.")
+    table.headline(f"{who.name} picks up a weapon")
+    table.note(f"{name} is to hand again.")
+
+
+_WHOLE_ACTIONS: dict[str, Callable[[Table, Creature, Attack], None]] = {
+    "aim": _aim,
+    "reload": _reload,
+    "escape": _escape,
+    "recover": _recover,
+}
+
+
+def instead_of_attacking(table: Table, who: Creature, moves: list[str], action: Attack) -> bool:
+    """Carry out a move that takes the whole action, if there is one."""
+    whole = [move for move in moves if move in _WHOLE_ACTIONS or move.startswith(POWER)]
+    if not whole:
+        return False
+    if len(whole) > 1:
+        raise Refusal("Each of those takes the whole turn. Choose one.")
+    if whole[0] != "aim":
+        feats.loose_aim(table, who)
+    if whole[0] in _WHOLE_ACTIONS:
+        _WHOLE_ACTIONS[whole[0]](table, who, action)
+        return True
+    trait, power = next(p for p in powers.actions(table, who) if POWER + p[0].id == whole[0])
+    aimed = action.target and power.reach != "self"
+    powers.perform(
+        table, who, trait, power, several(table, Creature, action.target) if aimed else []
+    )
+    table.lead(f"{who.name} uses {trait.name}", "grim")
+    return True

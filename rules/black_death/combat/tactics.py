@@ -1,0 +1,131 @@
+"""A whole turn of plain tactics, for mobs and for the forecast."""
+
+from collections.abc import Container
+
+from rules.black_death import powers
+from rules.black_death.checks import chance
+from rules.black_death.combat import arms, blow, feats, grapple
+from rules.black_death.combat.arms import Arm
+from rules.black_death.creature import Creature
+from rules.black_death.harm import is_down
+from rules.black_death.scores import bearing, current, points
+from rules.core.effects import immunity, total
+from rules.core.fight import Fight
+from rules.core.game import Tally
+from rules.core.table import Table
+
+TACTICS = (
+    "Everyone opens with their best weapon, shooting if that pays, and takes a trick when the "
+    "margin makes it free. Monsters use their powers, Barbarians rage, and Luck is spent on dire "
+    "wounds. Nobody heals, casts or retreats."
+)
+PLAIN = blow.Manner(seize_chances=True)
+FROM_AMBUSH = PLAIN._replace(stance=frozenset({"concealed"}))
+
+
+def in_ambush(fight: Fight | None, who: Creature) -> bool:
+    return bool(fight and fight.round == 1 and fight.ambush == fight.side_of(who.id))
+
+
+def repeated(table: Table, who: Creature, routine: list[Arm]) -> list[Arm]:
+    """A turn's attacks, one by one. Extra ones are made with the first arm, if it needs no load."""
+    first = routine[0]
+    extra = 0 if first.gear.reload else total(bearing(table, who).bonuses("attacks", first.tags))
+    return [first] * extra + [arm for arm in routine for _ in range(arm.times)]
+
+
+def _worth(table: Table, who: Creature, routine: list[Arm], opening: bool) -> float:
+    """Expected damage a turn. After the opening volley, reloading counts against a weapon."""
+    worth = 0.0
+    for arm in repeated(table, who, routine):
+        ability = current(table, who, "AGI" if arm.missile else "STR")
+        worth += chance(3, points(table, who, arm.skill) + ability + arm.bonus) * arm.damage
+    first = routine[0]
+    return worth if opening and not arms.unloaded(first) else worth / (1 + first.gear.reload)
+
+
+def plan(
+    table: Table, who: Creature, target: Creature, opening: bool, stance: Container[str] = ()
+) -> list[Arm]:
+    """The attacks to make together this turn, if any. A gun among them may want loading."""
+    wards = bearing(table, target).wards
+    at_bay = who.condition("held_at_bay")
+    teeth = [arm for arm in arms.natural(table, who, stance) if not arms.spent(table, who, arm)]
+    if not wards and not at_bay and not opening:
+        # The usual case: carry on with the blade in hand, or with tooth and claw.
+        usual = arms.in_hand(table, who)
+        if usual and not usual.missile:
+            return [usual]
+    choices = [teeth] if teeth else []
+    for arm in arms.carried(table, who):
+        if arm.gear.kind != "shield" and not arms.spent(table, who, arm):
+            choices += [] if arms.forbidden(table, who, arm) else [[arm]]
+    block = bearing(table, who).block
+    armed = any(not routine[0].missile for routine in choices)
+    if not armed and (block is None or "fighting" in block.skills):
+        choices.append([arms.fists(table)])
+    if at_bay:
+        choices = [routine for routine in choices if routine[0].missile]
+    choices = [r for r in choices if not immunity(wards, {"harm", *r[0].tags})] or choices
+    if len(choices) < 2:
+        return choices[0] if choices else []
+
+    def merit(routine: list[Arm]) -> tuple[float, bool]:
+        # A volley opens the fight wherever it is nearly as good as closing in.
+        first = routine[0]
+        volley = 1.5 if opening and first.missile and not arms.unloaded(first) else 1
+        return volley * _worth(table, who, routine, opening), not first.missile
+
+    return max(choices, key=merit)
+
+
+def _otherwise_busy(table: Table, who: Creature, target: Creature) -> bool:
+    charm = who.condition("charmed")
+    if charm and (who.is_foe or charm.source == target.id):
+        table.note(f"{who.name} is charmed, and holds back.")
+    elif who.condition("grappled"):
+        if not grapple.struggle(table, who):
+            table.note(f"{who.name} struggles in vain.")
+    elif who.condition("disarmed") and not arms.natural(table, who):
+        if any(not arm.missile for arm in arms.carried(table, who)):
+            return False
+        table.note(f"{who.name} picks up the {arms.pick_up(table, who).lower()}.")
+    else:
+        return False
+    return True
+
+
+def act(table: Table, who: Creature, target: Creature) -> Tally:
+    if who.conditions and _otherwise_busy(table, who, target):
+        return Tally()
+    if powers.take_turn(table, who, target):
+        return Tally()
+    fight = table.find(Fight)
+    routine = plan(table, who, target, fight is None or fight.round <= 1)
+    if not routine:
+        table.note(f"{who.name} has no way to attack.")
+        return Tally()
+    first = routine[0]
+    arms.draw(table, who, first)
+    if first.item and arms.unloaded(first):
+        first.item.reload -= 1
+        table.note(f"{who.name} reloads.")
+        return Tally()
+    if who.calling == "barbarian" and not first.missile and not feats.cannot_rage(table, who):
+        feats.go_berserk(table, who)
+
+    manner = FROM_AMBUSH if in_ambush(fight, who) else PLAIN
+    attacks = hits = 0
+    for arm in repeated(table, who, routine):
+        if attacks:
+            if is_down(table, who) or arms.spent(table, who, arm):
+                break
+            if is_down(table, target):
+                others = powers.enemies_of(table, who)
+                if not others:
+                    break
+                target = others[0]
+        if not blow.loses_attack(table, who):
+            attacks += 1
+            hits += blow.strike(table, who, arm, target, manner).hit
+    return Tally(attacks, hits)

@@ -1,0 +1,221 @@
+"""The twelve weapon tricks (p. 25), and whatever else follows a blow that lands."""
+
+from collections.abc import Callable
+
+from rules.black_death import powers
+from rules.black_death.checks import check
+from rules.black_death.combat import arms, grapple
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.outfit import gear_of, name_of
+from rules.black_death.gear import Item
+from rules.black_death.harm import is_down, wound
+from rules.black_death.scores import bearing
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.book import Entry
+from rules.core.conditions import lift, use
+from rules.core.effects import immunity
+from rules.core.events import Rolled
+from rules.core.fight import Fight
+from rules.core.names import Names
+from rules.core.table import Table
+from rules.core.words import listed
+
+SWEPT = "sweep"  # the topic of its offers
+ROUNDS_A_MINUTE = 6
+
+
+class Trick(Entry, frozen=True, kw_only=True):
+    file = "tricks"
+    noun = "trick"
+    passive: bool = False  # always on, so it never follows a hit (ruling trick-passive)
+    mild: bool = False  # leaves only conditions, so its wound needn't wait for Luck
+
+
+class FollowThrough(Action, frozen=True):
+    """All of a hit but its damage."""
+
+    who = Who.NOBODY
+    attacker: str
+    target: str
+    trick: str
+    tags: list[str]
+    piece: str = ""  # the armour that a Crush is aimed at
+
+
+class Swept(Action, frozen=True):
+    who = Who.NOBODY
+    attacker: str
+    targets: list[str]
+    tags: list[str]
+    leap: bool
+
+
+def hindrance(table: Table, arm: arms.Arm, target: Creature, trick: str) -> str:
+    """Why the trick can do nothing to this target, if it can't."""
+    if immunity(bearing(table, target).wards, ("trick", f"trick:{trick}")):
+        return f"{target.name} is proof against that trick."
+    if trick == "crush" and not _pieces(table, target):
+        return f"{target.name} wears nothing that can be crushed."
+    if trick == "unhorse" and not target.condition("mounted"):
+        return f"{target.name} isn't mounted."
+    if trick == "grapple" and target.condition("grappled"):
+        return f"{target.name} is already held."
+    if trick in ("disarm", "snap"):
+        theirs = arms.in_hand(table, target)
+        if theirs is None:
+            return f"{target.name} holds no weapon."
+        if trick == "snap" and "sword" not in theirs.gear.group:
+            return f"{target.name} holds no sword."
+        if trick == "disarm" and arm.item and theirs.gear.pounds > 2 * arm.gear.pounds:
+            return f"{theirs.name} is more than twice the weight of {arm.name}."
+    return ""
+
+
+def _pieces(table: Table, target: Creature) -> list[Item]:
+    """Natural and magical Armor can't be crushed (ruling trick-crush)."""
+    worn = [(item, gear_of(table, item)) for item in target.items if item.slot and not item.ruined]
+    return [item for item, gear in worn if (gear.armor or gear.soft) and not gear.is_magic]
+
+
+def piece_of(table: Table, target: Creature, typed: str) -> Item:
+    """By default, the piece whose ruin is worth the most."""
+    pieces = _pieces(table, target)
+    if typed:
+        named = Names(((name_of(table, item), item) for item in pieces), "armour to crush")
+        return named.find(typed)
+    return max(pieces, key=lambda i: (value := gear_of(table, i).armor) * (6 - value))
+
+
+def _resists(table: Table, target: Creature, what: str) -> bool:
+    return check(table, target, what, tags=("trick",)).passed
+
+
+def _breaks(table: Table, target: Creature, item: Item, faces: range, needed: str) -> None:
+    face, name = table.dice.die(), f"{target.name}'s {name_of(table, item).lower()}"
+    broken = face in faces
+    outcome = "" if broken else "it holds"
+    table.tell(Rolled(name, "1D", [face], face, outcome=outcome, needed=needed))
+    if broken:
+        item.ruined, item.slot = True, ""
+        table.note(f"{name} is ruined.", "bold")
+
+
+def _crush(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
+    if pieces := _pieces(table, target):
+        still_worn = any(name_of(table, item) == blow.piece for item in pieces)
+        item = piece_of(table, target, blow.piece if still_worn else "")
+        value = gear_of(table, item).armor
+        _breaks(table, target, item, range(value + 1, 7), f"over {value} to ruin it")
+
+
+def _snap(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
+    if item := arms.held(target):
+        pounds = gear_of(table, item).pounds
+        most = 3 if pounds <= 2.5 else 2 if pounds <= 4 else 1  # ruling trick-numbers
+        _breaks(table, target, item, range(1, most + 1), f"{most} or less to snap it")
+
+
+def _disarm(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
+    item = arms.held(target)
+    if item and not _resists(table, target, "STR"):
+        arms.drop(table, target, item)
+        feet = table.dice.total(2)
+        table.note(f"{target.name}'s {name_of(table, item).lower()} lands {feet} feet away.")
+
+
+def _grapple(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
+    if not is_down(table, attacker):
+        grapple.seize(table, attacker, target)
+
+
+def _impose(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
+    if not _resists(table, target, "dodge"):
+        powers.afflict(table, target, "imposed_on", by=attacker)
+        use(table, target, "off guard", "round")
+
+
+def _stagger(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
+    with table.in_detail():
+        table.note(f"{target.name} is driven back 6 feet.")
+    if not _resists(table, target, "dodge"):
+        powers.afflict(table, target, "prone", by=attacker)
+
+
+def _stun(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
+    """Ruling class-misc: a Robber or a Sea Dog changes the result, but not the save."""
+    if _resists(table, target, "endure"):
+        return
+    unseen = attacker.calling if "concealed" in blow.tags else ""
+    if unseen == "sea_dog":
+        minutes = table.dice.die()
+        rounds = minutes * ROUNDS_A_MINUTE if table.find(Fight) else None
+        powers.afflict(table, target, "unconscious", rounds=rounds, minutes=minutes, by=attacker)
+    else:
+        powers.afflict(table, target, "stunned", rounds=1 + (unseen == "robber"), by=attacker)
+
+
+def _trip(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
+    if not _resists(table, target, "STR"):
+        powers.afflict(table, target, "prone", by=attacker)
+
+
+def _unhorse(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
+    saddle = target.condition("mounted")
+    if saddle and not _resists(table, target, "riding"):
+        lift(table, target, saddle, quietly=True)
+        powers.afflict(table, target, "prone", by=attacker)
+        wound(table, target, {"CON": 1}, "a fall from the saddle", by=attacker)
+
+
+_AFTER_A_HIT: dict[str, Callable[[Table, Creature, Creature, FollowThrough], None]] = {
+    "crush": _crush,
+    "disarm": _disarm,
+    "grapple": _grapple,
+    "impose": _impose,
+    "snap": _snap,
+    "stagger": _stagger,
+    "stun": _stun,
+    "trip": _trip,
+    "unhorse": _unhorse,
+}
+
+
+def follows_a_hit(trick: str) -> bool:
+    return trick in _AFTER_A_HIT
+
+
+def follow_through(table: Table, blow: FollowThrough) -> None:
+    attacker, target = table.get(Creature, blow.attacker), table.get(Creature, blow.target)
+    if blow.trick:
+        _AFTER_A_HIT[blow.trick](table, attacker, target, blow)
+    if "envenomed" in blow.tags and not is_down(table, target):
+        # The Dragon fang (p. 85).
+        warded = immunity(bearing(table, target).wards, ("poison",))
+        if not warded and not check(table, target, "endure", tags=("poison",)).passed:
+            wound(table, target, {"CON": table.dice.die()}, "venom", by=attacker, luck=False)
+    powers.trigger(table, attacker, "hit", target, blow.tags)
+
+
+def offer_to_leap(table: Table, attacker: Creature, hit: list[Creature], tags: list[str]) -> None:
+    """Each one caught by a Sweep chooses. The GM answers once for all of theirs."""
+    for owner in dict.fromkeys(target.owner for target in hit):
+        theirs = [target for target in hit if target.owner == owner]
+        ids, names = [target.id for target in theirs], listed(target.name for target in theirs)
+        whose = theirs[0].name if owner else "GM"
+        choices = {
+            f"{whose}: {label}": Swept(attacker.id, ids, tags, leap)
+            for label, leap in (("leap back", True), ("take 1", False))
+        }
+        text = f"{names} must leap out of reach or take 1 damage."
+        offers.offer(table, SWEPT, text, choices, about=theirs[0], ping=True)
+
+
+def swept(table: Table, action: Swept) -> None:
+    attacker = table.get(Creature, action.attacker)
+    targets = [target for id in action.targets if (target := table.find(Creature, id))]
+    names = listed(target.name for target in targets)
+    table.headline(f"{'Out of reach' if action.leap else 'Caught by the sweep'}: {names}")
+    for target in () if action.leap else targets:
+        if not is_down(table, target):
+            wound(table, target, {"CON": 1}, attacker.name, tags=action.tags, by=attacker)
