@@ -204,9 +204,11 @@ def check(
     dice: int | None = None,
     tags: Iterable[str] = (),
     extra: Sequence[Term] = (),
+    luck: bool = False,
 ) -> Outcome:
     """Make, roll and show a check in one step."""
     made = task(table, who, what, dice=dice, tags=tags, extra=extra)
+    made = with_luck(table, who, made) if luck else made
     outcome = roll(table, who, made)
     tell(table, who, made, outcome)
     return outcome

@@ -2,6 +2,8 @@
 
 from itertools import cycle
 
+from msgspec.structs import replace
+
 from rules.black_death import checks
 from rules.black_death.combat import (
     arms,
@@ -74,10 +76,7 @@ def attack(table: Table, action: Attack, *, waved: bool = False) -> None:
         if not _assail(table, who, action, asked, waved):
             return
     note_turn(table, who)
-    # The obvious next step comes first among the buttons.
-    mark = len(table.events)
     follow_up(table, who)
-    table.events[1:] = table.events[mark:] + table.events[1:mark]
 
 
 def _must_be_able(table: Table, who: Creature) -> None:
@@ -150,7 +149,7 @@ def _in_readiness(
         if not waved and not table.person.is_gm:
             table.headline(f"{who.name} may not use that")
             choices = {
-                "GM: allow it": WaveThrough(action.having({"actor": who.id})),
+                "GM: allow it": WaveThrough(replace(action, actor=who.id)),
                 "GM: no": None,
             }
             offers.offer(table, "gear", objection, choices, about=who, for_gm=True)

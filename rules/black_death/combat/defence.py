@@ -47,12 +47,17 @@ def armor(
             continue
         elif gear.guards:
             shield, guards = max((shield, guards), (gear.armor, gear.guards))
-        elif item.slot == "off_hand" and defender.calling == "rakehell":
-            if gear.group == "knife" or "cloak" in name_of(table, item).lower():
-                shield, guards = max((shield, guards), (1, 1))  # as a buckler (p. 13)
+        elif defender.calling == "rakehell" and _as_a_buckler(table, item):
+            shield, guards = max((shield, guards), (1, 1))
     if shield and _covers(table, defender, attacker, guards):
         value += shield
     return max(value, 0)
+
+
+def _as_a_buckler(table: Table, item: Item) -> bool:
+    """A Rakehell's knife or cloak (p. 13)."""
+    knife = gear_of(table, item).group == "knife"
+    return item.slot == "off_hand" and (knife or "cloak" in name_of(table, item).lower())
 
 
 def _covers(table: Table, defender: Creature, attacker: Creature, guards: int) -> bool:

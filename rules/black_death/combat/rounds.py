@@ -6,7 +6,9 @@ from rules.black_death import harm, powers
 from rules.black_death.combat import arms, feats, grapple, tricks
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.outfit import gear_of
-from rules.black_death.scores import bearing, current
+from rules.black_death.equipment.using import Linger
+from rules.black_death.monsters.making import level_for
+from rules.black_death.scores import bearing, current, full, points
 from rules.black_death.tallies import gain_ap, halves
 from rules.core import offers
 from rules.core.conditions import lift
@@ -102,8 +104,14 @@ def _award(table: Table, fight: Fight) -> None:
 
 
 def level_of(table: Table, foe: Creature) -> int:
-    block = bearing(table, foe).block
-    return block.level if block else 2
+    """Someone rolled up like a character is rated by the book's formula (p. 50)."""
+    if block := bearing(table, foe).block:
+        return block.level
+    skill = max(
+        points(table, foe, id) for id in ("fighting", "marksmanship", "prayer", "invocation")
+    )
+    kit = sum(gear_of(table, item).is_arms for item in foe.items)
+    return level_for(full(table, foe, "CON") + skill + kit)
 
 
 def calm_down(table: Table) -> None:
@@ -125,6 +133,9 @@ def aftermath(table: Table) -> None:
     for who in table.company(Creature):
         if harm.at_zero(table, who):
             table.note(f"{who.name} is senseless until healed.")
+    for who in _poisoned(table):
+        table.note(f"{who.name} is still poisoned, and will die of it.", "bold")
+        table.button(f"Next round: {who.name}", Linger(who.id))
     for offer in offers.waiting(table, harm.DEATH):
         offers.show_offer(table, offer)
 
