@@ -49,7 +49,7 @@ class Retarget(Action, frozen=True):
     target: str
 
 
-class WaveThrough(Action, frozen=True):
+class AllowAttack(Action, frozen=True):
     who = Who.NOBODY
     attack: Attack
 
@@ -149,7 +149,7 @@ def _in_readiness(
         if not waved and not table.person.is_gm:
             table.headline(f"{who.name} may not use that")
             choices = {
-                "GM: allow it": WaveThrough(replace(action, actor=who.id)),
+                "GM: allow it": AllowAttack(replace(action, actor=who.id)),
                 "GM: no": None,
             }
             offers.offer(table, "gear", objection, choices, about=who, for_gm=True)
@@ -331,7 +331,7 @@ def stray_bullet(table: Table, action: StrayBullet) -> None:
     wound(table, victim, {"CON": action.damage}, "Satan's bullet", tags=("missile",), by=shooter)
 
 
-def wave_through(table: Table, action: WaveThrough) -> None:
+def allow_attack(table: Table, action: AllowAttack) -> None:
     attack(table, action.attack, waved=True)
 
 

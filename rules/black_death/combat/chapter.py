@@ -32,7 +32,7 @@ CHAPTERS = (
         handlers={
             Attack: attack.attack,
             attack.Retarget: attack.retarget,
-            attack.WaveThrough: attack.wave_through,
+            attack.AllowAttack: attack.allow_attack,
             attack.StrayBullet: attack.stray_bullet,
             tricks.FollowThrough: tricks.follow_through,
             tricks.Swept: tricks.swept,

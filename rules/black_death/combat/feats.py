@@ -35,7 +35,8 @@ def go_berserk(table: Table, who: Creature) -> bool:
     faces, will = table.dice.faces(2), current(table, who, "WIL")
     raging = sum(faces) > will
     needed = "" if who.is_foe else f"over WIL {will}"
-    table.tell(Rolled(f"{who.name}, berserk", "2D", faces, sum(faces), needed=needed))
+    outcome = "it takes hold" if raging else "not yet"
+    table.tell(Rolled(f"{who.name}'s rage", "2D", faces, sum(faces), [], outcome, needed))
     if raging:
         afflict(table, who, "berserk", rounds=RAGE_ROUNDS)
         terrify(table, who)
