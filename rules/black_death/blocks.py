@@ -121,7 +121,7 @@ class Block(Trait, frozen=True, kw_only=True):
             yield f"Gear: {', '.join(kit)}"
         for effect in self.effects:
             of_gear = any(tag.removeprefix("with:") in self.gear for tag in effect.when)
-            if type(effect) is not Power and not of_gear:
+            if not isinstance(effect, Power) and not of_gear:
                 yield describe(effect)
         yield from (f"{name}: {text}" for name, text in self.lore(book))
         if self.treasure_rolls:

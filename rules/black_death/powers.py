@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from rules.black_death.checks import roll, task, tell, with_luck
 from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down, restore, wound
-from rules.black_death.scores import bearing, kind_of
-from rules.black_death.traits import Power, State, Trait, Trigger
+from rules.black_death.scores import bearing
+from rules.black_death.traits import FUNCTION_NAMES, Power, State, Trait, Trigger
 from rules.core.action import Action, Who
 from rules.core.conditions import after, impose, use
 from rules.core.dice import formula
@@ -16,6 +16,7 @@ from rules.core.events import Rolled
 from rules.core.fight import Fight, other
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.words import listed
 
 # Called with the bearer and each target that failed the power's save, if it has one.
 Function = Callable[[Table, Creature, Creature], None]
@@ -36,6 +37,7 @@ class Sequel(Action, frozen=True):
 def named(function: Function) -> Function:
     """Lets data name this function in a power."""
     FUNCTIONS[function.__name__] = function
+    FUNCTION_NAMES.add(function.__name__)
     return function
 
 
@@ -93,7 +95,7 @@ def _circumstances(
     table: Table, bearer: Creature, target: Creature | None, tags: Iterable[str] = ()
 ) -> set[str]:
     states = (f"state:{condition.trait}" for condition in bearer.conditions)
-    return {*tags, *states, f"foe:{kind_of(table, target)}" if target else ""}
+    return {*tags, *states, *(bearing(table, target).tags if target else ())}
 
 
 def trigger(
@@ -171,9 +173,15 @@ def unleash(
         return False
     if targets and power.trigger in ("action", "sight"):
         table.note(f"{bearer.name}: {trait.name}", "bold")
-    for target in targets:
-        if power.chance == 6 or _chances(table, target, trait, power.chance):
-            _befall(table, bearer, trait, power, target, luck)
+    saved = [
+        target.name
+        for target in targets
+        if power.chance == 6 or _chances(table, target, trait, power.chance)
+        if _befall(table, bearer, trait, power, target, luck)
+    ]
+    # On a mob's card the dice are out of sight.
+    if saved and power.reach == "enemies":
+        table.note(f"Saved against {trait.name}: {listed(saved)}.", "small")
     return True
 
 
@@ -187,11 +195,12 @@ def _chances(table: Table, target: Creature, trait: Trait, chance: int) -> bool:
 
 def _befall(
     table: Table, bearer: Creature, trait: Trait, power: Power, target: Creature, luck: bool
-) -> None:
-    tags = {*power.tags, f"foe:{kind_of(table, bearer)}"}
+) -> bool:
+    """Returns whether the target made the save."""
+    tags = {*power.tags, *bearing(table, bearer).tags}
     if ward := immunity(bearing(table, target).wards, tags):
         table.note(f"{target.name} is untouched by {trait.name}: {ward}.")
-        return
+        return False
     saved = False
     if power.save:
         made = task(table, target, power.save, dice=power.dice, tags=tags)
@@ -201,12 +210,7 @@ def _befall(
         saved = outcome.passed
     damage = power.damage_if_saved if saved else amount(table, power.damage or "0")
     sequel = not saved and bool(power.heal or power.condition or power.function)
-    of_a_blow = power.trigger == "hit"  # Luck has had its say on that (ruling luck-wound)
-    if not damage:
-        if sequel:
-            _follow(table, bearer, trait.name, power, target)
-    # Venom is part of its blow, not the further wound that kills (ruling zero-con).
-    elif not (of_a_blow and is_down(table, target)):
+    if damage:
         wound(
             table,
             target,
@@ -215,9 +219,12 @@ def _befall(
             tags=tags,
             by=bearer,
             then=Sequel(bearer.id, trait.name, power, target.id) if sequel else None,
-            luck=not of_a_blow,
+            luck=power.trigger != "hit",  # it has had its say on the blow (ruling luck-wound)
             mild=not power.function,
         )
+    elif sequel:
+        _follow(table, bearer, trait.name, power, target)
+    return saved
 
 
 def _follow(table: Table, bearer: Creature, name: str, power: Power, target: Creature) -> None:

@@ -1,18 +1,14 @@
 """The one shape of classes, gear, mutations, conditions and monsters' specials.
 
-A Modifier's `to` is an ability, a skill's id, or one of: check (any), courage,
-magic_resistance, dice, company (a check of anyone travelling with the bearer), armor, damage,
-damage_taken, initiative, speed, speed_percent, luck.
-
-Tags, for `when`, `unless` and Immune, are a danger (fire, poison, disease, injury, fear, magic),
-a stance (melee, missile, charging), check:<what>, ability:<ability>, foe:<type> or with:<item>.
+vocabulary.py lists the tags, and what can be modified.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from rules.black_death import vocabulary
 from rules.black_death.skills import Ability
 from rules.core.book import Book, Entry
 from rules.core.conditions import Period
@@ -20,6 +16,9 @@ from rules.core.dice import formula
 from rules.core.effects import Effect, Immune, Modifier
 from rules.core.pack import stacked
 from rules.core.words import listed
+
+MOST_AMOUNT = 9999
+MOST_MODIFIER = {"attacks": 10}  # and otherwise 100
 
 Small = Annotated[int, Meta(ge=0, le=99)]
 Bonus = Annotated[int, Meta(ge=-20, le=20)]
@@ -40,11 +39,14 @@ Trigger = Literal[
     "gained",
 ]
 
+# The functions that a power may name, as powers.named registers them.
+FUNCTION_NAMES: set[str] = set()
+
 
 class Attack(Effect, frozen=True, kw_only=True):
     """A way of attacking that needs no weapon from the lists."""
 
-    name: str
+    name: Annotated[str, Meta(min_length=1, max_length=32)]
     skill: Literal["fighting", "marksmanship"] = "fighting"
     damage: Small = 1
     to: tuple[Ability, ...] = ("CON",)
@@ -80,21 +82,28 @@ class Power(Effect, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         for amount in filter(None, (self.damage, self.heal, self.rounds, self.minutes)):
-            formula(amount)
+            dice, sides, plus = formula(amount)
+            if dice + plus < 0 or dice * sides + plus > MOST_AMOUNT:
+                raise ValueError(f"{amount} must come to between 0 and {MOST_AMOUNT}")
 
 
 class Trait(Entry, frozen=True, kw_only=True):
     """With no effects, the bot shows `text` and the GM rules."""
 
-    effects: tuple[Modifier | Immune | Attack | Power, ...] = ()
+    effects: Annotated[tuple[Modifier | Immune | Attack | Power, ...], Meta(max_length=30)] = ()
 
     def references(self) -> Iterable[tuple[str, type[Entry], str]]:
         for effect in self.effects:
             if isinstance(effect, Power) and effect.condition:
                 yield "effects", State, effect.condition
 
+    def faults(self, book: Book) -> Iterable[tuple[str, str]]:
+        for at, effect in enumerate(self.effects):
+            for field, fault in _faults(book, effect):
+                yield f"effects[{at}].{field}", fault
+
     def facts(self, book: Book) -> Iterable[str]:
-        return (describe(effect) for effect in self.effects if type(effect) is not Power)
+        return (describe(effect) for effect in self.effects if not isinstance(effect, Power))
 
 
 class State(Trait, frozen=True, kw_only=True):
@@ -108,13 +117,40 @@ class State(Trait, frozen=True, kw_only=True):
     one_check: bool = False  # spent by the first check that it modifies
 
 
-def describe(effect: Effect) -> str:
+def _faults(book: Book, effect: Modifier | Immune | Attack | Power) -> Iterator[tuple[str, str]]:
+    tags = {"when": effect.when, "unless": effect.unless}
+    if isinstance(effect, Modifier):
+        if not vocabulary.can_modify(book, effect.to):
+            yield "to", f"{effect.to} is not something that can be modified."
+        if abs(effect.value) > MOST_MODIFIER.get(effect.to, 100):
+            yield "value", f"{effect.value} is too large a modifier."
+    elif isinstance(effect, Immune):
+        tags["to"] = (effect.to,)
+    else:
+        tags["tags"] = effect.tags
+        if not effect.to:
+            yield "to", "name at least one ability."
+    for field, listed_tags in tags.items():
+        for tag in listed_tags:
+            if not vocabulary.is_tag(book, tag):
+                yield field, f"there is no tag called {tag}."
+    trick = effect.trick if isinstance(effect, Attack) else ""
+    if trick and not vocabulary.has_entry(book, "tricks", trick):
+        yield "trick", f"there is no trick with the id {trick}."
+    if isinstance(effect, Power):
+        if effect.save and not vocabulary.can_check(book, effect.save):
+            yield "save", f"{effect.save} is not something that can be checked."
+        if effect.function and effect.function not in FUNCTION_NAMES:
+            yield "function", f"there is no function called {effect.function}."
+
+
+def describe(effect: Modifier | Immune | Attack) -> str:
     """An effect as /rules shows it. A power is left to its trait's text."""
     if isinstance(effect, Modifier):
         text = f"{effect.value:+} {_plain(effect.to)}"
     elif isinstance(effect, Immune):
         text = f"Immune to {_plain(effect.to)}"
-    elif isinstance(effect, Attack):
+    else:
         parts = [
             f"{effect.damage} damage to {listed(effect.to)}",
             f"{effect.skill.title()} {effect.bonus:+}" if effect.bonus else "",
@@ -123,8 +159,6 @@ def describe(effect: Effect) -> str:
         ]
         name = stacked(effect.name, effect.count)
         text = f"{'Or ' * effect.optional}{name}: {', '.join(filter(None, parts))}"
-    else:
-        return ""
     limits = [*map(_plain, effect.when), *(f"not {_plain(tag)}" for tag in effect.unless)]
     return f"{text} ({', '.join(limits)})" if limits else text
 
