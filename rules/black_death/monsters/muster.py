@@ -8,7 +8,7 @@ from rules.black_death.creature import Creature
 from rules.black_death.equipment.outfit import arm
 from rules.black_death.gear import Gear, Hireling
 from rules.core.book import Book
-from rules.core.names import Names
+from rules.core.names import Names, fold
 from rules.core.table import Table
 
 
@@ -45,8 +45,18 @@ def muster(table: Table, foe: str) -> Creature:
 
 
 def suggest_foes(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    for block in sorted(table.book[Block], key=lambda block: block.name):
-        yield f"{block.name} · {NUMERALS[block.level]} {block.kind}", block.name
+    """Other names come last, and only where the proper one wouldn't be found."""
+    blocks = sorted(table.book[Block], key=lambda block: block.name)
+    for block in blocks:
+        yield _label(block, block.name), block.name
     for hireling in table.book[Hireling]:
         if hireling.kit:
             yield f"{hireling.name} · mercenary", hireling.name
+    for block in blocks:
+        for alias in block.aliases:
+            if not fold(alias).startswith(fold(block.name)) and fold(alias) not in fold(block.name):
+                yield _label(block, alias), alias
+
+
+def _label(block: Block, name: str) -> str:
+    return f"{name} · {NUMERALS[block.level]} {block.kind}"

@@ -1,0 +1,91 @@
+"""Every creature fights a party to the end, and every power is set off."""
+
+import pytest
+
+from bot.books import book_of
+from rules.black_death import powers
+from rules.black_death.blocks import Block, Special
+from rules.black_death.creature import Creature
+from rules.black_death.game import BLACK_DEATH
+from rules.black_death.monsters.briefing import Circumstance, UseSpecial
+from rules.black_death.traits import Power
+from rules.core.fight import Fight
+from rules.core.forecast import play_out
+from rules.core.tracker import EndFight, victor
+from rules.core.verbs import Attack
+
+BOOK = book_of(BLACK_DEATH)
+POWERFUL = [s for s in BOOK[Special] if any(isinstance(e, Power) for e in s.effects)]
+
+
+def test_every_creature_fights_a_party_to_the_end(empty_arena):
+    endings = set()
+    for seed, block in enumerate(BOOK[Block]):
+        arena = empty_arena(seed)
+        for name in ("Greta", "Hans", "Ilse"):
+            arena.hero(name, luck=3, STR=6, CON=6)
+        arena.face(block.name)
+        with arena.editing() as table:
+            table.unattended = True
+            fight = table.get(Fight, "")
+            play_out(table, fight)
+            endings.add(ending := victor(table, fight))
+        routed = all("fleeing" in arena.states(name) for name in ("Greta", "Hans", "Ilse"))
+        assert ending or routed, block.name
+        arena.do(EndFight())
+        assert arena.table().find(Fight) is None
+    assert {"party", "foes"} <= endings
+
+
+@pytest.mark.parametrize("special", POWERFUL, ids=lambda special: special.id)
+def test_every_power_is_set_off_in_play(empty_arena, monkeypatch, special):
+    waiting = [effect for effect in special.effects if isinstance(effect, Power)]
+    befall = powers._befall
+
+    def watch(table, bearer, trait, power, *rest):
+        if trait is special and power in waiting:
+            waiting.remove(power)
+        return befall(table, bearer, trait, power, *rest)
+
+    monkeypatch.setattr(powers, "_befall", watch)
+    block = next(block for block in BOOK[Block] if special.id in block.specials)
+    for seed in range(30):
+        _provoke(empty_arena(seed), block, special, waiting)
+        if not waiting:
+            break
+    assert not waiting
+
+
+def _provoke(arena, block, special, waiting):
+    arena.hero(CON=40, WIL=40, AGI=1)
+    arena.hero("Hans", weapon="", CON=40, WIL=40, AGI=1)
+    arena.face(block.name)
+    foe = f"{block.name} 1"
+    triggers = {power.trigger for power in waiting}
+    if "action" in triggers:
+        arena.do(UseSpecial(arena[foe].id, special.id, arena["Greta"].id))
+    if any("state:burning" in power.when for power in waiting):
+        with arena.editing() as table:
+            powers.afflict(table, table.get(Creature, arena[foe].id), "burning", rounds=1)
+        arena.turn_of(foe)
+    if special.switch:
+        arena.do(Circumstance(special.id))
+    if "kill" in triggers:
+        with arena.editing() as table:
+            table.get(Creature, arena["Hans"].id).lost["CON"] = 40
+        arena.do(Attack("Hans", foe))
+        arena.press("GM: Hans dies")
+    for attack in (
+        Attack("Greta", foe, "Water spout" if special.id == "staggering_spout" else ""),
+        Attack("Greta", foe, "short bow" if special.id == "sleep_arrows" else ""),
+        Attack(foe, "Hans"),
+        *[Attack(foe, "Greta")] * 6,
+    ):
+        if not waiting or not arena.score(foe, "CON") or arena[foe].standing != "active":
+            return
+        if attack.actor != foe or not attack.weapon:
+            arena.turn_of(foe)
+        if "gaze" in triggers:
+            arena.press("Look: Greta")
+        elif not {"stone", "asleep"} & {*arena.states(foe), *arena.states("Greta")}:
+            arena.do(attack)
