@@ -16,6 +16,7 @@ from rules.core.events import Drew
 from rules.core.fight import Fight
 from rules.core.muster import muster
 from rules.core.table import Table
+from rules.core.verbs import Expose
 from rules.core.words import counted
 
 TENTACLES, STRIKING, TO_SAVE_THE_SHIP, SHIP_ROUNDS = 8, 4, 6, 6  # ruling kraken
@@ -188,3 +189,8 @@ def turn_human(table: Table, werewolf: Creature, _: Creature) -> None:
 def draw_poison(table: Table, unicorn: Creature, patient: Creature) -> None:
     if poison := patient.condition("poisoned"):
         lift(table, patient, poison)
+
+
+@powers.named
+def blight(table: Table, folk: Creature, victim: Creature) -> None:
+    table.run(Expose("D", victim.id))  # ruling moss-disease

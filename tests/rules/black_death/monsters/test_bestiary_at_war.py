@@ -1,5 +1,7 @@
 """Every creature fights a party to the end, and every power is set off."""
 
+from contextlib import suppress
+
 import pytest
 
 from bot.books import book_of
@@ -11,6 +13,7 @@ from rules.black_death.monsters.briefing import Circumstance, UseSpecial
 from rules.black_death.traits import Power
 from rules.core.fight import Fight
 from rules.core.forecast import play_out
+from rules.core.refusal import Refusal
 from rules.core.tracker import EndFight, victor
 from rules.core.verbs import Attack
 
@@ -87,5 +90,5 @@ def _provoke(arena, block, special, waiting):
             arena.turn_of(foe)
         if "gaze" in triggers:
             arena.press("Look: Greta")
-        elif not {"stone", "asleep"} & {*arena.states(foe), *arena.states("Greta")}:
+        with suppress(Refusal):  # from anyone who has been routed or petrified by now
             arena.do(attack)

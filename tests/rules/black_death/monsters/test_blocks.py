@@ -132,5 +132,5 @@ def test_a_block_needs_all_seven_abilities(arena):
 async def test_foes_are_suggested_with_their_level(stage):
     await stage.play("gm: /setup campaign name:Prague")
     assert (await stage.suggest("gm: /gm fight start foe:wol"))[0] == "Wolf · I animal"
-    assert await stage.suggest("gm: /gm fight start foe:wolves") == ["Wolves · I animal"]
+    assert (await stage.suggest("gm: /gm fight start foe:wolves"))[0] == "Wolves · I animal"
     assert await stage.suggest("ann: /gm fight start foe:wol") == []

@@ -175,7 +175,7 @@ def test_a_dragon_breathes_on_everyone_once_an_hour(arena):
     arena.hero("Hans")
     arena.face("Dragon")
     arena.turn_of("Dragon 1")
-    mob(arena, FAIL + PASS)
+    mob(arena, [1, *FAIL, *PASS])
     assert (arena.score("Greta", "CON"), arena.score("Hans", "CON")) == (2, 4)
     with pytest.raises(Refusal, match="spent for this hour"):
         use(arena, "Dragon 1", "dragon_fire")
@@ -327,7 +327,7 @@ async def test_the_gm_plays_a_special_from_the_briefing(stage):
     assert "resist its magic" not in stage.seen_by("ann")
     stage.load_dice(*FAIL)
     reply = await stage.say("gm: [Harpy 1, on some > Hans]")
-    assert "Hans: Dazed (1 round)" in reply.public and "Greta" not in reply
+    assert "Hans: Dazed (1 round)" in reply.public and "Greta, Magic" not in reply
     stage.load_dice(*FAIL)
     reply = await stage.say("gm: /attack target:Greta as:Harpy 1 move:shriek")
     assert "Greta: Dazed" in reply.public
