@@ -1,0 +1,182 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.books import book_of
+from rules.black_death.callings import Allegiance, Calling
+from rules.black_death.characters.creation import make_npc
+from rules.black_death.equipment import load
+from rules.black_death.equipment.gates import objection
+from rules.black_death.game import BLACK_DEATH
+from rules.black_death.gear import GROSCHEN, Gear
+from rules.black_death.skills import Skill
+from rules.core.interview import Reply, Revise
+from rules.core.refusal import Refusal
+from rules.core.roster import EnterCharacter, NewCharacter
+from tests.sitting import ANN, GM, Sitting, text
+
+BOOK = book_of(BLACK_DEATH)
+DRAFT = f"new.{ANN.id:x}"
+SCORES = "STR 4, AGI 3, CON 5, INT 2, WIL 4, PER 2, CHA 1"
+
+
+def answer(sitting, dice=(), **answers):
+    for question, values in answers.items():
+        table = sitting.do(Reply(DRAFT, question, values), ANN, dice)
+    return table
+
+
+def test_the_book_has_its_counts():
+    assert len(BOOK[Calling]) == 28
+    by_ability = {"STR": 5, "AGI": 12, "CON": 2, "INT": 6, "WIL": 3, "PER": 7, "CHA": 10}
+    assert Counter(skill.ability for skill in BOOK[Skill]) == by_ability
+    sides = Counter(entry.alliance for entry in BOOK[Allegiance])
+    assert (sides["anti-Hapsburg"], sides["Hapsburg"]) == (14, 6)
+
+
+@settings(max_examples=4)
+@given(st.integers(0, 10**6))
+def test_quick_characters_of_every_class_are_legal(seed):
+    for place, calling in enumerate(BOOK[Calling]):
+        sitting = Sitting(BLACK_DEATH, seed + place)
+        hero, table = sitting.quick("Greta", calling.name), sitting.table()
+        assert hero.calling == calling.id and hero.luck == 6
+        assert all(1 <= score <= 6 for score in hero.abilities.values())
+        assert len(hero.skills) == 7 and all(2 <= hero.skills[id] <= 12 for id in calling.skills)
+        assert len(set(hero.allegiances)) == 2 and hero.religion
+        assert set(calling.kit) <= {item.id for item in hero.items}
+        bought = [BOOK[Gear][item.id] for item in hero.items if item.id not in calling.kit]
+        assert not any(objection(table, hero, gear) for gear in bought)
+        assert hero.money >= 0
+        assert calling.kit or not load.encumbered(table, hero)
+
+
+def test_quick_without_a_class_chooses_one():
+    classes = {Sitting(BLACK_DEATH, seed).quick("Greta", "").calling for seed in range(12)}
+    assert len(classes) > 4
+
+
+def test_each_score_is_rolled_as_the_book_says():
+    sitting = Sitting(BLACK_DEATH)
+    abilities = [1, 2, 6, 3, 4, 4, 5, 1, 1, 1, 2, 3, 6, 6]
+    sitting.do(NewCharacter("Greta", "Knight"), ANN, abilities)
+    answer(sitting, first="Love")
+    answer(sitting, second="Islam", dice=[2, 6, 5, 1, 1, 2, 3, 6, 6])
+    answer(sitting, skills=["swim", "dodge", "wit"], dice=[1, 4, 6, 2, 3, 4])
+    answer(sitting, kit="keep")
+    hero = sitting["Greta"]
+    assert list(hero.abilities.values()) == [2, 6, 4, 5, 1, 3, 6]
+    assert hero.skills == dict(
+        fighting=11, endure=2, etiquette=5, riding=12, swim=1, dodge=4, wit=6
+    )
+    assert (hero.money, hero.clothes) == (9 * 20 * GROSCHEN, 150 * GROSCHEN)
+    assert (hero.allegiances, hero.religion) == (["Love", "Islam"], "Islam")
+
+
+def test_starting_over_as_another_class_is_no_reroll():
+    made = []
+    for change_of_heart in (False, True):
+        sitting = Sitting(BLACK_DEATH)
+        sitting.do(NewCharacter("Greta", "Knight"), ANN)
+        answer(sitting, first="Love", second="Islam", skills=["swim", "dodge", "wit"])
+        if change_of_heart:
+            sitting.do(NewCharacter("Greta", "Courtier"), ANN)
+            answer(sitting, first="Death", second="Islam", skills=["climb", "flee", "mimic"])
+        answer(sitting, kit="keep")
+        hero = sitting["Greta"]
+        made.append((hero.abilities, list(hero.skills.values()), hero.money))
+    assert made[0] == made[1]
+
+
+def test_a_class_skill_is_no_tertiary_and_back_unasks():
+    sitting = Sitting(BLACK_DEATH)
+    sitting.do(NewCharacter("Greta"), ANN)
+    answer(sitting, first="Love", second="Islam", rank="Aristocrat", **{"class": "knight"})
+    assert "2 to go" in text(answer(sitting, skills=["fighting", "swim"]))
+    sitting.do(Revise(DRAFT), ANN)
+    assert "Which class?" in text(sitting.do(Revise(DRAFT), ANN))
+
+
+def test_a_dragoon_rolls_a_tertiary_dodge_on_two_dice():
+    sitting = Sitting(BLACK_DEATH)
+    sitting.do(NewCharacter("Greta", "Dragoon"), ANN)
+    answer(sitting, first="Love", second="Islam")
+    answer(sitting, skills=["dodge", "swim", "wit"], dice=[5, 6, 3, 2])
+    sitting.do(Revise(DRAFT, finish=True), ANN)
+    assert list(sitting["Greta"].skills.items())[4:] == [("dodge", 11), ("swim", 3), ("wit", 2)]
+
+
+@pytest.mark.parametrize(
+    ("calling", "kind", "per"), [("Flagellant", "", 2), ("Fool", "natural", 1), ("Fool", "", 6)]
+)
+def test_classes_that_limit_perception(calling, kind, per):
+    sitting = Sitting(BLACK_DEATH)
+    sitting.do(NewCharacter("Greta", calling), ANN, [6] * 14)
+    answer(sitting, fool=kind or "licensed")
+    sitting.do(Revise(DRAFT, finish=True), ANN)
+    assert sitting["Greta"].abilities["PER"] == per
+
+
+def test_an_inquisitor_is_catholic_whatever_they_serve():
+    sitting = Sitting(BLACK_DEATH)
+    sitting.do(NewCharacter("Greta", "Inquisitor"), ANN)
+    answer(sitting, first="satan")
+    sitting.do(Revise(DRAFT, finish=True), ANN)
+    assert (sitting["Greta"].allegiances[0], sitting["Greta"].religion) == ("Satan", "Catholicism")
+
+
+def test_the_books_name_for_the_romani_is_accepted_and_a_wrong_one_is_not():
+    sitting = Sitting(BLACK_DEATH)
+    assert sitting.quick("Greta", "gypsy").calling == "romani"
+    with pytest.raises(Refusal, match="no class called"):
+        sitting.quick("Odo", "Paladin")
+
+
+def test_an_npc_is_rolled_like_a_character_but_has_no_luck():
+    table = Sitting(BLACK_DEATH).table(dice=[6] * 14)
+    npc = make_npc(table, "Musketeer")
+    assert (npc.name, npc.luck, set(npc.abilities.values())) == ("Musketeer", 0, {6})
+    assert "arquebus" in [item.id for item in npc.items]
+    assert make_npc(table).calling and not table.changes()
+
+
+def test_a_paper_sheet_is_read_as_people_write_it():
+    sitting = Sitting(BLACK_DEATH)
+    sheet = EnterCharacter(
+        "Greta",
+        "landsknecht",
+        "Strength: 4; dex 3\r\ncon=5, Int 2, will 4, PER 2, CHA 1\n",
+        "FIGHTING 9, archery 7, Sneak 3",
+        "Katzbalger, 3 torches, a lucky tooth",
+        "2 Th 5 Gr",
+        "Allegiances: sweden, catholic; AP 2½; dp 5, Luck 4, mutation: claws; note owes Odo",
+    )
+    sitting.do(sheet, GM)
+    hero = sitting["Greta"]
+    assert list(hero.abilities.values()) == [4, 3, 5, 2, 4, 2, 1]
+    assert hero.skills == dict(fighting=9, carouse=0, endure=0, marksmanship=7, stealth=3)
+    assert [(i.id or i.label, i.count) for i in hero.items][:2] == [("katzbalger", 1), ("torch", 3)]
+    assert (hero.money, hero.half_ap, hero.dp, hero.luck) == (53 * GROSCHEN, 5, 5, 4)
+    assert (hero.allegiances, hero.religion) == (["Sweden", "Catholicism"], "Catholicism")
+    assert (hero.mutations, hero.notes) == (["claws"], ["owes Odo"])
+
+
+@pytest.mark.parametrize(
+    ("fields", "why"),
+    [
+        ({"abilities": "STR 4, AGI 3"}, "lack CON, INT, WIL, PER and CHA"),
+        ({"abilities": SCORES.replace("STR 4", "STR 14")}, "STR must be from 1 to 6"),
+        ({"calling": "Flagellant", "abilities": SCORES.replace("PER 2", "PER 3")}, "1 to 2"),
+        ({"skills": "Fighting 13"}, "0 to 12"),
+        ({"skills": "Swim 1 Wit 1 Flee 1 Climb 1 Mimic 1 Juggle 1"}, "Keep 5"),
+        ({"other": "level 2"}, "can't place “level 2”"),
+        ({"other": "allegiance Love, Death, Money"}, "two allegiances"),
+        ({"calling": "Inquisitor", "other": "religion Islam"}, "follows Catholicism"),
+    ],
+)
+def test_a_faulty_paper_sheet_is_refused(fields, why):
+    sheet = EnterCharacter(**{"name": "Greta", "calling": "Knight", "abilities": SCORES} | fields)
+    with pytest.raises(Refusal, match=why):
+        Sitting(BLACK_DEATH).do(sheet, ANN)

@@ -1,0 +1,98 @@
+import pytest
+
+from rules.black_death.scores import current, full
+from rules.core.overrule import Edit, SetHouseRule
+from rules.core.refusal import Refusal
+from rules.core.roster import ShowSheet
+from tests.sitting import ANN, BOB, GM, text, told
+
+
+def con(party):
+    return [score(party.table(), party["Greta"], "CON") for score in (current, full)]
+
+
+def test_a_sheet_shows_each_target_with_its_chance(party):
+    party.set("Greta", lost={"CHA": 1})
+    sheet = text(party.do(ShowSheet(), ANN), ANN)
+    for line in ("CHA 3/4", "Gossip 6: 9 on 3D · 38%", "Courage: 8 on 2D · 72%"):
+        assert line in sheet
+    for figure in ("Speaks 4 languages, reads 2", "walks 8 miles", "sees 2 miles", "9 henchmen"):
+        assert figure in sheet
+
+
+def test_a_magician_always_reads(company):
+    party = company("Magician")
+    party.do(Edit("Greta", "max INT", "1"))
+    assert "Speaks 1 language, reads 1" in text(party.do(ShowSheet(), ANN))
+
+
+def test_another_players_sheet_is_the_same_whatever_their_secrets(party):
+    party.do(SetHouseRule("moon_news", "omen"))
+    before = text(party.do(ShowSheet("Greta"), BOB), BOB)
+    party.set("Greta", dp=30, religion="Satan", allegiances=["Death", "Spain"], half_ap=7)
+    party.set("Greta", notes=["I did it"], mutations=["night_vision"])
+    party.do(Edit("Greta", "heretic", "yes"))
+    assert text(party.do(ShowSheet("Greta"), BOB), BOB) == before
+    for reader in (ANN, GM):
+        sheet = text(party.do(ShowSheet("Greta"), reader), reader)
+        assert all(word in sheet for word in ("Damned, 30 DP", "Death, then Spain", "Night vision"))
+
+
+def test_only_the_gm_sees_a_foes_sheet(party):
+    party.fight("Skeleton")
+    assert "Fighting" in text(party.do(ShowSheet("Skeleton"), GM))
+    assert "Fighting" not in text(party.do(ShowSheet("Skeleton"), ANN))
+
+
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        ([("CON", "2")], [2, 4]),
+        ([("constitution", "-1")], [3, 4]),
+        ([("CON", "6")], [6, 6]),
+        ([("CON", "1"), ("con", "+9")], [4, 4]),
+        ([("CON", "3"), ("max CON", "+1")], [4, 5]),
+        ([("CON", "1"), ("max CON", "2")], [1, 2]),
+        ([("max con", "2")], [2, 2]),
+    ],
+)
+def test_editing_an_ability(party, edits, expected):
+    for field, value in edits:
+        party.do(Edit("Greta", field, value))
+    assert con(party) == expected
+
+
+def test_an_edit_means_the_score_as_the_sheet_shows_it(party):
+    party.set("Greta", mutations=["morbid_obesity"])  # -1 CON
+    party.do(Edit("Greta", "CON", "5"))
+    assert con(party) == [5, 5]
+    party.do(Edit("Greta", "CON", "2"))
+    party.press("GM: make it permanent")
+    assert con(party) == [2, 2]
+
+
+def test_editing_everything_else(party):
+    edits = {"hear noise": "5", "wit": "+2", "luck": "-2", "ap": "2.5", "class": "knight"}
+    for field, value in edits.items():
+        assert told(party.do(Edit("Greta", field, value)), to=BOB)
+    secrets = {"DP": "+11", "primary": "catholic", "secondary": "Ulm", "religion": "islam"}
+    for field, value in secrets.items():
+        table = party.do(Edit("Greta", field, value))
+        assert told(table, to=ANN) and not told(table, to=BOB)
+    hero = party["Greta"]
+    assert (hero.skills["hear_noise"], hero.skills["wit"], hero.luck, hero.half_ap) == (5, 8, 4, 5)
+    assert (hero.dp, hero.allegiances, hero.religion) == (11, ["Catholicism", "Ulm"], "Islam")
+    assert hero.calling == "knight"
+
+
+def test_a_foes_scores_are_edited_in_private(party):
+    party.fight("Wolf")
+    for field in ("max CON", "Fighting"):
+        assert not told(party.do(Edit("Wolf", field, "9")), to=ANN)
+    assert (party["Wolf"].abilities, party["Wolf"].skills) == ({"CON": 9}, {"fighting": 9})
+
+
+@pytest.mark.parametrize(("field", "value"), [("CON", "-5"), ("max CON", "0"), ("AP", "-1"), ("DP", "x")])
+def test_an_impossible_edit_is_refused(party, field, value):
+    with pytest.raises(Refusal):
+        party.do(Edit("Greta", field, value))
