@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from rules.black_death import checks
 from rules.black_death.checks import FEWEST_DICE, MOST_DICE, Outcome, Task
+from rules.black_death.combat.feats import loose_aim
 from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down
 from rules.black_death.skills import ABILITIES, Tier
 from rules.core.conditions import times_used, use
+from rules.core.effects import Term
 from rules.core.names import Names, fold
+from rules.core.pack import count_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.tracker import follow_up
@@ -100,7 +103,12 @@ class Attempt:
         if is_down(self.table, self.hero):
             raise Refusal(f"{self.hero.name} is down, and can't do that until brought round.")
 
+    def against(self) -> list[Term]:
+        """The modifier, for whoever must resist: what helps the one hinders the other."""
+        return [("modifier", -self.action.mod)] if self.action.mod else []
+
     def end_action(self) -> None:
+        loose_aim(self.table, self.hero)
         note_turn(self.table, self.hero)
         follow_up(self.table, self.hero)
 
@@ -127,7 +135,7 @@ class Attempt:
         if REROLL in aids:
             table.note(f"Uncanny fortune: {'+'.join(map(str, first.faces))} is set aside.", "small")
         if not outcome.passed:
-            self._offer_reroll()
+            self.offer_reroll()
         return outcome
 
     def _with_luck(self, task: Task, instead_of: int | None) -> Task:
@@ -145,13 +153,20 @@ class Attempt:
             raise Refusal(f"{hero.name}'s reroll is spent. It returns with the next game night.")
         return checks.roll(self.table, hero, task)
 
-    def _offer_reroll(self) -> None:
+    def offer_reroll(self) -> None:
         hero, table = self.hero, self.table
         if hero.calling != "picaro" or times_used(table, hero, "picaro", "night"):
             return
         using = f"{self.action.using},{REROLL}".lstrip(", ")
         if len(using.encode("unicode_escape")) <= ROOM_ON_A_BUTTON:
             table.amend_button(REROLL, "using", using)
+
+
+def set_dice(table: Table, hero: Creature, what: str) -> tuple[int | None, str]:
+    """The dice that circumstances put on a check, if any, and why."""
+    if what == "pick_lock" and hero.is_character and not count_of(hero.items, "lock_pick"):
+        return 4, "With no lock pick, it takes 4D."
+    return None, ""
 
 
 def living(table: Table, name: str) -> Creature:

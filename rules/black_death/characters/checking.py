@@ -6,7 +6,14 @@ from functools import lru_cache
 
 from rules.black_death import checks, powers
 from rules.black_death.callings import Calling
-from rules.black_death.characters.attempt import DANGERS, LUCK_FOR, REROLL, Attempt, living
+from rules.black_death.characters.attempt import (
+    DANGERS,
+    LUCK_FOR,
+    REROLL,
+    Attempt,
+    living,
+    set_dice,
+)
 from rules.black_death.characters.carousing import carouse
 from rules.black_death.characters.charms import WARDS
 from rules.black_death.characters.gifts import GIFTS, Gift, gifts_of
@@ -20,7 +27,6 @@ from rules.black_death.skills import ABILITIES, ABILITY_NAMES, FULL_NAMES, Skill
 from rules.core.book import Index
 from rules.core.events import Choice
 from rules.core.names import Names, fold
-from rules.core.pack import count_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Attack, Buy, Check
@@ -89,9 +95,14 @@ def _use_gift(attempt: Attempt, gift: Gift) -> None:
         owner = table.book[Calling][gift.calling].name
         raise Refusal(f"{gift.name} belongs to the {owner} class. Choose another check.")
     attempt.must_be_up()
-    if gift.aimed and not attempt.vs and (present := others_present(table, hero)):
+    action = attempt.action
+    if not gift.skill and (action.difficulty or (action.using and gift.name != "Charm")):
+        raise Refusal(f"{gift.name} is no skill check. Leave out “difficulty” and “using”.")
+    # A menu has room for the modifier, but not for typed options.
+    asks = gift.aimed and not (attempt.vs or action.difficulty or action.using)
+    if asks and (present := others_present(table, hero)):
         table.headline(f"{hero.name}, {gift.name}: on whom?")
-        again = Check(gift.name, hero.id, mod=attempt.action.mod, secret=attempt.action.secret)
+        again = Check(gift.name, hero.id, mod=action.mod, secret=action.secret)
         table.menu("Choose", again, "vs", (Choice(one.id, one.name) for one in present))
         return
     gift.use(attempt)
@@ -106,10 +117,12 @@ def _tiers(table: Table, what: str | Gift) -> Sequence[Tier]:
     return table.book[Skill][what].tiers if what in table.book[Skill] else ()
 
 
-def _plain(attempt: Attempt, what: str, usual: int | None = None) -> None:
+def _plain(attempt: Attempt, what: str) -> None:
     table = attempt.table
     tiers = _tiers(table, what)
-    dice = attempt.dice(tiers) or usual
+    dice, why = attempt.dice(tiers), ""
+    if not dice:
+        dice, why = set_dice(table, attempt.hero, what)
     if attempt.vs:
         _opposed(attempt, what, dice)
         return
@@ -118,7 +131,9 @@ def _plain(attempt: Attempt, what: str, usual: int | None = None) -> None:
         skill = table.book[Skill][what]
         if follows := skill.success if outcome.passed else skill.failure:
             table.note(follows)
-    if tiers and not dice:
+    if why:
+        table.note(why, "small")
+    elif tiers and not dice:
         table.note("Difficulty: " + ", ".join(f"{t.name} {t.dice}D" for t in tiers), "small")
 
 
@@ -134,6 +149,8 @@ def _opposed(attempt: Attempt, what: str, dice: int | None) -> None:
     def standing(outcome: Outcome) -> int:
         return outcome.margin if outcome.passed else -1
 
+    if ours.passed and standing(ours) <= standing(theirs):
+        attempt.offer_reroll()
     if standing(ours) > standing(theirs):
         table.lead(f"{hero.name} beats {rival.name}", "good")
     elif standing(ours) < standing(theirs):
@@ -178,18 +195,13 @@ def _alchemy(attempt: Attempt, what: str) -> None:
 
 def _haggle(attempt: Attempt, what: str) -> None:
     if item := attempt.subject():
-        attempt.table.run(Buy(item, actor=attempt.hero.id, haggle=True))
+        action, luck = attempt.action, fold(" ".join(attempt.using)) == "luck"
+        if action.mod or action.difficulty or attempt.vs or (attempt.using and not luck):
+            raise Refusal("Haggling for a purchase takes only Luck. Leave out the other options.")
+        attempt.table.run(Buy(item, actor=attempt.hero.id, haggle=True, luck=luck))
         return
     _plain(attempt, what)
     attempt.table.note("For half price on a purchase, use /item buy with haggle.", "small")
-
-
-def _pick_lock(attempt: Attempt, what: str) -> None:
-    hero = attempt.hero
-    improvised = hero.is_character and not count_of(hero.items, "lock_pick")
-    _plain(attempt, what, 4 if improvised else None)
-    if improvised and not attempt.action.difficulty:
-        attempt.table.note("With no lock pick, it takes 4D.", "small")
 
 
 def _spell(attempt: Attempt, what: str) -> None:
@@ -200,7 +212,12 @@ def _spell(attempt: Attempt, what: str) -> None:
 def _wit(attempt: Attempt, what: str) -> None:
     """At someone, it is an attack on their WIL (ruling wit-combat)."""
     action = attempt.action
-    if attempt.vs and not re.search(r"^[0-9]+$|[:,]", attempt.vs):
+    contest = re.search(r"^[0-9]+$|[:,]", attempt.vs) and not name_is_taken(
+        attempt.table, attempt.vs
+    )
+    if attempt.vs and not contest:
+        if action.difficulty:
+            raise Refusal("A battle of wits is fought on 3D. Use “mod” in place of “difficulty”.")
         attempt.table.run(Attack(attempt.vs, attempt.hero.id, "Wit", "", action.mod, action.using))
     else:
         _plain(attempt, what)
@@ -223,7 +240,6 @@ _OWN_RULES: dict[str, Callable[[Attempt, str], None]] = {
     "haggle": _haggle,
     "healing": lambda attempt, what: heal(attempt),
     "invocation": _spell,
-    "pick_lock": _pick_lock,
     "prayer": _spell,
     "riding": _riding,
     "wit": _wit,

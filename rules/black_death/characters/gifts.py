@@ -101,8 +101,12 @@ def evil_eye(attempt: Attempt) -> None:
     victim = attempt.other("the victim")
     if not use(table, hero, "evil eye", "day"):
         raise Refusal(f"{hero.name} has cast the evil eye today. Try tomorrow.")
-    warded = immunity(sources(table, victim), {"magic"})
-    if warded or check(table, victim, "magic_resistance", tags=["magic"]).passed:
+    tags = ["magic"]
+    warded = immunity(sources(table, victim), tags)
+    if (
+        warded
+        or check(table, victim, "magic_resistance", tags=tags, extra=attempt.against()).passed
+    ):
         table.lead(f"{victim.name} shrugs off {hero.name}'s evil eye", "bad")
         return
     afflict(table, victim, "evil_eye", minutes=MONTH, by=hero)

@@ -64,12 +64,12 @@ def heal(attempt: Attempt) -> None:
         return
     attempt.must_be_up()
     waiting = [one for one in hurt if treatable(table, one)]
-    if not attempt.vs and len(waiting) > 1:
+    if not attempt.vs and len(waiting) > 1 and not attempt.using:
         table.headline(f"Whom does {healer.name} treat?")
         table.note("One try each after a fight, and otherwise one a day.", "small")
         _offer_patients(attempt, waiting, attempt.dice(tiers), attempt.action.mod)
         return
-    patient = attempt.target("the patient") if attempt.vs else (waiting or hurt)[0]
+    patient = attempt.target("the patient") if attempt.vs or waiting[1:] else (waiting or hurt)[0]
     if "CON" not in patient.lost:
         raise Refusal(f"{patient.name} has lost no CON. Other abilities return a point a day.")
     if not treatable(table, patient):

@@ -68,10 +68,10 @@ def gaze(attempt: Attempt) -> None:
         raise Refusal(f"{suspect.name} has borne that gaze once already. Try in a later scene.")
     guilty = is_heretic(table, suspect)
     with table.privately(suspect):
-        resisted = check(table, suspect, "magic_resistance", tags=["magic"]).passed
+        save = check(table, suspect, "magic_resistance", tags=["magic"], extra=attempt.against())
         if not guilty:
             table.note(f"{suspect.name} has no heresy to confess, whatever the dice say.")
-    if guilty and not resisted:
+    if guilty and not save.passed:
         table.lead(f"{suspect.name} confesses", "grim", "Every crime, aloud, before all present.")
     else:
         table.lead(f"{suspect.name} meets {inquisitor.name}'s gaze, and says nothing")

@@ -6,6 +6,7 @@ from rules.black_death import checks, powers
 from rules.black_death.blocks import NUMERALS, Block
 from rules.black_death.callings import Calling
 from rules.black_death.characters.advancement import COST, tertiary
+from rules.black_death.characters.attempt import set_dice
 from rules.black_death.characters.gifts import gifts_of
 from rules.black_death.checks import PAIRS, Task
 from rules.black_death.creature import Creature
@@ -43,7 +44,12 @@ def _score(table: Table, who: Creature, ability: Ability) -> str:
 
 def _odds(task: Task) -> str:
     """What the dice themselves must come to."""
-    return f"{task.target - total(task.hinders)} on {task.dice}D · {percent(task.chance)}"
+    dice = "" if task.dice == 3 else f" on {task.dice}D"
+    return f"{task.target - total(task.hinders)} or less{dice} · {percent(task.chance)}"
+
+
+def _task(table: Table, who: Creature, what: str) -> Task:
+    return checks.task(table, who, what, dice=set_dice(table, who, what)[0])
 
 
 def _known(table: Table, who: Creature) -> list[str]:
@@ -53,7 +59,8 @@ def _known(table: Table, who: Creature) -> list[str]:
 
 
 def show(table: Table, who: Creature, whole: bool) -> None:
-    table.headline(f"{who.name}, {_trade(table, who)}")
+    trade = _trade(table, who)
+    table.headline(who.name if who.name.startswith(trade) else f"{who.name}, {trade}")
     if who.block:
         block = table.book[Block][who.block]
         table.note(f"Level {NUMERALS[block.level]} {block.kind}")
@@ -101,13 +108,13 @@ def _targets(table: Table, who: Creature) -> None:
     calling = table.book[Calling][who.calling] if who.calling and not who.block else None
     grade = ""
     for id in _known(table, who):
-        heading = f"{calling.grade(id).capitalize()}" if calling else "Skills"
+        heading = calling.grade(id).capitalize() if calling else "Skills"
         if heading != grade:
             table.note(grade := heading, "bold")
-        task = checks.task(table, who, id)
+        task = _task(table, who, id)
         table.note(f"{task.name} {points(table, who, id)}: {_odds(task)}")
     table.note("Tests", "bold")
-    for task in (checks.task(table, who, test) for test in PAIRS):
+    for task in (_task(table, who, test) for test in PAIRS):
         table.note(f"{task.name}: {_odds(task)}")
 
 
@@ -153,7 +160,7 @@ def _figures(table: Table, who: Creature) -> None:
 
 
 def _choices(table: Table, who: Creature, ids: Iterable[str]) -> list[Choice]:
-    tasks = {id: checks.task(table, who, id) for id in ids}
+    tasks = {id: _task(table, who, id) for id in ids}
     return [Choice(id, task.name, _odds(task)) for id, task in tasks.items()]
 
 
@@ -176,7 +183,7 @@ def show_skills(table: Table, action: ShowSkills) -> None:
     skills = table.book[Skill]
     choices = _choices(table, who, (skill.id for skill in skills))
     for ability in ABILITIES:
-        table.note(f"{FULL_NAMES[ability]}: {_odds(checks.task(table, who, ability))}", "bold")
+        table.note(f"{FULL_NAMES[ability]}: {_odds(_task(table, who, ability))}", "bold")
         for choice in choices:
             if skills[choice.value].ability == ability:
                 table.note(f"{choice.label} {points(table, who, choice.value)}: {choice.hint}")

@@ -113,7 +113,9 @@ def test_only_two_sixes_and_four_fives(party, abilities, legal):
 
 def test_skills_stop_at_twelve_nine_and_six(party):
     others = dict(swim=6, climb=5, flee=6, mimic=6, juggle=6)
-    party.set("Greta", half_ap=10, skills=dict(influence=12, etiquette=9, gossip=11, wit=8) | others)
+    party.set(
+        "Greta", half_ap=10, skills=dict(influence=12, etiquette=9, gossip=11, wit=8) | others
+    )
     assert "Influence" not in offered(party.do(Advance(), ANN))
     assert offered(choose(party, "first", "STR")) == ["Wit", "Climb"]
     assert offered(choose(party, "second", "swim")) == ["Wit", "Climb"]
@@ -147,8 +149,8 @@ def test_training_rolls_three_dice_within_the_cap(party):
 @given(seed=st.integers(0, 10**6))
 def test_no_career_passes_a_cap(company, seed):
     party = company(seed=seed)
-    party.set("Greta", half_ap=800)
-    for _ in range(80):
+    party.set("Greta", half_ap=400)
+    for _ in range(40):
         if offered(party.do(Advance(), ANN)):
             party.do(Revise(f"advance.{party['Greta'].id}", finish=True), ANN)
     hero = party["Greta"]

@@ -170,7 +170,10 @@ def test_healing_restores_by_its_tier(company, tier, dice, left):
 def test_a_patient_has_one_try_a_day_and_another_after_a_fight(company):
     party = company("Doctor")
     party.set("Odo", lost={"CON": 3})
-    for renew in (lambda: party.do(PassTime(1)), lambda: (party.fight("Wolf"), party.do(EndFight()))):
+    for renew in (
+        lambda: party.do(PassTime(1)),
+        lambda: (party.fight("Wolf"), party.do(EndFight())),
+    ):
         party.check("Healing", [6] * 4, vs="Odo")
         with pytest.raises(Refusal, match="has been treated"):
             party.check("Healing", by=BOB, vs="Odo")

@@ -87,7 +87,9 @@ def test_a_jewish_cleric_wakes_a_golem(company):
         party.check("Golem")
 
 
-@pytest.mark.parametrize(("reach", "dice", "days"), [("village", 2, 2), ("town", 3, 6), ("4", 4, 10)])
+@pytest.mark.parametrize(
+    ("reach", "dice", "days"), [("village", 2, 2), ("town", 3, 6), ("4", 4, 10)]
+)
 def test_a_courtiers_rumour_takes_days_to_spread(party, reach, dice, days):
     assert len(party.roll("Rumor", [2] * 9, difficulty=reach, vs="the bishop").faces) == dice
     assert party["Greta"].conditions[0].until == party.table().calendar.now + days * 24 * 60
@@ -107,7 +109,8 @@ def test_a_doctor_helps_the_company_against_disease_poison_and_injury(company):
 
 
 @pytest.mark.parametrize(
-    ("religion", "dp", "bonus"), [("Protestantism", 4, 1), ("Protestantism", 5, -1), ("Islam", 0, -1)]
+    ("religion", "dp", "bonus"),
+    [("Protestantism", 4, 1), ("Protestantism", 5, -1), ("Islam", 0, -1)],
 )
 def test_a_flagellant_stirs_the_faithful_and_shames_the_rest(company, religion, dp, bonus):
     party = company("Flagellant")

@@ -1,5 +1,7 @@
 import pytest
 
+from bot.cards.pages import paginate
+from rules.black_death.gear import Item
 from rules.black_death.scores import current, full
 from rules.core.overrule import Edit, SetHouseRule
 from rules.core.refusal import Refusal
@@ -14,7 +16,7 @@ def con(party):
 def test_a_sheet_shows_each_target_with_its_chance(party):
     party.set("Greta", lost={"CHA": 1})
     sheet = text(party.do(ShowSheet(), ANN), ANN)
-    for line in ("CHA 3/4", "Gossip 6: 9 on 3D · 38%", "Courage: 8 on 2D · 72%"):
+    for line in ("CHA 3/4", "Gossip 6: 9 or less · 38%", "Courage: 8 or less on 2D · 72%"):
         assert line in sheet
     for figure in ("Speaks 4 languages, reads 2", "walks 8 miles", "sees 2 miles", "9 henchmen"):
         assert figure in sheet
@@ -92,7 +94,17 @@ def test_a_foes_scores_are_edited_in_private(party):
     assert (party["Wolf"].abilities, party["Wolf"].skills) == ({"CON": 9}, {"fighting": 9})
 
 
-@pytest.mark.parametrize(("field", "value"), [("CON", "-5"), ("max CON", "0"), ("AP", "-1"), ("DP", "x")])
+@pytest.mark.parametrize(
+    ("field", "value"), [("CON", "-5"), ("max CON", "0"), ("AP", "-1"), ("DP", "x")]
+)
 def test_an_impossible_edit_is_refused(party, field, value):
     with pytest.raises(Refusal):
         party.do(Edit("Greta", field, value))
+
+
+def test_a_long_sheet_pages_and_loses_nothing(party):
+    relics = [f"Finger bone of saint number {number}." for number in range(150)]
+    party.set("Greta", items=[Item(label=relic) for relic in relics])
+    pages = paginate(party.do(ShowSheet(), ANN).events)
+    whole = "".join(line for page in pages for line in page.lines)
+    assert len(pages) > 1 and all(relic in whole for relic in relics)
