@@ -95,7 +95,13 @@ def test_a_new_skill_replaces_the_second_roll(party):
     choose(party, "first", "influence")
     choose(party, "second", "new")
     choose(party, "skill", "swim", [3, 4])
-    assert party["Greta"].skills == dict(influence=7, etiquette=6, gossip=6, wit=6, swim=1)
+    assert party["Greta"].skills == {
+        "influence": 7,
+        "etiquette": 6,
+        "gossip": 6,
+        "wit": 6,
+        "swim": 1,
+    }
 
 
 @pytest.mark.parametrize(
@@ -112,9 +118,11 @@ def test_only_two_sixes_and_four_fives(party, abilities, legal):
 
 
 def test_skills_stop_at_twelve_nine_and_six(party):
-    others = dict(swim=6, climb=5, flee=6, mimic=6, juggle=6)
+    others = {"swim": 6, "climb": 5, "flee": 6, "mimic": 6, "juggle": 6}
     party.set(
-        "Greta", half_ap=10, skills=dict(influence=12, etiquette=9, gossip=11, wit=8) | others
+        "Greta",
+        half_ap=10,
+        skills={"influence": 12, "etiquette": 9, "gossip": 11, "wit": 8} | others,
     )
     assert "Influence" not in offered(party.do(Advance(), ANN))
     assert offered(choose(party, "first", "STR")) == ["Wit", "Climb"]
@@ -138,7 +146,7 @@ def test_ap_lost_while_choosing_cannot_be_spent(party):
 
 
 def test_training_rolls_three_dice_within_the_cap(party):
-    party.set("Greta", skills=dict(influence=6, etiquette=9, gossip=6, wit=6))
+    party.set("Greta", skills={"influence": 6, "etiquette": 9, "gossip": 6, "wit": 6})
     with party.editing(dice=[2, 2, 3, 2, 2, 2, 6, 6, 6]) as table:
         hero = named(table, Creature, "Greta")
         assert [train(table, hero, id) for id in ("wit", "gossip", "etiquette")] == [1, 0, 0]

@@ -34,7 +34,7 @@ async def test_a_character_is_made_in_seven_taps_and_through_a_restart(table):
     assert "Serves Judaism, then Nuremberg" in sheet
     rolled = next(line for line in first.text.splitlines() if line.startswith("STR"))
     assert all(score in sheet for score in rolled.split(" · "))
-    assert "Nuremberg" not in await table.seen_by("bob")
+    assert "Nuremberg" not in table.seen_by("bob")
 
 
 async def test_a_paper_character_plays_once_approved(table):
@@ -106,7 +106,7 @@ async def test_awards_lead_to_advancement_and_keep_allegiance_secret(table):
     assert "Greta gains in PER and Riding" in await table.say("ann: [Riding]")
     assert "needs 5" in await table.say("bob: /char advance")
     await table.play("gm: /gm edit who:Greta field:DP value:12\nbob: /char sheet who:Greta")
-    seen = await table.seen_by("bob")
+    seen = table.seen_by("bob")
     assert not any(secret in seen for secret in ("Sweden", "Love", "DP", "Heretic"))
 
 

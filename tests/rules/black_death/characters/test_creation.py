@@ -68,9 +68,15 @@ def test_each_score_is_rolled_as_the_book_says():
     answer(sitting, kit="keep")
     hero = sitting["Greta"]
     assert list(hero.abilities.values()) == [2, 6, 4, 5, 1, 3, 6]
-    assert hero.skills == dict(
-        fighting=11, endure=2, etiquette=5, riding=12, swim=1, dodge=4, wit=6
-    )
+    assert hero.skills == {
+        "fighting": 11,
+        "endure": 2,
+        "etiquette": 5,
+        "riding": 12,
+        "swim": 1,
+        "dodge": 4,
+        "wit": 6,
+    }
     assert (hero.money, hero.clothes) == (9 * 20 * GROSCHEN, 150 * GROSCHEN)
     assert (hero.allegiances, hero.religion) == (["Love", "Islam"], "Islam")
 
@@ -156,7 +162,13 @@ def test_a_paper_sheet_is_read_as_people_write_it():
     sitting.do(sheet, GM)
     hero = sitting["Greta"]
     assert list(hero.abilities.values()) == [4, 3, 5, 2, 4, 2, 1]
-    assert hero.skills == dict(fighting=9, carouse=0, endure=0, marksmanship=7, stealth=3)
+    assert hero.skills == {
+        "fighting": 9,
+        "carouse": 0,
+        "endure": 0,
+        "marksmanship": 7,
+        "stealth": 3,
+    }
     assert [(i.id or i.label, i.count) for i in hero.items][:2] == [("katzbalger", 1), ("torch", 3)]
     assert (hero.money, hero.half_ap, hero.dp, hero.luck) == (53 * GROSCHEN, 5, 5, 4)
     assert (hero.allegiances, hero.religion) == (["Sweden", "Catholicism"], "Catholicism")
