@@ -1,0 +1,1 @@
+"""The six-level OSR game. See docs/osr.md."""

@@ -1,0 +1,211 @@
+"""Gaining a level, and the skills and styles chosen with it."""
+
+from collections.abc import Callable
+from copy import deepcopy
+
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.events import Choice
+from rules.core.game import Chapter
+from rules.core.interview import Interview, conduct, open_draft
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Advance
+from rules.core.whom import acting
+from rules.core.words import counted, listed
+from rules.osr import arms, skills
+from rules.osr.creature import Creature, bonus_for, class_of, level_row
+from rules.osr.experience import earned_level
+from rules.osr.grimoire import Spell, column
+from rules.osr.preparation import PREPARE, Prepare, fitted, spell_names
+from rules.osr.tables import TOP_LEVEL, Skill, Style, Weapon
+
+SAVE_THEM = "save"
+# Given what the die is for and its sides. An interview's gives the same face every time.
+Die = Callable[[str, int], int]
+
+
+class Initiate(Action, frozen=True):
+    who = Who.NOBODY
+    persona: str
+    level: int
+
+
+def kept_dice(interview: Interview) -> Die:
+    return lambda key, sides: interview.roll(key, 1, sides)[0]
+
+
+def fresh_dice(table: Table) -> Die:
+    return lambda key, sides: table.dice.die(sides)
+
+
+def points_a_level(table: Table, character: Creature) -> int:
+    """Drain is ignored (OSR-POINTS)."""
+    return max(class_of(table, character).skill_points + bonus_for(character.scores["int"]), 1)
+
+
+def styles_owed(table: Table, character: Creature) -> int:
+    picks = sum(level <= character.level for level in class_of(table, character).styles)
+    return max(picks - len(character.styles), 0)
+
+
+def learn_at_random(table: Table, character: Creature, level: int, die: Die) -> None:
+    """Rolls among those not yet known, which is the same as rerolling a repeat."""
+    unknown = [s.id for s in column(table.book, "arcane", level) if s.id not in character.known]
+    if unknown:
+        character.known.append(unknown[die(f"spell{len(unknown)}.{level}", len(unknown)) - 1])
+
+
+def gain_level(table: Table, character: Creature, die: Die) -> None:
+    calling = class_of(table, character)
+    before, most = calling.places(character.level), character.max_hp
+    character.level += 1
+    character.xp = max(character.xp, level_row(table, character).xp)
+    character.hit_dice.append(die(f"hp{character.level}", calling.hit_die))
+    if character.hp > 0:
+        character.hp += character.max_hp - most
+    character.points += points_a_level(table, character)
+    if calling.magic == "arcane":
+        # The master grants a spell for each place added to the table (OSR-INITIATE).
+        for level, count in enumerate(calling.places(character.level), 1):
+            for _ in range(count - sum(before[level - 1 : level])):
+                learn_at_random(table, character, level, die)
+    character.prepared = fitted(table, character, character.prepared)
+
+
+def _skill_choice(character: Creature, skill: Skill) -> Choice:
+    points, bonus = skills.points_in(character, skill), bonus_for(character.scores[skill.ability])
+    now, then = skills.odds(points + bonus if points else 0), skills.odds(points + 1 + bonus)
+    warning = "Still no chance, with that ability. " if points + 1 + bonus <= 0 else ""
+    return Choice(skill.id, f"{skill.name}: {now} → {then}", warning + skill.text)
+
+
+def spend_points(table: Table, interview: Interview, character: Creature) -> list[str]:
+    """Returns the skills raised."""
+    open_to = [table.book[Skill][id] for id in class_of(table, character).skills]
+    raised: list[str] = []
+    while character.points:
+        # Suggest a spread over the class's likeliest skills, passing over hopeless ones.
+        likely = [s for s in open_to if bonus_for(character.scores[s.ability]) >= 0] or open_to
+        suggested = min(likely[:3], key=lambda skill: character.skills.get(skill.id, 0))
+        choices = [_skill_choice(character, skill) for skill in sorted(open_to, key=lambda s: s.name)]
+        choices.append(Choice(SAVE_THEM, "Save the rest", "Spend them later with /char advance."))
+        prompt = f"Raise a skill: {counted(character.points, 'point')} to spend"
+        chosen = interview.ask(f"skill{len(raised)}", prompt, choices, suggested.id)
+        if chosen == SAVE_THEM:
+            break
+        character.skills[chosen] = character.skills.get(chosen, 0) + 1
+        character.points -= 1
+        raised.append(table.book[Skill][chosen].name)
+        interview.show(f"A point in {raised[-1]}")
+    return raised
+
+
+def pick_styles(table: Table, interview: Interview, character: Creature) -> list[str]:
+    """Returns the styles taken."""
+    styles, weapons = table.book[Style], table.book[Weapon]
+    taken = []
+    for _ in range(styles_owed(table, character)):
+        number = len(character.styles)
+        open_to = [style for style in styles if style.repeats or style.id not in character.styles]
+        style = interview.ask_entry(f"style{number}", "Choose a combat style", open_to, styles["specialization"])
+        taken.append(style.name)
+        if style.id == "specialization":
+            usable = [weapon for weapon in weapons if not arms.objection(table, character, weapon)]
+            choices = [Choice(w.id, w.name, f"{w.damage}, {w.cost}") for w in usable]
+            usual = character.hand or class_of(table, character).kit[0][0]
+            usual = usual if weapons[usual] in usable else usable[0].id
+            weapon = interview.ask(f"weapon{number}", "Specialize in which weapon?", choices, usual)
+            character.specialties.append(weapon)
+            taken[-1] += f" ({weapons[weapon].name})"
+        character.styles.append(style.id)
+        interview.show(taken[-1])
+    return taken
+
+
+def _may_rise(table: Table, character: Creature) -> bool:
+    return earned_level(table, character) > character.level
+
+
+def _uninitiated(table: Table, character: Creature) -> bool:
+    return class_of(table, character).magic == "arcane" and character.initiated <= character.level
+
+
+def advance(table: Table, action: Advance) -> None:
+    character = acting(table, Creature, action.actor)
+    if not character.calling:
+        raise Refusal(f"{character.name} has no class, and gains no levels.")
+    if _may_rise(table, character) and _uninitiated(table, character):
+        _seek_initiation(table, character)
+    elif _may_rise(table, character) or character.points or styles_owed(table, character):
+        conduct(table, open_draft(table, "rise", character.id))
+    elif character.level == TOP_LEVEL:
+        raise Refusal(f"{character.name} is at level {TOP_LEVEL}, and there is none higher.")
+    else:
+        needed = class_of(table, character).levels[character.level].xp - character.xp
+        raise Refusal(f"{character.name} needs {needed:,} more XP for level {character.level + 1}.")
+
+
+def _seek_initiation(table: Table, character: Creature) -> None:
+    table.headline(f"{character.name} must be initiated first")
+    table.note("I have asked the GM.")
+    offers.lapse(table, "initiation", character)
+    with table.announcing():
+        table.headline(f"{character.name} seeks initiation")
+        text = f"Level {character.level + 1} needs a master: another Occultiste, or a spirit."
+        choices = {"GM: initiate": Initiate(character.id, character.level + 1), "GM: not yet": None}
+        offers.offer(table, "initiation", text, choices, about=character, for_gm=True)
+
+
+def initiate(table: Table, action: Initiate) -> None:
+    character = table.get(Creature, action.persona)
+    character.initiated = action.level
+    table.headline(f"{character.name} is initiated into level {action.level}", "good")
+    table.ping(character)
+    table.button(f"Level up: {character.name}", Advance(character.id), main=True)
+
+
+def _interview(table: Table, interview: Interview) -> None:
+    before = acting(table, Creature, interview.subject)
+    # Work on a copy, since the interview may stop at any question.
+    character = deepcopy(before)
+    calling = class_of(table, character)
+    lines = []
+    if _may_rise(table, character) and not _uninitiated(table, character):
+        gain_level(table, character, kept_dice(interview))
+        row, con = level_row(table, character), character.bonus("con")
+        roll = f"d{calling.hit_die} = {character.hit_dice[-1]}" + (f", {con:+} CON" if con else "")
+        lines.append(f"Maximum HP {before.max_hp} → {character.max_hp} ({roll})")
+        lines.append(f"Attack +{row.attack} · Fort {row.fortitude}, Ref {row.reflex}, Will {row.will}")
+        if gains := calling.gains(table.book, character.level):
+            lines.append(f"Gains: {listed(gains)}")
+        for id in character.known[len(before.known) :]:
+            lines.append(f"The master teaches {table.book[Spell][id].name}.")
+        for line in lines:
+            interview.show(line)
+    chosen = pick_styles(table, interview, character) + spend_points(table, interview, character)
+    table.put(character)
+    risen = character.level > before.level
+    title = f"{character.name} {'reaches' if risen else 'trains at'} level {character.level}"
+    table.headline(title, "good")
+    for line in lines:
+        table.note(line)
+    if chosen:
+        table.note(f"Chosen: {listed(chosen)}")
+    if character.points:
+        table.note(f"{counted(character.points, 'skill point')} saved.")
+    if risen and character.prepared:
+        table.note(f"Spells: {spell_names(table, character.prepared)}")
+        table.button(PREPARE, Prepare(character.id))
+    if _may_rise(table, character):
+        table.button("Level up again", Advance(character.id), main=True)
+    if risen:
+        with table.announcing():
+            table.headline(title, "good")
+
+
+CHAPTER = Chapter(
+    entries=[Style],
+    handlers={Advance: advance, Initiate: initiate},
+    interviews={"rise": _interview},
+)

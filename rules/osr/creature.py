@@ -1,0 +1,155 @@
+"""Characters, hirelings and foes as they are stored, and the numbers that follow from that."""
+
+from collections.abc import Container, Iterator
+from typing import Annotated
+
+from msgspec import Meta
+
+from rules.core import pack
+from rules.core.conditions import lift
+from rules.core.documents import FOE, Condition, Document, Persona
+from rules.core.effects import Source, Term, modifiers
+from rules.core.table import Table
+from rules.osr.bestiary import Breed, Hireling, Monster, Tag
+from rules.osr.tables import TOP_LEVEL, Ability, CharacterClass, Feature, Level, Status
+
+LOWEST_SCORE, HIGHEST_SCORE = 3, 18
+# By score, from 3 (OSR-BONUS).
+_BONUS = (-3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
+
+Count = Annotated[int, Meta(ge=0, le=99)]
+
+
+def bonus_for(score: int) -> int:
+    return _BONUS[max(score - LOWEST_SCORE, 0)]
+
+
+class Item(pack.Item, kw_only=True):
+    worth: int = 0  # a treasure's, which only the GM and an appraiser know
+
+
+class Party(Document, kw_only=True):
+    kind = "party"
+    chest: list[Item] = []
+    purse: int = 0
+    base_days: int = 0  # of rest at a home base, still to come
+    astray: bool = False  # half a day has been lost on the road
+    comfortless: list[str] = []  # who gets no good of tonight's sleep
+
+
+class Creature(Persona, kw_only=True):
+    calling: str = ""  # a character's class
+    breed: str = ""  # anyone else's line in the bestiary
+    level: Annotated[int, Meta(ge=1, le=TOP_LEVEL)] = 1
+    xp: int = 0
+    scores: dict[Ability, Annotated[int, Meta(ge=LOWEST_SCORE, le=HIGHEST_SCORE)]] = {}
+    drained: dict[Ability, Count] = {}
+    hit_dice: list[int] = []  # as rolled, since Constitution can change (OSR-HP)
+    hp: int = 0
+    extra_hp: int = 0  # this and the next are the GM's adjustments
+    extra_ac: int = 0
+    fell: int | None = None  # the minute at which hit points went below 0
+    hurt: int | None = None  # the minute of the last wound that first aid hasn't been tried on
+    engaged: int = 0  # the fight in which they came to blows
+    morale: int = 0
+    tags: list[Tag] = []
+    skills: dict[str, Count] = {}
+    points: int = 0  # skill points saved
+    styles: list[str] = []
+    specialties: list[str] = []  # a weapon for each pick of Weapon specialization
+    pack: list[Item] = []
+    purse: int = 0
+    hand: str = ""
+    off_hand: str = ""
+    armor: str = ""
+    allowed: list[str] = []  # forbidden gear that the GM has waved through
+    known: list[str] = []  # an Occultiste's spells
+    prepared: list[str] = []  # today's prayers, or the repertoire
+    tomorrow: list[str] = []  # what replaces them at dawn
+    cast: list[str] = []  # since dawn
+    initiated: int = 0  # the level that an Occultiste's master has opened
+    images: int = 0
+
+    @property
+    def is_foe(self) -> bool:
+        """A foe's numbers are the GM's."""
+        return self.id.startswith(FOE)
+
+    def score(self, ability: Ability) -> int:
+        return max(self.scores.get(ability, 10) - self.drained.get(ability, 0), LOWEST_SCORE)
+
+    def bonus(self, ability: Ability) -> int:
+        return bonus_for(self.score(ability))
+
+    def term(self, ability: Ability) -> list[Term]:
+        bonus = self.bonus(ability) if self.scores else 0
+        return [(ability.upper(), bonus)] if bonus else []
+
+    @property
+    def max_hp(self) -> int:
+        con = self.bonus("con")
+        return max(sum([max(die + con, 1) for die in self.hit_dice]) + self.extra_hp, 1)
+
+
+def class_of(table: Table, creature: Creature) -> CharacterClass:
+    """Those with no class save as a Guerrier (OSR-MONSTER)."""
+    return table.book[CharacterClass][creature.calling or "guerrier"]
+
+
+def breed_of(table: Table, creature: Creature) -> Breed:
+    if creature.master:
+        return table.book[Hireling][creature.breed]
+    return table.book[Monster][creature.breed]
+
+
+def level_row(table: Table, creature: Creature) -> Level:
+    return class_of(table, creature).levels[creature.level - 1]
+
+
+def hd_of(table: Table, creature: Creature) -> int:
+    return breed_of(table, creature).hd if creature.breed else creature.level
+
+
+def attack_bonus(table: Table, creature: Creature) -> int:
+    return min(hd_of(table, creature), 8) if creature.breed else level_row(table, creature).attack
+
+
+def rank(table: Table, creature: Creature, feature: str) -> int:
+    """0 without the feature, 1 with it, and 2 once it has improved."""
+    return sum(at <= creature.level for at in class_of(table, creature).features.get(feature, ()))
+
+
+def features(table: Table, creature: Creature) -> list[Feature]:
+    gained = class_of(table, creature).features
+    return [table.book[Feature][id] for id, at in gained.items() if at[0] <= creature.level]
+
+
+def statuses(table: Table, creature: Creature) -> Iterator[tuple[Condition, Status]]:
+    for condition in list(creature.conditions):
+        if condition.trait:
+            yield condition, table.book[Status][condition.trait]
+
+
+def influences(table: Table, creature: Creature) -> list[Source]:
+    return [*(status for _, status in statuses(table, creature)), *creature.conditions]
+
+
+def swayed(table: Table, creature: Creature, to: str, tags: Container[str] = ()) -> list[Term]:
+    """What conditions add to a roll or a number."""
+    return modifiers(influences(table, creature), (to,), tags) if creature.conditions else []
+
+
+def condition_of(table: Table, status: str) -> Condition:
+    return Condition(name=table.book[Status][status].name, trait=status)
+
+
+def end(table: Table, creature: Creature, *traits: str, quietly: bool = False) -> bool:
+    """Lift any of these conditions, and say whether there was one."""
+    borne = [condition for condition in creature.conditions if condition.trait in traits]
+    for condition in borne:
+        lift(table, creature, condition, quietly=quietly)
+    return bool(borne)
+
+
+def is_person(creature: Creature) -> bool:
+    return bool(creature.calling) or "person" in creature.tags

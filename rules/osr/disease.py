@@ -1,0 +1,125 @@
+"""Disease: a Fortitude save, and an effect that the GM sets (OSR-TRAVEL)."""
+
+from rules.core.action import Action, Who
+from rules.core.conditions import after, described, impose, lift
+from rules.core.dice import Formula
+from rules.core.documents import Condition
+from rules.core.effects import Modifier
+from rules.core.events import Choice
+from rules.core.game import Chapter, Moment
+from rules.core.names import clean, one_of
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Expose, Infect, SickList
+from rules.core.whom import acting, named, several
+from rules.core.words import listed
+from rules.osr import health
+from rules.osr.creature import Creature
+from rules.osr.rolls import roll_save, throw
+
+ILLS = ("diseased", "wasting")
+PENALTIES = {
+    "−2 to hit": Modifier(to="attack", value=-2),
+    "−2 to saves": Modifier(to="save", value=-2),
+    "−1 to skills": Modifier(to="skill", value=-1),
+}
+PASSES, FATAL, CURED = "Passes in 2d6 days", "Fatal in 2d12 days", "Cured"
+COURSES = (*PENALTIES, PASSES, FATAL, CURED)
+COMMON_ILLS = ("Fever", "Flux", "Plague", "Pox", "Festering wound")
+
+
+class SetCourse(Action, frozen=True):
+    who = Who.GM
+    repeatable = True
+    persona: str
+    course: str = ""
+
+
+def _ills(creature: Creature) -> list[Condition]:
+    return [condition for condition in creature.conditions if condition.trait in ILLS]
+
+
+def _ask_the_gm(table: Table, patient: Creature) -> None:
+    choices = (Choice(course, course) for course in COURSES)
+    table.menu(f"GM: its effect on {patient.name}", SetCourse(patient.id), "course", choices)
+
+
+def _sicken(table: Table, patients: list[Creature], typed: str) -> None:
+    name = clean(typed, "disease's name")
+    for place, patient in enumerate(patients):
+        if all(ill.name != name for ill in _ills(patient)):
+            impose(table, patient, Condition(name=name, trait="diseased"), quietly=True)
+        if place < 3:
+            _ask_the_gm(table, patient)
+    if patients:
+        table.lead(f"{name} takes {listed(patient.name for patient in patients)}", "grim")
+        table.note("The GM sets its effect here, or later with /disease who.", "small")
+    else:
+        table.lead(f"{name} takes nobody", "good")
+
+
+def expose(table: Table, action: Expose) -> None:
+    meant = several(table, Creature, action.whom) if action.whom else [acting(table, Creature)]
+    exposed = [acting(table, Creature, creature.id) for creature in meant]
+    sick = [c for c in exposed if not roll_save(table, c, "fortitude", "disease").passed]
+    _sicken(table, sick, action.exposure)
+
+
+def infect(table: Table, action: Infect) -> None:
+    if not action.whom:
+        raise Refusal("Say who falls ill, in “who”.")
+    _sicken(table, several(table, Creature, action.whom), action.disease)
+
+
+def set_course(table: Table, action: SetCourse) -> None:
+    patient = named(table, Creature, action.persona)
+    if not _ills(patient):
+        raise Refusal(f"{patient.name} is no longer sick.")
+    ill, course = _ills(patient)[-1], one_of(action.course, COURSES, "effect")
+    table.headline(f"{patient.name}'s {ill.name}: {course.lower()}")
+    if course == CURED:
+        lift(table, patient, ill, quietly=True)
+    elif course in PENALTIES:
+        ill.effects = list(dict.fromkeys([*ill.effects, PENALTIES[course]]))
+    else:
+        ill.trait, sides = ("wasting", 12) if course == FATAL else ("diseased", 6)
+        ill.until = after(table, days=throw(table, "Days", Formula(2, sides)))
+
+
+def sick_list(table: Table, action: SickList) -> None:
+    meant = several(table, Creature, action.whom) if action.whom else table.company(Creature)
+    sick = [creature for creature in meant if _ills(creature)]
+    table.headline("The sick list" if sick else "Nobody is sick")
+    for patient in sick:
+        for ill in _ills(patient):
+            effects = [name for name, penalty in PENALTIES.items() if penalty in ill.effects]
+            effects += ["fatal unless cured"] * (ill.trait == "wasting")
+            table.note(", ".join([f"{patient.name}: {described(table, ill)}", *effects]))
+    for patient in sick[:3] if table.person.is_gm else ():
+        _ask_the_gm(table, patient)
+    if not sick:
+        table.note("Name an “exposure” to roll a Fortitude save against it.")
+
+
+def _warn(table: Table) -> None:
+    tomorrow = after(table, days=1)
+    for patient in table.company(Creature):
+        for ill in _ills(patient):
+            if ill.trait == "wasting" and ill.until is not None and ill.until <= tomorrow:
+                table.halt(f"{patient.name} will die of {ill.name} within a day, unless cured.")
+
+
+def _succumb(table: Table, patient: Creature, ill: Condition) -> None:
+    health.set_hp(table, patient, min(patient.hp, health.DEAD), ill.name)
+    table.halt(f"{ill.name} has run its course in {patient.name}.")
+
+
+CHAPTER = Chapter(
+    handlers={SickList: sick_list, Expose: expose, Infect: infect, SetCourse: set_course},
+    hooks={Moment.EVE: _warn},
+    endings={"wasting": _succumb},
+    suggestions={
+        "exposure": lambda table, filled: COMMON_ILLS,
+        "disease": lambda table, filled: COMMON_ILLS,
+    },
+)

@@ -1,0 +1,84 @@
+"""Experience and the GM's awards (OSR-XP)."""
+
+from collections.abc import Mapping, Sequence
+
+from rules.core.game import Chapter
+from rules.core.names import one_of
+from rules.core.overrule import adjusted
+from rules.core.purse import split
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Advance, Award
+from rules.core.whom import several
+from rules.osr.creature import Creature, class_of
+from rules.osr.tables import COINS, GP, TOP_LEVEL
+
+MOST_XP = 10**7
+AWARDS = {
+    "XP": "XP, split evenly",
+    "XP each": "XP each: the whole amount to everyone",
+    "Treasure": "Treasure brought home: the coin, and 1 XP a gp, split evenly",
+    "Gold": "Gold alone, split evenly",
+}
+
+
+def earned_level(table: Table, character: Creature) -> int:
+    return sum(row.xp <= character.xp for row in class_of(table, character).levels)
+
+
+def gain_xp(table: Table, character: Creature, xp: int) -> None:
+    """One award brings one level at most."""
+    rows = class_of(table, character).levels
+    level = max(earned_level(table, character), character.level)
+    ceiling = rows[level + 1].xp - 1 if level + 1 < TOP_LEVEL else MOST_XP
+    before, character.xp = character.xp, min(character.xp + xp, ceiling)
+    why = "one level for each award" if character.xp < before + xp else ""
+    table.changed(character, "XP", f"{before:,}", f"{character.xp:,}", why)
+    if earned_level(table, character) > character.level:
+        table.button(f"Level up: {character.name}", Advance(character.id), main=True)
+
+
+def share_xp(table: Table, characters: Sequence[Creature], xp: int) -> None:
+    for character, share in zip(characters, split(xp, len(characters)), strict=True):
+        gain_xp(table, character, share)
+
+
+def pay(table: Table, creature: Creature, amount: int, why: str = "") -> None:
+    """Into a purse or, if negative, out of it."""
+    before = creature.purse
+    if before + amount < 0:
+        cost, purse = COINS.show(-amount), COINS.show(before)
+        raise Refusal(f"That comes to {cost}, and {creature.name} has {purse}.")
+    creature.purse = COINS.checked(before + amount)
+    table.changed(creature, "purse", COINS.show(before), COINS.show(creature.purse), why)
+
+
+def share_coin(table: Table, characters: Sequence[Creature], amount: int) -> None:
+    for character, share in zip(characters, split(amount, len(characters)), strict=True):
+        pay(table, character, share)
+
+
+def award(table: Table, action: Award) -> None:
+    kind = one_of(action.what, AWARDS, "award")
+    earners = several(table, Creature, action.whom or "party")
+    if others := [earner.name for earner in earners if not earner.calling]:
+        raise Refusal(f"Only characters take awards, and {others[0]} isn't one.")
+    if not action.amount.strip():
+        raise Refusal("Say how much in “amount”, such as 500.")
+    if kind in ("Treasure", "Gold"):
+        coin = COINS.parse(action.amount)
+        table.headline(f"{kind}: {COINS.show(coin)}", "good")
+        share_coin(table, earners, coin)
+        if kind == "Treasure":
+            share_xp(table, earners, coin // GP)
+        return
+    xp = adjusted(action.amount.lower().replace(",", "").removesuffix("xp"), 0, 1, MOST_XP)
+    table.headline(f"{xp:,} {kind}", "good")
+    share_xp(table, earners, xp * len(earners) if kind == "XP each" else xp)
+
+
+def suggest_awards(table: Table, filled: Mapping[str, str]) -> list[tuple[str, str]]:
+    return [(label, name) for name, label in AWARDS.items()]
+
+
+CHAPTER = Chapter(handlers={Award: award}, suggestions={"award": suggest_awards})

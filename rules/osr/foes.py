@@ -1,0 +1,185 @@
+"""Foes entered in one line, and kept for the campaign (OSR-MONSTER)."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+
+from rules.core import limits
+from rules.core.dice import formula
+from rules.core.forecast import Forecast
+from rules.core.game import Chapter
+from rules.core.lookup import show_entry
+from rules.core.muster import StartFight
+from rules.core.names import clean, slug
+from rules.core.paper import recognised
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import MakeFoe
+from rules.core.words import listed, shortened
+from rules.osr.bestiary import FEARLESS, MOST_ATTACKS, TAGS, Breed, Monster
+from rules.osr.creature import Creature
+from rules.osr.tables import TOP_LEVEL
+
+EXAMPLE = "HD 4+1, AC 14, damage 2d6, morale 10"
+MOST_KINDS = 500
+USUAL_MORALE = 7
+
+_HD = r"(1/2|½|\d{1,2}(?:d\d{1,2})?(?:[+-]\d{1,2})?)(\**)"
+_DICE = r"(?:\d{1,2} ?[x×] ?)?(?:\d{0,2}d\d{1,3}(?:[+-]\d{1,3})?|\d{1,3})"
+_DAMAGE = rf"({_DICE}(?: ?/ ?{_DICE})*)"
+_END = r"(?!\w)"
+_PARTS = {
+    name: re.compile(rf"(?<!\w){pattern}{_END}")
+    for name, pattern in {
+        "hd": rf"(?:hd|hit dice) ?{_HD}",
+        "hp": r"(?:hp|hit points) ?(\d{1,4})",
+        "descending": r"(?:dac|descending ac) ?(-?\d{1,2})",
+        "basic_fantasy": r"(?:bf ?ac|basic fantasy ac) ?(\d{1,2})",
+        # Old-School Essentials prints both: AC 7 [12].
+        "ac": r"(?:a?ac|armou?r class) ?(?:-?\d ?\[)?(\d{1,2})\]?",
+        "damage": rf"(?:damage|dmg|dam) ?{_DAMAGE}",
+        "morale": r"(?:morale|ml) ?(\d{1,2})",
+        "specials": r"specials? ?(\d{1,2})",
+        "tags": f"({'|'.join(TAGS)})",
+    }.items()
+}
+_BARE = re.compile(rf"({_HD})[, ]+(\d{{1,2}})[, ]+{_DAMAGE}(?:[, ]+(\d{{1,2}}){_END})?")
+_HD_LAST = re.compile(rf"^{_HD} ?hd\b")
+_STATS_BEGIN = re.compile(
+    rf"(?i)(?<!\w)(?:(?:hd|hit dice|[ad]?ac|hp|dmg|damage)\W*\d|{_HD}(?: ?hd\b|[, ]+\d))|\bhd\W*½"
+)
+
+
+def _tidy(line: str) -> str:
+    text = " ".join(re.sub(r"[:=()]", " ", line.lower().replace("−", "-")).split())
+    text = _HD_LAST.sub(r"hd \1\2", re.sub(r"(?<=\d) ?([+-]) ?(?=\d)", r"\1", text))
+    if bare := _BARE.match(text):
+        morale = f" morale {bare[6]}" if bare[6] else ""
+        return f"hd {bare[1]} ac {bare[4]} damage {bare[5]}{morale} {text[bare.end() :]}"
+    return text
+
+
+def _hit_dice(text: str) -> str:
+    if text in ("1/2", "½", "0"):
+        return "1d4"
+    return str(formula(text if "d" in text else re.sub(r"^\d+", r"\g<0>d8", text)))
+
+
+def _attacks(text: str) -> list[str]:
+    attacks = []
+    for part in text.split("/"):
+        times, _, dice = part.replace("×", "x").rpartition("x")
+        attacks += [str(formula(dice))] * int(times or 1)
+    if not 1 <= len(attacks) <= MOST_ATTACKS:
+        raise Refusal(f"A foe has 1 to {MOST_ATTACKS} attacks. Write them like 1d4/1d4/1d8.")
+    return attacks
+
+
+def read_line(line: str) -> dict[str, Any]:
+    """The fields that a line gives. Every word must be understood, so none is dropped unseen."""
+    text = _tidy(clean(line, "line", limits.TEXT))
+    fields: dict[str, Any] = {}
+    for name, pattern in _PARTS.items():
+        found = pattern.findall(text)
+        text = pattern.sub(" ", text)
+        if not found:
+            continue
+        if name == "tags":
+            fields["tags"] = list(dict.fromkeys(found))
+        elif found[1:] or (name in ("ac", "basic_fantasy") and "ac" in fields):
+            raise Refusal(f"That line gives one number twice. Write it like: {EXAMPLE}.")
+        elif name == "hd":
+            dice, stars = found[0]
+            fields |= {"hit_dice": _hit_dice(dice), "hp": 0}
+            fields |= {"specials": len(stars)} if stars else {}
+        elif name == "damage":
+            fields["damage"] = _attacks(found[0])
+        elif name == "descending":
+            fields["ac"] = 19 - int(found[0])  # OSR-AC
+        elif name == "basic_fantasy":
+            fields["ac"] = int(found[0]) - 1
+        else:
+            fields[name] = int(found[0])
+    if rest := text.strip(" ,;.|·"):
+        raise Refusal(
+            f"I can't read “{shortened(' '.join(rest.split()), 40)}”. Write a foe like: {EXAMPLE}. "
+            f"You may add HP 9, specials 1, or the tags {listed(TAGS)}."
+        )
+    return fields
+
+
+def _enter(table: Table, typed: str, line: str, like: Monster | None) -> Monster:
+    name = clean(typed, limit=limits.NAME - len(" 500"))
+    monsters = table.book[Monster]
+    known = monsters.names.exactly(name)
+    fields: dict[str, Any] = {"morale": USUAL_MORALE}
+    if model := like or (known[0] if known else None):
+        numbers = Breed.__struct_fields__[Breed.__struct_fields__.index("hit_dice") :]
+        fields |= msgspec.to_builtins({field: getattr(model, field) for field in numbers})
+    fields |= read_line(line) if line.strip() else {}
+    wanted = {"hit_dice": "Hit Dice", "ac": "AC", "damage": "damage"}
+    if missing := [label for field, label in wanted.items() if field not in fields]:
+        raise Refusal(f"{name} still needs {listed(missing)}. Write a foe like: {EXAMPLE}.")
+    if not (2 <= fields["morale"] <= FEARLESS and 0 <= fields["ac"] <= 40):
+        raise Refusal(f"Morale runs from 2 to {FEARLESS}, and AC from 0 to 40. Check the line.")
+    if not known and len(monsters) >= MOST_KINDS:
+        raise Refusal(f"A campaign keeps {MOST_KINDS} kinds of foe. Reuse an old one's name.")
+    id, name = (known[0].id, known[0].name) if known else (slug(name), name)
+    table.brew({Monster.file: {id: {"name": name, **fields}}})
+    return table.book[Monster][id]
+
+
+def _find(table: Table, typed: str) -> Monster:
+    monsters = table.book[Monster]
+    if found := recognised(typed, monsters.names):
+        return found
+    if stats := _STATS_BEGIN.search(typed[: limits.TEXT]):
+        name = typed[: stats.start()].strip(" ,;:(-–—") or "Foe"
+        return _enter(table, name, typed[stats.start() :], None)
+    try:
+        return monsters.find(typed)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Or give a new foe in a line: Ogre, {EXAMPLE}.") from None
+
+
+def make_foe(table: Table, action: MakeFoe) -> None:
+    if action.stats or action.like:
+        like = table.book[Monster].find(action.like) if action.like else None
+        monster = _enter(table, action.name, action.stats, like)
+    else:
+        monster = _find(table, action.name)
+    show_entry(table, monster)
+    if monster.ac < 10:
+        table.note("AC ascends from 10 here. For a descending one, write DAC.", "bold")
+    table.note("Kept for this campaign. Players can't see it.", "small")
+    if len(monster.id.encode()) <= limits.NAME:
+        table.button("Forecast one", Forecast(monster.id))
+        table.button("Fight one", StartFight(monster.id))
+
+
+def hatch(table: Table, breed: Breed) -> Creature:
+    dice, sides, plus = formula(breed.hit_dice)
+    hp = breed.hp or max(table.dice.total(dice, sides) + plus, 1)
+    return Creature(
+        name=breed.name,
+        breed=breed.id,
+        level=min(max(breed.hd, 1), TOP_LEVEL),
+        hit_dice=[hp],
+        hp=hp,
+        morale=breed.morale,
+        tags=list(breed.tags),
+    )
+
+
+def muster(table: Table, typed: str) -> Creature:
+    return hatch(table, _find(table, typed))
+
+
+def suggest_foes(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for monster in table.book[Monster] if table.person.is_gm else ():
+        yield shortened(f"{monster.name}: {monster.line}", 100), monster.name
+
+
+CHAPTER = Chapter(entries=[Monster], handlers={MakeFoe: make_foe}, suggestions={"foe": suggest_foes})

@@ -1,0 +1,237 @@
+"""Wounds, healing, dying and waking."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rules.core import limits, offers, pack
+from rules.core.action import Action, Who
+from rules.core.conditions import after, impose
+from rules.core.documents import MINUTES_A_DAY
+from rules.core.effects import Term
+from rules.core.events import Drew
+from rules.core.fight import Fight, other
+from rules.core.game import Chapter
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.turns import leave
+from rules.core.words import counted
+from rules.osr.creature import LOWEST_SCORE, Creature, Party, condition_of, end, statuses
+from rules.osr.rolls import discreetly, roll_save
+from rules.osr.tables import ABILITIES, TURN, Status
+
+DEAD = -10
+
+
+class Fate(Action, frozen=True):
+    who = Who.NOBODY
+    persona: str
+    dies: bool
+
+
+def hindrance(table: Table, creature: Creature) -> Status | None:
+    """The condition, if any, that keeps someone out of the fight."""
+    if creature.conditions:
+        for _, status in statuses(table, creature):
+            if status.leaves != "able" and (creature.is_foe or status.leaves != "won_over"):
+                return status
+    return None
+
+
+def is_down(table: Table, creature: Creature) -> bool:
+    if creature.hp <= 0 and not creature.condition("last_blow"):
+        return True
+    return hindrance(table, creature) is not None
+
+
+def is_fighting(table: Table, creature: Creature) -> bool:
+    return creature.hp > 0 and creature.standing == "active" and not hindrance(table, creature)
+
+
+def is_helpless(table: Table, creature: Creature) -> bool:
+    status = hindrance(table, creature)
+    return is_down(table, creature) and (creature.hp <= 0 or not status or status.leaves == "helpless")
+
+
+def is_dead(creature: Creature) -> bool:
+    return creature.standing == "dead" or creature.hp <= (0 if creature.is_foe else DEAD)
+
+
+def require_able(table: Table, creature: Creature) -> None:
+    if is_down(table, creature):
+        status = hindrance(table, creature)
+        state = status.name.lower() if status and creature.hp > 0 else wounds(table, creature)
+        raise Refusal(f"{creature.name} can't act ({state}). The GM can overrule that.")
+
+
+def enemies(table: Table, creature: Creature) -> Iterator[Creature]:
+    """Those still fighting on the other side."""
+    fight = table.find(Fight)
+    for id in fight.ids(other(fight.side_of(creature.id))) if fight else ():
+        if is_fighting(table, enemy := table.get(Creature, id)):
+            yield enemy
+
+
+def wounds(table: Table, creature: Creature) -> str:
+    if is_dead(creature):
+        return "slain" if creature.is_foe else "dead"
+    most = creature.max_hp
+    if creature.is_foe:
+        return "unhurt" if creature.hp >= most else "hurt" if creature.hp * 2 > most else "bloodied"
+    state = ", dying" if creature.hp < 0 else ", unconscious" if creature.hp == 0 else ""
+    return f"{creature.hp}/{most} HP{state}"
+
+
+def harm(table: Table, victim: Creature, damage: int, cause: str) -> None:
+    _move_hp(table, victim, victim.hp - damage, f"{damage} damage from {cause}")
+
+
+def heal(table: Table, patient: Creature, points: int, cause: str) -> None:
+    if is_dead(patient):
+        table.note(f"{patient.name} is past healing.")
+    elif patient.hp >= patient.max_hp:
+        table.note(f"{patient.name} has no wounds to heal.")
+    else:
+        set_hp(table, patient, min(patient.hp + points, patient.max_hp), cause)
+
+
+def set_hp(table: Table, creature: Creature, hp: int, cause: str) -> None:
+    if creature.hp <= DEAD < hp:
+        offers.lapse(table, "death", creature)
+    _move_hp(table, creature, hp, cause)
+
+
+def _move_hp(table: Table, creature: Creature, hp: int, cause: str) -> None:
+    before, creature.hp = creature.hp, hp
+    if not table.silent:
+        if creature.is_foe:
+            table.note(f"{creature.name} is {wounds(table, creature)}: {cause}.")
+        with discreetly(table, creature):
+            table.changed(creature, "HP", before, hp, cause)
+    if hp < before:
+        creature.hurt = table.calendar.now
+        if creature.conditions:
+            end(table, creature, "asleep", "concentrating")
+        if hp <= 0:
+            _fall(table, creature, before)
+    elif before < 0 <= hp and not creature.is_foe:
+        _wake(table, creature)
+    elif before == 0 < hp and not is_down(table, creature):
+        table.note(f"{creature.name} comes round.", "bold")
+
+
+def _fall(table: Table, creature: Creature, before: int) -> None:
+    if before > 0:
+        let_go(table, creature)
+        if _ties_with_the_turn(table, creature) and not hindrance(table, creature):
+            blow = condition_of(table, "last_blow")
+            blow.rounds, blow.through_turn = 1, True
+            impose(table, creature, blow, quietly=True)
+            table.note(f"Initiative is tied: {creature.name} still acts this round.")
+    if creature.is_foe:
+        return
+    if creature.hp < 0 <= before:
+        creature.fell = table.calendar.now
+    if creature.hp <= DEAD < before and not table.unattended:
+        text = f"{creature.name} is at {creature.hp} HP, which is death. The GM has the last word."
+        fates = {"Confirm death": Fate(creature.id, True), "Spare": Fate(creature.id, False)}
+        offers.offer(table, "death", text, fates, about=creature, for_gm=True, ping=True)
+    elif creature.hp > DEAD and before >= 0:
+        state = f"dying. Death comes at {DEAD} HP" if creature.hp else "unconscious"
+        table.note(f"{creature.name} is {state}.", "bold")
+
+
+def _ties_with_the_turn(table: Table, creature: Creature) -> bool:
+    """Tied initiative is simultaneous, so falling to a tie doesn't cost the turn (OSR-INIT)."""
+    fight = table.find(Fight)
+    if fight is None or fight.slot is None or fight.by_sides:
+        return False
+    later = fight.order[fight.at + 1 :]
+    return any(slot.rank == fight.slot.rank and creature.id in slot.ids for slot in later)
+
+
+def let_go(table: Table, creature: Creature) -> None:
+    """End a grapple, on both sides of it."""
+    for hold in [c for c in creature.conditions if c.trait in ("grappled", "grappling")]:
+        end(table, creature, hold.trait, quietly=True)
+        if partner := table.find(Creature, hold.source):
+            theirs = "grappling" if hold.trait == "grappled" else "grappled"
+            if (held := partner.condition(theirs)) and held.source == creature.id:
+                end(table, partner, theirs, quietly=True)
+
+
+def waking_modifier(minutes: int) -> list[Term]:
+    """The bands follow one another and don't add up (OSR-WAKEMOD)."""
+    if minutes <= TURN:
+        return [("within a turn", 2)]
+    if minutes <= 60:
+        return [("within an hour", 1)]
+    days = minutes // MINUTES_A_DAY
+    return [(f"{counted(days, 'day')} dying", -days)] if days else []
+
+
+def _wake(table: Table, creature: Creature) -> None:
+    """One save, on rising from below 0 (OSR-WAKE, OSR-SCAR)."""
+    now = table.calendar.now
+    minutes, creature.fell = now - (creature.fell or now), None
+    saved = roll_save(table, creature, "fortitude", extra=waking_modifier(minutes))
+    if saved.passed:
+        creature.hp = max(creature.hp, 1)
+        table.note(f"{creature.name} wakes with {creature.hp} HP, and can act.", "bold")
+        return
+    if creature.scores:
+        face = table.dice.die()
+        ability, name = list(ABILITIES.items())[face - 1]
+        table.tell(Drew("Scar", f"d6 = {face}", name))
+        before = creature.scores[ability]
+        with hardiness(table, creature):
+            creature.scores[ability] = max(before - saved.short_by, LOWEST_SCORE)
+            why = f"a lasting scar: failed by {saved.short_by}"
+            table.changed(creature, name, before, creature.scores[ability], why)
+    senseless = condition_of(table, "senseless")
+    senseless.until = after(table, minutes=TURN)
+    impose(table, creature, senseless)
+
+
+@contextmanager
+def hardiness(table: Table, creature: Creature) -> Iterator[None]:
+    """Around a change of ability: hit points follow their maximum, but never to 0 (OSR-DRAIN)."""
+    before = creature.max_hp
+    yield
+    if change := creature.max_hp - before:
+        if creature.hp > 0:
+            creature.hp = max(creature.hp + change, 1)
+        table.changed(creature, "maximum HP", before, creature.max_hp, f"now at {creature.hp}")
+
+
+def settle_fate(table: Table, action: Fate) -> None:
+    creature = table.get(Creature, action.persona)
+    if not action.dies:
+        table.headline(f"{creature.name} clings to life")
+        set_hp(table, creature, max(creature.hp, DEAD + 1), "spared by the GM")
+        return
+    table.headline(f"{creature.name} is dead", "grim")
+    depart(table, creature)
+    creature.standing = "dead"
+    for hireling in table.company(Creature):
+        if hireling.master == creature.id:
+            table.note(f"{hireling.name} has no master now, and leaves.")
+            depart(table, hireling)
+    if creature.is_character:
+        table.note("Their gear and coin go to the party chest. /char new makes a successor.")
+        table.ping(creature)
+
+
+def depart(table: Table, creature: Creature) -> None:
+    """Out of play, leaving their belongings to the party."""
+    party = table.the(Party)
+    party.purse, creature.purse = party.purse + creature.purse, 0
+    while creature.pack and len(party.chest) < limits.ITEMS:
+        pack.add(party.chest, creature.pack.pop(0))
+    creature.hand = creature.off_hand = creature.armor = ""
+    creature.standing = "retired"
+    offers.lapse(table, about=creature)
+    if (fight := table.find(Fight)) and fight.side_of(creature.id):
+        leave(table, fight, creature)
+
+
+CHAPTER = Chapter(handlers={Fate: settle_fate})

@@ -1,0 +1,65 @@
+"""Hiring help, and paying it."""
+
+from rules.core.documents import HENCHMAN
+from rules.core.game import Chapter, Moment
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.whom import name_is_taken
+from rules.core.words import counted, shortened
+from rules.osr import health
+from rules.osr.bestiary import FEARLESS, Hireling
+from rules.osr.creature import Creature
+from rules.osr.experience import pay
+from rules.osr.foes import hatch
+from rules.osr.tables import COINS
+
+# By Charisma bonus. A penalty allows none (OSR-HIRE).
+_MOST = {0: 1, 1: 2, 2: 3, 3: 5}
+
+
+def most(character: Creature) -> int:
+    return _MOST.get(character.bonus("cha"), 0)
+
+
+def serving(table: Table, character: Creature) -> list[Creature]:
+    hired = table.all(Creature, HENCHMAN)
+    return [h for h in hired if h.master == character.id and h.standing == "active"]
+
+
+def hire(table: Table, master: Creature, kind: Hireling, count: int) -> None:
+    if not master.calling:
+        raise Refusal("Only a character can take on hirelings.")
+    if not 1 <= count <= most(master) - len(serving(table, master)):
+        raise Refusal(
+            f"With Charisma {master.score('cha')}, {master.name} can keep "
+            f"{counted(most(master), 'hireling')}. /char retire dismisses one."
+        )
+    table.headline(f"{master.name} hires help", "good")
+    for _ in range(count):
+        hireling, number = hatch(table, kind), 1
+        while name_is_taken(table, name := f"{shortened(kind.name, 27)} {number}"):
+            number += 1
+        hireling.id, hireling.name = table.new_id(Creature, HENCHMAN), name
+        hireling.master, hireling.owner = master.id, master.owner
+        hireling.morale = min(max(kind.morale + master.bonus("cha"), 2), FEARLESS)
+        table.put(hireling)
+        table.note(f"{name}: {hireling.hp} HP, AC {kind.ac}, morale {hireling.morale}")
+    pay(table, master, -kind.wage * count, "the first day's wage")
+    table.note(f"{COINS.show(kind.wage)} a day each. Act for them with “as”.", "small")
+
+
+def _pay_wages(table: Table) -> None:
+    for hireling in table.all(Creature, HENCHMAN):
+        if hireling.standing != "active":
+            continue
+        master = table.find(Creature, hireling.master)
+        wage = table.book[Hireling][hireling.breed].wage
+        if master and master.standing == "active" and master.purse >= wage:
+            with table.in_detail():
+                pay(table, master, -wage, f"{hireling.name}'s wage")
+        else:
+            health.depart(table, hireling)
+            table.halt(f"{hireling.name} goes unpaid, and leaves.")
+
+
+CHAPTER = Chapter(entries=[Hireling], hooks={Moment.BILLS: _pay_wages})

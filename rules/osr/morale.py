@@ -1,0 +1,66 @@
+"""Reactions and morale, on Basic Fantasy's 2d6."""
+
+from collections.abc import Sequence
+
+from rules.core.conditions import impose
+from rules.core.dice import Formula
+from rules.core.effects import Term, total
+from rules.core.events import Rolled
+from rules.core.fight import Fight
+from rules.core.table import Table
+from rules.core.words import listed
+from rules.osr import health
+from rules.osr.bestiary import FEARLESS
+from rules.osr.creature import Creature, breed_of, condition_of, swayed
+from rules.osr.rolls import discreetly, throw
+
+
+def reaction(table: Table, terms: Sequence[Term]) -> str:
+    result = throw(table, "Reaction", Formula(2, 6), terms)
+    if result <= 2:
+        return "They attack"
+    return "Unfavourable" if result <= 7 else "Favourable" if result <= 11 else "Very favourable"
+
+
+def bands(table: Table, fight: Fight) -> dict[str, list[Creature]]:
+    """The foes by kind, since like foes stand or run together."""
+    found: dict[str, list[Creature]] = {}
+    for id in fight.ids("foes"):
+        foe = table.get(Creature, id)
+        found.setdefault(foe.breed, []).append(foe)
+    return found
+
+
+def strain(table: Table, band: Sequence[Creature]) -> int:
+    """1 once they have met opposition, and 2 at half strength: in numbers, or alone in HP."""
+    if len(band) == 1:
+        halved = band[0].hp * 2 <= band[0].max_hp
+    else:
+        halved = sum(health.is_fighting(table, one) for one in band) * 2 <= len(band)
+    return 2 if halved else int(any(one.hurt is not None for one in band))
+
+
+def hold_or_flee(table: Table, band: Sequence[Creature], why: str, extra: Sequence[Term] = ()) -> bool:
+    """One roll for all who still stand. Returns whether they hold."""
+    standing = [one for one in band if health.is_fighting(table, one)]
+    if not standing:
+        return False
+    first = standing[0]
+    who = first.name if len(standing) == 1 else f"{breed_of(table, first).name} ×{len(standing)}"
+    if first.morale >= FEARLESS:
+        with discreetly(table, first):
+            table.note(f"{who}: morale {FEARLESS} never breaks.", "small")
+        return True
+    because = [("morale", first.morale), *swayed(table, first, "morale"), *extra]
+    faces = table.dice.faces(2)
+    holds = sum(faces) <= total(because)
+    with discreetly(table, first):
+        outcome, needed = "holds" if holds else "breaks", f"{total(because)} or less"
+        table.tell(Rolled(f"{who}, morale {why}", "2d6", faces, sum(faces), [], outcome, needed, because))
+    if not holds:
+        names = listed(one.name for one in standing) if len(standing) <= 4 else who
+        table.note(f"Morale breaks. Fleeing: {names}.", "bold")
+        for one in standing:
+            health.let_go(table, one)
+            impose(table, one, condition_of(table, "fled"), quietly=True)
+    return holds

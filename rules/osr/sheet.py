@@ -1,0 +1,116 @@
+"""Character sheets, and the one-line summaries of them."""
+
+from collections.abc import Iterator
+
+from rules.core.conditions import shown, times_used
+from rules.core.effects import total
+from rules.core.table import Table
+from rules.core.verbs import Advance
+from rules.core.words import counted
+from rules.osr import arms, health, hirelings, skills
+from rules.osr.advancement import styles_owed
+from rules.osr.belongings import ShowChest, described
+from rules.osr.creature import Creature, attack_bonus, breed_of, class_of, features, level_row, rank
+from rules.osr.edits import style_names
+from rules.osr.experience import earned_level
+from rules.osr.preparation import PREPARE, Prepare, prayers_left, spell_names
+from rules.osr.tables import ABILITIES, COINS, TOP_LEVEL, Skill
+
+ITEMS_A_LINE = 10
+
+
+def _title(table: Table, creature: Creature) -> str:
+    if creature.breed:
+        return breed_of(table, creature).name
+    return f"{class_of(table, creature).name} {creature.level}"
+
+
+def summary(table: Table, creature: Creature) -> str:
+    return f"{_title(table, creature)} · {health.wounds(table, creature)}"
+
+
+def glance(table: Table, creature: Creature) -> str:
+    ac = total(arms.armor_terms(table, creature))
+    parts = [_title(table, creature), f"{creature.hp}/{creature.max_hp} HP", f"AC {ac}"]
+    parts += [f"{id.upper()} −{points}" for id, points in creature.drained.items()]
+    return " · ".join([*parts, *shown(table, creature, secrets=True)])
+
+
+def _scores(character: Creature) -> Iterator[str]:
+    for id in ABILITIES:
+        whole = f" of {character.scores[id]}" if id in character.drained else ""
+        bonus = f" ({character.bonus(id):+})" if character.bonus(id) else ""
+        yield f"{id.upper()} {character.score(id)}{whole}{bonus}"
+
+
+def _features(table: Table, character: Creature) -> Iterator[str]:
+    for feature in features(table, character):
+        ranks = rank(table, character, feature.id)
+        if feature.id == "smite_evil":
+            left = ranks - times_used(table, character, "smite", "day")
+            yield f"{feature.name} ({left} of {ranks} left)"
+        else:
+            yield feature.name + (f" +{ranks}d6" if feature.id == "sneak_attack" else "")
+
+
+def _lines(table: Table, character: Creature) -> Iterator[tuple[str, str]]:
+    bonus = attack_bonus(table, character)
+    melee, missile = bonus + character.bonus("str"), bonus + character.bonus("dex")
+    yield "To hit", f"melee {melee:+}, missile {missile:+} · moves {arms.speed(table, character)} ft"
+    opened = ((skill, skills.steps(table, character, skill)) for skill in table.book[Skill])
+    yield "Skills", ", ".join(f"{s.name} {skills.odds(total(t))}" for s, t in opened if t)
+    yield "Features", ", ".join(_features(table, character))
+    yield "Styles", ", ".join(style_names(table, character))
+    if class_of(table, character).magic == "divine":
+        yield "Prayers left", spell_names(table, prayers_left(character))
+        yield "Prayers spent", spell_names(table, character.cast)
+    else:
+        yield "Repertoire", spell_names(table, character.prepared)
+        yield "Spells known", spell_names(table, character.known)
+    yield "From next dawn", spell_names(table, character.tomorrow)
+    hired = [hireling.name for hireling in hirelings.serving(table, character)]
+    yield "Hirelings", f"{', '.join(hired) or 'none'} (up to {hirelings.most(character)})"
+
+
+def sheet(table: Table, creature: Creature, whole: bool) -> None:
+    table.headline(f"{creature.name}, {_title(table, creature)}")
+    if creature.breed:
+        table.note(glance(table, creature), "bold")
+        table.note(f"Its kind: {breed_of(table, creature).line}")
+        table.note(", ".join([f"Morale {creature.morale}", *creature.tags]))
+    else:
+        table.note(f"{health.wounds(table, creature)} · {arms.bearing(table, creature)}", "bold")
+        if conditions := shown(table, creature, secrets=whole):
+            table.note(", ".join(conditions), "bold")
+        scores = list(_scores(creature))
+        table.note(" · ".join(scores[:3]))
+        table.note(" · ".join(scores[3:]))
+    row = level_row(table, creature)
+    table.note(f"Saves: Fortitude {row.fortitude}, Reflex {row.reflex}, Will {row.will}")
+    if creature.calling:
+        for label, text in _lines(table, creature):
+            if text:
+                table.note(f"{label}: {text}")
+        rows = class_of(table, creature).levels
+        goal = f" of {rows[creature.level].xp:,}" if creature.level < TOP_LEVEL else ""
+        table.note(f"XP: {creature.xp:,}{goal} · Purse: {COINS.show(creature.purse)}")
+    for start in range(0, len(creature.pack), ITEMS_A_LINE):
+        items = creature.pack[start : start + ITEMS_A_LINE]
+        table.note("Gear: " * (not start) + ", ".join(described(table, item) for item in items))
+    if whole:
+        for note in creature.notes:
+            table.note(note, "small")
+        if creature.calling and creature.standing == "active":
+            _next_steps(table, creature)
+
+
+def _next_steps(table: Table, character: Creature) -> None:
+    if earned_level(table, character) > character.level:
+        table.button("Level up", Advance(character.id), main=True)
+    elif styles_owed(table, character):
+        table.button("Choose a style", Advance(character.id), main=True)
+    elif character.points:
+        table.button(f"Spend {counted(character.points, 'skill point')}", Advance(character.id))
+    if character.prepared:
+        table.button(PREPARE, Prepare(character.id))
+    table.button("Party chest", ShowChest())

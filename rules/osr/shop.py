@@ -1,0 +1,108 @@
+"""Buying and selling."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.book import Book
+from rules.core.game import Chapter
+from rules.core.names import Names, clean
+from rules.core.paper import recognised
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Award, Buy, Sell
+from rules.core.whom import acting
+from rules.osr.belongings import carried, described, part_with, receive
+from rules.osr.bestiary import Hireling
+from rules.osr.creature import Creature, Item
+from rules.osr.experience import pay
+from rules.osr.hirelings import hire
+from rules.osr.tables import COINS, GP, WARES, Ware, ware
+
+
+class Bargain(Action, frozen=True):
+    """A sale or purchase at a price that the GM has agreed to."""
+
+    who = Who.NOBODY
+    buying: bool
+    item: str
+    count: int
+    actor: str
+    price: str
+
+
+@lru_cache(64)
+def _stock(book: Book) -> Names[Ware | Hireling]:
+    named: list[tuple[str, Ware | Hireling]] = [p for kind in WARES for p in book[kind].named]
+    return Names([*named, *book[Hireling].named], "item for sale")
+
+
+def _needs_the_gm(table: Table, creature: Creature, deal: Bargain) -> bool:
+    if not deal.price or table.person.is_gm:
+        return False
+    price = COINS.show(COINS.parse(deal.price))
+    table.headline(f"{creature.name} names a price")
+    offers.lapse(table, "price", creature)
+    text = f"To {'buy' if deal.buying else 'sell'} {deal.item} ×{deal.count}, at {price} each."
+    choices = {"GM: agree": deal, "GM: refuse": None}
+    offers.offer(table, "price", text, choices, about=creature, for_gm=True)
+    return True
+
+
+def buy(table: Table, action: Buy) -> None:
+    buyer = acting(table, Creature, action.actor)
+    if action.haggle:
+        raise Refusal("This game has no haggling roll. Name a “price”, for the GM to agree to.")
+    name, stock = clean(action.item, "item's name", 60), _stock(table.book)
+    # With a price, a name that the book doesn't know is something else the GM is selling.
+    thing = recognised(name, stock) or (None if action.price else stock.find(name))
+    if isinstance(thing, Hireling):
+        hire(table, buyer, thing, action.count)
+        return
+    if _needs_the_gm(table, buyer, Bargain(True, name, action.count, buyer.id, action.price)):
+        return
+    item = Item(id=thing.id, count=thing.bundle) if thing else Item(label=name)
+    item.count *= action.count
+    price = thing.price if thing and not action.price else COINS.parse(action.price)
+    table.headline(f"{buyer.name} buys {described(table, item)}")
+    pay(table, buyer, -price * action.count)
+    receive(table, buyer, item)
+
+
+def sell(table: Table, action: Sell) -> None:
+    seller = acting(table, Creature, action.actor)
+    held = carried(table, seller, action.item)
+    if _needs_the_gm(table, seller, Bargain(False, action.item, action.count, seller.id, action.price)):
+        return
+    thing = ware(table.book, held.id)
+    if action.price or held.worth:
+        takings = action.count * (COINS.parse(action.price) if action.price else held.worth)
+    elif thing:
+        takings = action.count * thing.price // (2 * thing.bundle)  # OSR-SELL
+    else:
+        raise Refusal(f"The book has no price for {held.label}. Name one in “price”.")
+    item = part_with(table, seller, action.item, action.count)
+    table.headline(f"{seller.name} sells {described(table, item)}")
+    pay(table, seller, takings, "" if action.price or item.worth else "half its price")
+    if item.worth and takings >= GP:
+        choices = {"GM: award the XP": Award("XP", amount=str(takings // GP)), "GM: no XP": None}
+        offers.offer(table, "treasure", f"Treasure brought home: {takings // GP:,} XP.", choices)
+
+
+def strike_bargain(table: Table, action: Bargain) -> None:
+    verb = Buy if action.buying else Sell
+    table.run(verb(action.item, action.count, action.actor, action.price))
+
+
+def suggest_wares(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for kind in WARES:
+        yield from ((f"{thing.name}: {thing.cost}", thing.name) for thing in table.book[kind])
+    for hireling in table.book[Hireling]:
+        yield f"{hireling.name}, a hireling: {COINS.show(hireling.wage)} a day", hireling.name
+
+
+CHAPTER = Chapter(
+    handlers={Buy: buy, Sell: sell, Bargain: strike_bargain},
+    suggestions={"wares": suggest_wares},
+)
