@@ -10,7 +10,7 @@ from rules.core.words import listed, shortened
 
 MOST = 10**12
 
-_PART = re.compile(r"(\d{1,13}(?:\.\d{1,4})?)\s*([^\W\d_]+(?: (?:piece|coin)s?)?)?\.?")
+_PART = re.compile(r"(\d{1,13}(?:\.\d{1,4})?)\s*([^\d\s.,;+&-]+(?: (?:piece|coin)s?)?)?\.?")
 _BETWEEN = re.compile(r"(?:[\s,;+&]|and\b)*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 

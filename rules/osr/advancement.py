@@ -88,7 +88,9 @@ def spend_points(table: Table, interview: Interview, character: Creature) -> lis
         # Suggest a spread over the class's likeliest skills, passing over hopeless ones.
         likely = [s for s in open_to if bonus_for(character.scores[s.ability]) >= 0] or open_to
         suggested = min(likely[:3], key=lambda skill: character.skills.get(skill.id, 0))
-        choices = [_skill_choice(character, skill) for skill in sorted(open_to, key=lambda s: s.name)]
+        choices = [
+            _skill_choice(character, skill) for skill in sorted(open_to, key=lambda s: s.name)
+        ]
         choices.append(Choice(SAVE_THEM, "Save the rest", "Spend them later with /char advance."))
         prompt = f"Raise a skill: {counted(character.points, 'point')} to spend"
         chosen = interview.ask(f"skill{len(raised)}", prompt, choices, suggested.id)
@@ -108,7 +110,9 @@ def pick_styles(table: Table, interview: Interview, character: Creature) -> list
     for _ in range(styles_owed(table, character)):
         number = len(character.styles)
         open_to = [style for style in styles if style.repeats or style.id not in character.styles]
-        style = interview.ask_entry(f"style{number}", "Choose a combat style", open_to, styles["specialization"])
+        style = interview.ask_entry(
+            f"style{number}", "Choose a combat style", open_to, styles["specialization"]
+        )
         taken.append(style.name)
         if style.id == "specialization":
             usable = [weapon for weapon in weapons if not arms.objection(table, character, weapon)]
@@ -176,7 +180,9 @@ def _interview(table: Table, interview: Interview) -> None:
         row, con = level_row(table, character), character.bonus("con")
         roll = f"d{calling.hit_die} = {character.hit_dice[-1]}" + (f", {con:+} CON" if con else "")
         lines.append(f"Maximum HP {before.max_hp} → {character.max_hp} ({roll})")
-        lines.append(f"Attack +{row.attack} · Fort {row.fortitude}, Ref {row.reflex}, Will {row.will}")
+        lines.append(
+            f"Attack +{row.attack} · Fort {row.fortitude}, Ref {row.reflex}, Will {row.will}"
+        )
         if gains := calling.gains(table.book, character.level):
             lines.append(f"Gains: {listed(gains)}")
         for id in character.known[len(before.known) :]:

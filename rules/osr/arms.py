@@ -124,7 +124,11 @@ def let_slip(creature: Creature) -> None:
 
 
 def bearing(table: Table, creature: Creature) -> str:
-    held = [in_hand(table, creature), in_off_hand(table, creature), ware(table.book, creature.armor)]
+    held = [
+        in_hand(table, creature),
+        in_off_hand(table, creature),
+        ware(table.book, creature.armor),
+    ]
     melee, missile = (total(armor_terms(table, creature, melee=m)) for m in (True, False))
     ac = f"AC {melee}" + (f" ({missile} against missiles)" if missile != melee else "")
     return f"{ac} · {', '.join(thing.name for thing in held if thing)}"

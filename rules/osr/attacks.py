@@ -379,7 +379,9 @@ def _offer_cleave(table: Table, attacker: Creature) -> None:
     opening.rounds, opening.through_turn = 1, True
     impose(table, attacker, opening, quietly=True)
     choices = (Choice(e.id, e.name) for e in islice(health.enemies(table, attacker), MENU))
-    table.menu("Cleave on into a foe nearby", Attack("", attacker.id, move="cleave"), "target", choices)
+    table.menu(
+        "Cleave on into a foe nearby", Attack("", attacker.id, move="cleave"), "target", choices
+    )
 
 
 def suggest_weapons(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:

@@ -221,7 +221,9 @@ def split_coin(table: Table, action: SplitCoin) -> None:
 def loot(table: Table, action: Loot) -> None:
     """Such as "120 gp, 2 daggers, silver chalice worth 50 gp"."""
     party = table.the(Party)
-    finder = named(table, Creature, action.whom) if action.whom and not _is_chest(action.whom) else None
+    finder = (
+        named(table, Creature, action.whom) if action.whom and not _is_chest(action.whom) else None
+    )
     found = []
     for part in paper.parts(action.what):
         if (coin := _coin(part, action.count)) is not None:
@@ -233,7 +235,9 @@ def loot(table: Table, action: Loot) -> None:
             continue
         priced = _TREASURE.fullmatch(clean(part, "item", 100))
         # A bare number in brackets is a count.
-        treasure = None if priced and part.endswith(f"({priced[2]})") and priced[2].isdecimal() else priced
+        treasure = (
+            None if priced and part.endswith(f"({priced[2]})") and priced[2].isdecimal() else priced
+        )
         [(name, count)] = paper.things(treasure[1] if treasure else part)
         item = item_called(table, name, count * action.count)
         if treasure:

@@ -133,7 +133,9 @@ def _attempts(book: Book) -> Names[Attempt]:
     named += [((s.name, *s.aliases), partial(_skill, s)) for s in book[Skill]]
     named += [((s.name, *s.aliases), partial(_sway, s)) for s in book[Sway]]
     named += [((f"{s.capitalize()} save", s), partial(_save, s, "")) for s in SAVES]
-    named += [((f"Save against {d}", f"Save vs {d}"), partial(_save, s, d)) for d, s in DANGERS.items()]
+    named += [
+        ((f"Save against {d}", f"Save vs {d}"), partial(_save, s, d)) for d, s in DANGERS.items()
+    ]
     named += [((name, id), partial(_ability, id)) for id, name in ABILITIES.items()]
     named += [((name,), attempt) for name, attempt in _OTHERS.items()]
     return Names(((name, attempt) for names, attempt in named for name in names), "check")
@@ -142,7 +144,9 @@ def _attempts(book: Book) -> Names[Attempt]:
 def check(table: Table, action: Check) -> None:
     creature = acting(table, Creature, action.actor)
     if action.difficulty:
-        raise Refusal("This game has no difficulties. Use “mod”: steps on a skill, points on a save.")
+        raise Refusal(
+            "This game has no difficulties. Use “mod”: steps on a skill, points on a save."
+        )
     _attempts(table.printed).find(action.what)(table, creature, action)
 
 

@@ -14,6 +14,7 @@ from rules.core.words import listed
 from rules.osr import advancement, arms, edits
 from rules.osr.belongings import item_called
 from rules.osr.creature import HIGHEST_SCORE, LOWEST_SCORE, Creature, Item, bonus_for, class_of
+from rules.osr.experience import earned_level
 from rules.osr.grimoire import Spell
 from rules.osr.preparation import choose_spells, fitted, spell_names
 from rules.osr.tables import (
@@ -66,7 +67,11 @@ def _shopping_list(table: Table, character: Creature) -> Iterator[tuple[str, ...
     """The class's kit, with the weapons that the chosen style calls for."""
     weapon, *rest = class_of(table, character).kit
     if any(table.book[Style][id].paired for id in character.styles):
-        yield from [("rapier",), ("dagger",), *(g for g in rest if g not in [("shield",), ("dagger",)])]
+        yield from [
+            ("rapier",),
+            ("dagger",),
+            *(g for g in rest if g not in [("shield",), ("dagger",)]),
+        ]
     else:
         yield from [(*character.specialties, *weapon), *rest]
     yield from ((id,) for id in SUNDRIES)
@@ -165,7 +170,7 @@ def _paper_extras(table: Table, character: Creature, text: str) -> None:
         elif fold(part):
             edits.add_style(table, character, part)
     character.xp = numbers.get("xp", 0)
-    level = numbers.get("level") or advancement.earned_level(table, character)
+    level = numbers.get("level") or earned_level(table, character)
     if not (1 <= level <= TOP_LEVEL and character.xp >= 0 and 1 <= numbers.get("hp", 1) <= 999):
         raise Refusal(f"Levels run from 1 to {TOP_LEVEL} and HP from 1 to 999. Check the sheet.")
     if magic == "arcane":

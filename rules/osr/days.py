@@ -81,7 +81,11 @@ def _sleep(table: Table) -> None:
     rate, cause = (2, "a day's rest") if party.base_days else (1, "a night's rest")
     for sleeper in table.company(Creature):
         mends = sleeper.hp < sleeper.max_hp and sleeper.id not in party.comfortless
-        if mends and not health.is_dead(sleeper) and not immunity(influences(table, sleeper), ["rest"]):
+        if (
+            mends
+            and not health.is_dead(sleeper)
+            and not immunity(influences(table, sleeper), ["rest"])
+        ):
             health.heal(table, sleeper, rate * sleeper.level, cause)
     party.base_days, party.comfortless = max(party.base_days - 1, 0), []
 

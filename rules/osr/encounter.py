@@ -76,7 +76,9 @@ def _settle_surprise(table: Table, ambush: str = "") -> None:
         return
     encounter.surprised, encounter.foes_surprised = [c.id for c in caught], theirs <= 2
     names = [member.name for member in caught] + ["the foes"] * encounter.foes_surprised
-    table.note(f"Losing the first round: {listed(names)}." if names else "Nobody is surprised.", "bold")
+    table.note(
+        f"Losing the first round: {listed(names)}." if names else "Nobody is surprised.", "bold"
+    )
 
 
 def _open(table: Table) -> None:
@@ -132,7 +134,9 @@ def _keeps_heart(table: Table, creature: Creature) -> bool:
         strain = morale.strain(table, band) if band else 0
         if strain > encounter.strain.get(key, 0):
             encounter.strain[key] = strain
-            morale.hold_or_flee(table, band, "at half strength" if strain == 2 else "at first blood")
+            morale.hold_or_flee(
+                table, band, "at half strength" if strain == 2 else "at first blood"
+            )
     return not health.is_down(table, creature)
 
 
@@ -145,7 +149,11 @@ def start_turn(table: Table, creature: Creature) -> bool:
         table.note(f"{creature.name} is slowed, and loses this round.", "small")
         return False
     if creature.owner:
-        for trait, label in (("grappled", "Break free"), ("prone", "Stand up"), ("disarmed", "Pick up weapon")):
+        for trait, label in (
+            ("grappled", "Break free"),
+            ("prone", "Stand up"),
+            ("disarmed", "Pick up weapon"),
+        ):
             if creature.condition(trait):
                 table.button(f"{creature.name}: {label.lower()}", Check(label, creature.id))
     return True
@@ -186,7 +194,8 @@ def _morale_table(table: Table) -> None:
     table.note("Rolled for each kind of foe; the table sees only who runs.")
     with table.announcing():
         table.headline("The foes' nerve is tested")
-        if all([morale.hold_or_flee(table, b, "test") for b in morale.bands(table, fight).values()]):
+        held = [morale.hold_or_flee(table, b, "test") for b in morale.bands(table, fight).values()]
+        if all(held):
             table.note("They stand their ground.")
 
 

@@ -182,4 +182,6 @@ def suggest_foes(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str,
         yield shortened(f"{monster.name}: {monster.line}", 100), monster.name
 
 
-CHAPTER = Chapter(entries=[Monster], handlers={MakeFoe: make_foe}, suggestions={"foe": suggest_foes})
+CHAPTER = Chapter(
+    entries=[Monster], handlers={MakeFoe: make_foe}, suggestions={"foe": suggest_foes}
+)

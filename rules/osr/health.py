@@ -49,7 +49,9 @@ def is_fighting(table: Table, creature: Creature) -> bool:
 
 def is_helpless(table: Table, creature: Creature) -> bool:
     status = hindrance(table, creature)
-    return is_down(table, creature) and (creature.hp <= 0 or not status or status.leaves == "helpless")
+    return is_down(table, creature) and (
+        creature.hp <= 0 or not status or status.leaves == "helpless"
+    )
 
 
 def is_dead(creature: Creature) -> bool:

@@ -40,7 +40,9 @@ def strain(table: Table, band: Sequence[Creature]) -> int:
     return 2 if halved else int(any(one.hurt is not None for one in band))
 
 
-def hold_or_flee(table: Table, band: Sequence[Creature], why: str, extra: Sequence[Term] = ()) -> bool:
+def hold_or_flee(
+    table: Table, band: Sequence[Creature], why: str, extra: Sequence[Term] = ()
+) -> bool:
     """One roll for all who still stand. Returns whether they hold."""
     standing = [one for one in band if health.is_fighting(table, one)]
     if not standing:
@@ -56,7 +58,9 @@ def hold_or_flee(table: Table, band: Sequence[Creature], why: str, extra: Sequen
     holds = sum(faces) <= total(because)
     with discreetly(table, first):
         outcome, needed = "holds" if holds else "breaks", f"{total(because)} or less"
-        table.tell(Rolled(f"{who}, morale {why}", "2d6", faces, sum(faces), [], outcome, needed, because))
+        table.tell(
+            Rolled(f"{who}, morale {why}", "2d6", faces, sum(faces), [], outcome, needed, because)
+        )
     if not holds:
         names = listed(one.name for one in standing) if len(standing) <= 4 else who
         table.note(f"Morale breaks. Fleeing: {names}.", "bold")

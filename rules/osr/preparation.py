@@ -68,7 +68,9 @@ def choose_spells(table: Table, interview: Interview, caster: Creature) -> list[
             spells = column(table.book, "divine", level)
             for place, id in enumerate(before, 1):
                 prompt = f"Level {level} prayer, {place} of {count}"
-                asked = interview.ask_entry(f"p{level}{place}", prompt, spells, table.book[Spell][id])
+                asked = interview.ask_entry(
+                    f"p{level}{place}", prompt, spells, table.book[Spell][id]
+                )
                 chosen.append(asked.id)
         else:
             forms = with_reversals(table.book, _of_level(table, caster.known, level))
@@ -131,7 +133,7 @@ CHAPTER = Chapter(
             "recover",
             "Drained ability to recover at dawn",
             {"most drained": "Whichever has lost the most."}
-            | {name: "This one first, while it is drained." for name in ABILITIES.values()},
+            | dict.fromkeys(ABILITIES.values(), "This one first, while it is drained."),
         )
     ],
 )

@@ -56,7 +56,10 @@ def _features(table: Table, character: Creature) -> Iterator[str]:
 def _lines(table: Table, character: Creature) -> Iterator[tuple[str, str]]:
     bonus = attack_bonus(table, character)
     melee, missile = bonus + character.bonus("str"), bonus + character.bonus("dex")
-    yield "To hit", f"melee {melee:+}, missile {missile:+} · moves {arms.speed(table, character)} ft"
+    yield (
+        "To hit",
+        f"melee {melee:+}, missile {missile:+} · moves {arms.speed(table, character)} ft",
+    )
     opened = ((skill, skills.steps(table, character, skill)) for skill in table.book[Skill])
     yield "Skills", ", ".join(f"{s.name} {skills.odds(total(t))}" for s, t in opened if t)
     yield "Features", ", ".join(_features(table, character))

@@ -73,7 +73,9 @@ def buy(table: Table, action: Buy) -> None:
 def sell(table: Table, action: Sell) -> None:
     seller = acting(table, Creature, action.actor)
     held = carried(table, seller, action.item)
-    if _needs_the_gm(table, seller, Bargain(False, action.item, action.count, seller.id, action.price)):
+    if _needs_the_gm(
+        table, seller, Bargain(False, action.item, action.count, seller.id, action.price)
+    ):
         return
     thing = ware(table.book, held.id)
     if action.price or held.worth:

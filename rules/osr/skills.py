@@ -117,7 +117,9 @@ def _treat(table: Table, healer: Creature, skill: Skill, action: Check) -> bool:
     """The limits are the patient's, whoever tries (OSR-HEAL)."""
     patient = _patient(table, skill, action.vs)
     if health.is_dead(patient) or patient.hp >= patient.max_hp:
-        raise Refusal(f"{patient.name} is in no need of {skill.name.lower()}. Name another in “vs”.")
+        raise Refusal(
+            f"{patient.name} is in no need of {skill.name.lower()}. Name another in “vs”."
+        )
     if next(health.enemies(table, healer), None):
         raise Refusal(f"{skill.name} must wait until the fighting is over.")
     if not points_in(healer, skill):

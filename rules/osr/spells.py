@@ -62,7 +62,9 @@ def targets_of(table: Table, caster: Creature, spell: Spell, typed: str) -> list
         if spell.aim == "self" and [target.id for target in targets] != [caster.id]:
             raise Refusal(f"{spell.name} works on its caster alone. Leave the target out.")
         if len(targets) > spell.most:
-            raise Refusal(f"{spell.name} takes {counted(spell.most, 'target')} at most. Name fewer.")
+            raise Refusal(
+                f"{spell.name} takes {counted(spell.most, 'target')} at most. Name fewer."
+            )
         if gone := [t.name for t in targets if health.is_dead(t) or t.standing != "active"]:
             raise Refusal(f"{listed(gone)}: past the reach of spells. Choose another target.")
         return targets

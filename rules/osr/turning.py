@@ -48,7 +48,9 @@ def check_sway(table: Table, creature: Creature, sway: Sway, action: Check) -> N
         return
 
     table.lead(f"Success: {creature.name}, {sway.name}", "good")
-    table.note(f"That is enough for {sway.tag} creatures of {max(reached) or 'under 1'} HD or less.")
+    table.note(
+        f"That is enough for {sway.tag} creatures of {max(reached) or 'under 1'} HD or less."
+    )
     budget = throw(table, "Hit Dice affected", Formula(2, 6))
     turns = throw(table, "Turns of flight", Formula(2, 4)) if sway.tag == "undead" else 0
     for place, victim in enumerate(moved):
