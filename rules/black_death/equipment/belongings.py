@@ -4,10 +4,11 @@ import re
 
 from msgspec.structs import replace
 
+from rules.black_death.equipment.coins import is_sum
 from rules.black_death.equipment.outfit import gear_of, name_of, release
 from rules.black_death.gear import Gear, Item
 from rules.core import pack
-from rules.core.names import clean
+from rules.core.names import clean, fold
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 
@@ -27,6 +28,11 @@ def titled(table: Table, items: list[Item]) -> str:
     return pack.stacked(title(table, items[0]), sum(item.count for item in items))
 
 
+def means_money(items: list[Item], typed: str) -> bool:
+    """Unless something here has that name, as a 10-foot pole might."""
+    return is_sum(typed) and all(fold(item.label) != fold(typed) for item in items)
+
+
 def held(table: Table, items: list[Item], typed: str, whose: str) -> list[Item]:
     """Every stack of that name, with what is worn or wielded last."""
 
@@ -35,16 +41,20 @@ def held(table: Table, items: list[Item], typed: str, whose: str) -> list[Item]:
         return title(table, item), *((item.id, *gear_of(table, item).aliases) if plain else ())
 
     name = title(table, pack.find(items, typed, names, whose))
-    return sorted((i for i in items if title(table, i) == name), key=lambda item: item.slot)
+    alike = (item for item in items if title(table, item) == name)
+    return sorted(alike, key=lambda item: (item.issued, item.slot, item.unclaimed))
 
 
 def chosen(table: Table, items: list[Item], typed: str, count: int, whose: str) -> list[Item]:
     """As `held`, refusing if there are too few."""
     stacks = held(table, items, typed, whose)
     there = sum(stack.count for stack in stacks)
+    own = sum(stack.count for stack in stacks if not stack.issued)
     if not 1 <= count <= there:
-        raise Refusal(f"That is more than {whose} has: {titled(table, stacks)}. Give a lower count.")
-    if stacks[0].issued and not table.person.is_gm:
+        raise Refusal(
+            f"That is more than {whose} has: {titled(table, stacks)}. Give a lower count."
+        )
+    if count > own and not table.person.is_gm:
         raise Refusal(f"That is {whose}'s own kit, and only the GM can part them from it.")
     return stacks
 

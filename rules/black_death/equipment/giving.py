@@ -1,9 +1,10 @@
 """/item give, take and drop. Whatever leaves one place arrives in another, to the pfennig."""
 
 from collections.abc import Iterator, Mapping
+from math import ceil
 
 from rules.black_death.creature import Creature
-from rules.black_death.equipment import belongings, chest, coins, hirelings, inventory
+from rules.black_death.equipment import belongings, chest, coins, hirelings, inventory, outfit
 from rules.black_death.equipment.chest import CHEST, Chest, OpenChest
 from rules.black_death.equipment.wielding import acquire, tell_load
 from rules.black_death.gear import MONEY
@@ -28,7 +29,7 @@ def give(table: Table, action: Give) -> None:
     to = taker.name if taker else "the party chest"
     if follower := hirelings.follower_named(table, giver, action.item):
         hirelings.hand_over(table, follower, taker)
-    elif coins.is_sum(action.item):
+    elif belongings.means_money(giver.items, action.item):
         amount = coins.sum_of(action.item, action.count)
         table.headline(f"{giver.name} gives {MONEY.show(amount)} to {to}")
         coins.pay(table, giver, amount)
@@ -54,7 +55,7 @@ def take(table: Table, action: Take) -> None:
         table.submit(OpenChest())
         return
     taker, box = acting(table, Creature, action.actor), table.the(Chest)
-    if coins.is_sum(action.item):
+    if belongings.means_money(box.items, action.item):
         amount = coins.sum_of(action.item, action.count)
         if amount > box.money:
             waiting = " Treasure must be split, not taken." if box.spoils else ""
@@ -63,11 +64,13 @@ def take(table: Table, action: Take) -> None:
         chest.put_money(table, -amount)
         coins.earn(table, taker, amount)
         return
-    if belongings.held(table, box.items, action.item, "the party")[0] in chest.unsplit_jewels(
-        table
-    ):
+    first = belongings.held(table, box.items, action.item, "the party")[0]
+    gear = outfit.gear_of(table, first)
+    # A find is claimed by the whole lot, since its AP can't be divided.
+    count = ceil(action.count / gear.lot) * gear.lot if first.unclaimed else action.count
+    items = belongings.remove(table, box.items, action.item, count, "the party")
+    if gear.kind == "jewel" and any(item.unclaimed for item in items):
         raise Refusal("That is treasure still to split. /item take alone shows the button.")
-    items = belongings.remove(table, box.items, action.item, action.count, "the party")
     table.headline(f"{taker.name} takes {belongings.titled(table, items)} from the chest")
     acquire(table, taker, items)
 
@@ -77,7 +80,7 @@ def drop(table: Table, action: Drop) -> None:
     if follower := hirelings.follower_named(table, who, action.item):
         table.headline(f"{who.name} dismisses {follower.name}")
         hirelings.release(table, follower)
-    elif coins.is_sum(action.item):
+    elif belongings.means_money(who.items, action.item):
         amount = coins.sum_of(action.item, action.count)
         table.headline(f"{who.name} parts with {MONEY.show(amount)}")
         coins.pay(table, who, amount)

@@ -7,7 +7,7 @@ from rules.black_death.equipment import chest, coins, outfit
 from rules.black_death.equipment.inventory import followers
 from rules.black_death.gear import MONEY, Hireling
 from rules.black_death.scores import full
-from rules.core import offers
+from rules.core import limits, offers
 from rules.core.action import Action, Who
 from rules.core.documents import HENCHMAN
 from rules.core.fight import Fight
@@ -44,6 +44,8 @@ def _make_room(table: Table, master: Creature, number: int) -> None:
 def hire(table: Table, master: Creature, kind: Hireling, number: int) -> None:
     """Wages are paid in advance, and war doesn't raise them (ruling price-scope)."""
     _make_room(table, master, number)
+    if len(table.company(Creature)) + number > limits.COMBATANTS // 2:
+        raise Refusal(f"A company is {limits.COMBATANTS // 2} at most. Try /gm battle for armies.")
     coins.pay(table, master, MONEY.parse(kind.wage) * number, "wages in advance")
     names = (name for n in count(1) if not name_is_taken(table, name := f"{kind.name} {n}"))
     hired = []

@@ -140,7 +140,7 @@ def aftermath(table: Table) -> None:
     haul, box = Haul(), table.the(Chest)
     box.left_lying = []
     for foe in (table.get(Creature, id) for id in fight.ids("foes")):
-        if not is_down(table, foe) or foe.condition("fleeing") or foe.condition("banished"):
+        if not is_down(table, foe) or foe.condition("banished"):
             continue
         if foe.block:
             block = table.book[Block][foe.block]

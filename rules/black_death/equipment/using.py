@@ -1,5 +1,6 @@
 """/item use: drinking, throwing, spraying, and waking a magic item (pp. 17, 85-87)."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from rules.black_death import powers
@@ -23,6 +24,8 @@ from rules.core.whom import acting, several
 from rules.core.words import listed
 
 WAY = "using:"  # a power's `when` tag that the command's option chooses
+_LUCK = re.compile(r"(?:\W|\band\b|\bwith\b)*\bluck\b\W*", re.IGNORECASE)
+_THROW = ("attack", "missile")
 VERBS = {"throw": "throws", "spray": "sprays"}
 
 
@@ -77,6 +80,7 @@ def _one(gear: Gear, targets: list[Creature]) -> Creature:
 
 def _wake(table: Table, user: Creature, gear: Gear, targets: list[Creature], typed: str) -> None:
     ways = _ways(gear)
+    typed, lucky = _LUCK.subn("", typed)
     patient = (targets or [user])[0]
     useful = [w for w, p in ways.items() if not p.heal or patient.lost.keys() & set(p.to)]
     way = one_of(typed, ways, "way to use that") if typed and any(ways) else [*useful, *ways][0]
@@ -89,7 +93,12 @@ def _wake(table: Table, user: Creature, gear: Gear, targets: list[Creature], typ
     if gear.is_magic:
         table.note(gear.text, "small")
     # A grenade has to land, and then can't be dodged (ruling potion-thrown).
-    if way == "throw" and not check(table, user, "marksmanship", tags=("attack", "missile")).passed:
+    if lucky and way != "throw":
+        raise Refusal("Luck helps only with a throw here. Leave it out.")
+    if (
+        way == "throw"
+        and not check(table, user, "marksmanship", tags=_THROW, luck=bool(lucky)).passed
+    ):
         table.note("It shatters wide of the mark.", "bold")
         return
     touched = [target for target in targets if _touches(table, power, target)]
@@ -157,3 +166,5 @@ def linger(table: Table, action: Linger) -> None:
 def suggest_ways(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
     gear = table.book[Gear].find(filled.get("item", ""))
     yield from ABILITIES if gear.id == "apple_of_idunn" else filter(None, _ways(gear))
+    if "throw" in _ways(gear):
+        yield "throw with Luck"

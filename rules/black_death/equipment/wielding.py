@@ -119,9 +119,6 @@ def wave_through(table: Table, action: WaveThrough) -> None:
 
 
 def _put_on(table: Table, who: Creature, item: Item, slot: Slot) -> None:
-    if slot and item.count > 1:
-        item = outfit.release(who.items, item)
-        who.items.append(item)
     displaced = outfit.place(table, who, item, slot)
     table.headline(f"{who.name} {VERBS[slot]}: {belongings.title(table, item)}")
     if displaced:

@@ -26,7 +26,7 @@ async def test_a_day_at_market(stage):
     await stage.say("bob: /item sell item:halberd")
     assert "sold for 60 Gr" in await stage.say("gm: [GM: pay 60 Gr]")
 
-    await stage.say('ann: /item buy item:“Key to @everyone” price:1 Th')
+    await stage.say("ann: /item buy item:“Key to @everyone” price:1 Th")
     assert not (await stage.say("gm: [GM: agree]")).pings
     assert "Party chest" in await stage.suggest("ann: /item give item:key to:par")
     await stage.play("""
@@ -63,7 +63,11 @@ async def test_a_potion_from_furnace_to_treasure(stage):
         gm: /gm fight start foe:Villager
         gm: /gm edit who:Villager 1 field:CON value:1
     """)
-    assert await stage.suggest("bob: /item use item:Acid using:") == ["throw", "spray"]
+    assert await stage.suggest("bob: /item use item:Acid using:") == [
+        "throw",
+        "spray",
+        "throw with Luck",
+    ]
     stage.load_dice(6, 6, 6)
     assert "down" in await stage.say("bob: /item use item:acid target:Villager 1 using:spray")
     aftermath = await stage.say("gm: [End the fight]")

@@ -48,7 +48,7 @@ def test_a_unique_item_is_rolled_once_even_if_lost(market):
 
 def test_a_magic_item_gives_its_ap_once(market):
     market.do(Loot("Magic bullets"))
-    market.do(Take("magic bullets", 7), ANN)
+    market.do(Take("magic bullets"), ANN)
     market.do(Give("magic bullets", "Odo", 7), ANN)
     assert (market["Greta"].half_ap, market["Odo"].half_ap) == (6, 0)
 
