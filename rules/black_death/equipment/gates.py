@@ -26,9 +26,9 @@ def objection(table: Table, who: Creature, gear: Gear) -> str:
         return f"{gear.name} needs STR {gear.strength}, and {who.name} has {strength}."
     calling = table.book[Calling][who.calling]
     words = {gear.kind, gear.group, gear.id}
-    if words.intersection(getattr(calling, "permits", ())):
+    if words.intersection(calling.permits):
         return ""
-    if words.intersection(getattr(calling, "forbids", ())):
+    if words.intersection(calling.forbids):
         return f"{gear.name} is forbidden to a {calling.name}."
     skill = table.book[Skill][gear.skill]
     level = points(table, who, skill.id)

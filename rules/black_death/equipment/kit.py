@@ -13,6 +13,11 @@ from rules.core.names import clean
 from rules.core.table import Table
 
 POCKET_MONEY = 2 * GROSCHEN  # left unspent, for a bed
+# Best first, and none that would look odd on the road.
+WEAPONS = (
+    "broadsword", "katzbalger", "holy_water_sprinkler", "rapier", "bilbo", "spear", "dagger",
+    "poniard", "club",
+)  # fmt: skip
 SUNDRIES = ("rations", "torch", "sack", "blanket")
 _COUNTED = re.compile(r"(?:(\d{1,6})\s*[x×]?\s+)?(.+?)(?:\s*(?:[x×]\s*(\d{1,6})|\((\d{1,6})\)))?")
 
@@ -25,7 +30,7 @@ def dress(table: Table, hero: Creature) -> None:
 def free_kit(table: Table, hero: Creature) -> None:
     """A class may always use its own kit, whatever the dice gave its skills."""
     dress(table, hero)
-    outfit.arm(table, hero, getattr(table.book[Calling][hero.calling], "kit", ()), allowed=True)
+    outfit.arm(table, hero, table.book[Calling][hero.calling].kit, allowed=True)
 
 
 def suggested(table: Table, hero: Creature) -> list[Gear]:
@@ -34,10 +39,10 @@ def suggested(table: Table, hero: Creature) -> list[Gear]:
     owned = [outfit.gear_of(table, item) for item in hero.items]
     chosen: list[Gear] = []
 
-    def choose(best_first: Iterable[Gear], keep: int = POCKET_MONEY) -> None:
+    def choose(best_first: Iterable[Gear], keep: int = POCKET_MONEY, spare: int = 0) -> None:
         money = hero.money - keep - sum(gear.price for gear in chosen)
         room = load.capacity(table, hero) - load.pounds(table, hero)
-        room -= sum(gear.pounds for gear in chosen)
+        room -= spare + sum(gear.pounds for gear in chosen)
         for gear in best_first:
             if gear.pounds <= room and 0 < gear.price <= money and not objection(table, hero, gear):
                 chosen.append(gear)
@@ -47,11 +52,11 @@ def suggested(table: Table, hero: Creature) -> list[Gear]:
         has = any(gear.kind == kind for gear in owned)
         return [] if has else [gear for gear in book if gear.kind == kind]
 
-    # Leave enough for a doublet and food, and leave lances to horsemen.
-    weapons = [gear for gear in lacking("melee") if gear.trick != "unhorse"]
-    weapons.sort(key=lambda gear: (-2 * gear.damage - gear.bonus + gear.two_hands, gear.price))
-    choose(weapons, keep=3 * POCKET_MONEY)
-    choose(sorted(lacking("armor"), key=lambda gear: (-gear.armor, gear.price)))
+    if not any(gear.kind == "melee" for gear in owned):
+        choose((book[id] for id in WEAPONS), keep=3 * POCKET_MONEY)
+    # Leave a third of the load for a shield, food and plunder.
+    armors = sorted(lacking("armor"), key=lambda gear: (-gear.armor, gear.price))
+    choose(armors, spare=load.capacity(table, hero) // 3)
     in_hand = next((gear for gear in (*owned, *chosen) if gear.is_weapon), None)
     if not (in_hand and in_hand.two_hands):
         choose(sorted(lacking("shield"), key=lambda gear: (-gear.guards, gear.price)))

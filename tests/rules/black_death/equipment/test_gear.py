@@ -58,7 +58,7 @@ def test_rules_show_prices_as_the_book_lists_them(market, topic, shown):
 
 def test_apparent_rank():
     ranks = [apparent_rank(12 * gr) for gr in (14, 15, 149, 150, 399, 400, 999, 1000)]
-    assert ranks == ["Peasant", "Burgher", "Burgher", "Aristocrat", "Aristocrat", "Noble", "Noble", "Royal"]
+    assert ranks == ["Peasant", *["Burgher"] * 2, *["Aristocrat"] * 2, *["Noble"] * 2, "Royal"]
 
 
 @pytest.mark.parametrize(
