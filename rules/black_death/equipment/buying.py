@@ -101,10 +101,10 @@ def _purchase(table: Table, buyer: Creature, ware: Item | str, count: int) -> Pu
 
 def buy(table: Table, action: Buy) -> None:
     buyer, ware = acting(table, Creature, action.actor), _ware(table, action.item)
-    if action.haggle and action.price:
+    if (action.haggle or action.luck) and action.price:
         raise Refusal("Haggling halves the going price. Either haggle or name a price.")
     if isinstance(ware, Hireling):
-        if action.price or action.haggle:
+        if action.price or action.haggle or action.luck:
             raise Refusal(f"The wage is fixed, at {ware.rate}. Leave out the price and haggling.")
         hirelings.hire(table, buyer, ware, action.count)
     elif ware == CLOTHES:
@@ -112,7 +112,7 @@ def buy(table: Table, action: Buy) -> None:
     elif action.price:
         _propose(table, buyer, _purchase(table, buyer, ware, action.count), action)
     else:
-        _at_going_price(table, buyer, _purchase(table, buyer, ware, action.count), action.haggle)
+        _at_going_price(table, buyer, _purchase(table, buyer, ware, action.count), action)
 
 
 def _spend_on_clothes(table: Table, buyer: Creature, typed: str) -> None:
@@ -123,7 +123,7 @@ def _spend_on_clothes(table: Table, buyer: Creature, typed: str) -> None:
     _close(table, buyer, _outfit(table, buyer, CLOTHES, max(worth, buyer.clothes + 1)), spent)
 
 
-def _at_going_price(table: Table, buyer: Creature, purchase: Purchase, haggle: bool) -> None:
+def _at_going_price(table: Table, buyer: Creature, purchase: Purchase, action: Buy) -> None:
     if purchase.listed is None:
         raise Refusal(
             f"The book has no price for {purchase.name}. "
@@ -133,8 +133,8 @@ def _at_going_price(table: Table, buyer: Creature, purchase: Purchase, haggle: b
     price = ceil(purchase.listed * factor)
     if factor != 1:
         table.note(f"Listed at {MONEY.show(purchase.listed)}, ×{float(factor):g} here.", "small")
-    if haggle and price:
-        price = _haggled(table, buyer, purchase, price)
+    if (action.haggle or action.luck) and price:
+        price = _haggled(table, buyer, purchase, price, action.luck)
         if price > buyer.money:
             table.lead(f"No sale: {purchase.name}", "bad")
             table.note(f"It stays at {MONEY.show(price)}, which is more than {buyer.name} has.")
@@ -142,13 +142,13 @@ def _at_going_price(table: Table, buyer: Creature, purchase: Purchase, haggle: b
     _close(table, buyer, purchase, price)
 
 
-def _haggled(table: Table, buyer: Creature, purchase: Purchase, price: int) -> int:
+def _haggled(table: Table, buyer: Creature, purchase: Purchase, price: int, luck: bool) -> int:
     """One try, so that someone who can only afford to win can't ask until they do."""
     half, ware = ceil(price / 2), f"haggle {purchase.name.partition(' ×')[0]}"
     if times_used(table, buyer, ware, "day"):
         raise Refusal("That seller won't haggle again today. Pay the price, or try tomorrow.")
     coins.afford(buyer, half)
-    if check(table, buyer, "haggle").passed:
+    if check(table, buyer, "haggle", luck=luck).passed:
         table.note(f"Beaten down from {MONEY.show(price)}.", "small")
         return half
     if price > buyer.money:

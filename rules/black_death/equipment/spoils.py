@@ -69,12 +69,13 @@ def share_out(table: Table, money: int, jewels: list[Item], takers: list[Creatur
             worths[at] += price
             pack.add(dealt[at], replace(stack, count=1, unclaimed=False))
     for taker, coin, worth, stones in zip(takers, level(money, worths), worths, dealt, strict=True):
-        coins.earn(table, taker, coin, f"a share of {MONEY.show(coin)}")
+        coins.earn(table, taker, coin, f"+{MONEY.show(coin)}")
         for line in inventory.listing(table, f"{taker.name} takes", stones):
             table.note(line)
         for stone in stones:
             outfit.stow(table, taker.items, stone)
-        gain_ap(table, taker, 2 * ((coin + worth) // WORTH_AN_AP), "treasure")
+        whole = coin + worth
+        gain_ap(table, taker, 2 * (whole // WORTH_AN_AP), f"{MONEY.show(whole)} of treasure")
 
 
 def _sharers(table: Table) -> list[Creature]:

@@ -59,6 +59,12 @@ def test_local_prices_round_up_and_haggling_comes_last(market, monkeypatch):
     assert market["Greta"].money == 12_000 - 4 - 8
 
 
+def test_luck_can_do_the_haggling(market):
+    market.set("Greta", luck=6)
+    market.do(Buy("Dagger", luck=True), ANN, [3, 3, 4])  # CHA 4 and Luck 6
+    assert (market["Greta"].money, market["Greta"].luck) == (12 * (1000 - 16), 5)
+
+
 def test_a_failed_haggle_cannot_be_rolled_until_it_works(market):
     market.set("Greta", money=12 * 20)
     assert "No sale" in text(market.do(Buy("Dagger", haggle=True), ANN, [6, 6, 5]))

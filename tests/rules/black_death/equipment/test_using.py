@@ -70,6 +70,12 @@ def test_a_grenade_must_land_and_then_burns_for_three_rounds(market):
     assert (market["Odo"].lost, states(market, "Odo")) == ({"CON": 3}, [])
 
 
+def test_luck_can_guide_a_throw(market):
+    market.set("Greta", luck=6)
+    use(market, "greek_fire", "Odo", "Throw with Luck", [3, 3, 4])
+    assert (states(market, "Odo"), market["Greta"].luck) == (["burning"], 5)
+
+
 def test_sprayed_acid_is_dodged_or_eats_gear(market):
     market.give("Odo", "dagger")
     use(market, "acid", "Greta, Odo", "spray", [*PASS, *FAIL, 1, 2])
