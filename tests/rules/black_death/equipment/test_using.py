@@ -9,7 +9,7 @@ from rules.core.clock import PassTime
 from rules.core.effects import total
 from rules.core.muster import StartFight
 from rules.core.refusal import Refusal
-from rules.core.verbs import Check, Use
+from rules.core.verbs import Attack, Check, Use
 from rules.core.whom import named
 from tests.sitting import ANN, BOB, text
 
@@ -236,3 +236,32 @@ def test_an_alchymist_takes_an_hour(market):
     market.do(Check("Alchemy", using="greek"), ANN, [1, 1, 1, 1])
     market.press("GM: pass an hour")
     assert market.pack("Greta") == [("greek_fire", 1, "")]
+
+
+@pytest.mark.parametrize(
+    ("id", "foe", "target", "damage"),
+    [
+        ("almace", "Gorgon", 7, 3),
+        ("blodgang", "Bear", 6, 3),
+        ("durandal", "Lindworm", 7, 2),
+        ("gram", "Dragon", 8, 2),
+        ("gram", "Bear", 6, 2),
+        ("hatheloke", "Bear", 7, 2),
+        ("naegling", "Bear", 7, 2),
+    ],
+)
+def test_magic_swords_in_a_real_attack(market, id, foe, target, damage):
+    market.set("Greta", calling="landsknecht")
+    market.give("Greta", id)
+    market.do(StartFight(foe))
+    market.set("Greta", conditions=[], lost={})
+    table = market.do(Attack(f"{foe} 1"), ANN, PASS)
+    assert f"needed='{target} or less'" in text(table)
+    assert market[f"{foe} 1"].lost == {"CON": damage}
+
+
+def test_using_a_horse_mounts_and_dismounts(market):
+    use(market, "riding_horse")
+    assert states(market, "Greta") == ["mounted"]
+    use(market, "riding_horse")
+    assert states(market, "Greta") == []
