@@ -30,9 +30,13 @@ class Special(Trait, frozen=True, kw_only=True):
     noun = "special"
     secret = True
     brewable = True
+    rule: str = ""  # how it works, which is for the GM; players may read `text`
     switch: str = ""  # a condition that the GM turns on and off, such as sunlight
     haunts: str = ""  # a condition that its victims are rid of when it falls
     spoils: str = ""  # gear to be had from its body
+
+    def facts(self, book: Book) -> Iterable[str]:
+        return [self.rule] if self.rule else super().facts(book)
 
     def references(self) -> Iterable[tuple[str, type[Entry], str]]:
         yield from super().references()
@@ -129,8 +133,8 @@ class Block(Trait, frozen=True, kw_only=True):
 
     def lore(self, book: Book) -> Iterator[tuple[str, str]]:
         """Each special's name and text."""
-        for id in self.specials:
-            yield book[Special][id].name, book[Special][id].text
+        for special in (book[Special][id] for id in self.specials):
+            yield special.name, special.rule or special.text
         if self.calling:
             calling = book[Calling][self.calling]
             yield calling.special, calling.special_text

@@ -159,7 +159,8 @@ def describe(effect: Modifier | Immune | Attack) -> str:
         ]
         name = stacked(effect.name, effect.count)
         text = f"{'Or ' * effect.optional}{name}: {', '.join(filter(None, parts))}"
-    limits = [*map(_plain, effect.when), *(f"not {_plain(tag)}" for tag in effect.unless)]
+    limits = [_plain(tag) for tag in effect.when]
+    limits += [f"except {listed(map(_plain, effect.unless), 'or')}"] if effect.unless else []
     return f"{text} ({', '.join(limits)})" if limits else text
 
 

@@ -60,7 +60,8 @@ def meet(table: Table) -> None:
             powers.trigger(table, foe, "gained")
     if table.silent:
         return
-    known = {foe.block for foe in foes[: len(foes) - len(fresh)]}
+    newcomers = {foe.id for foe in fresh}
+    known = {foe.block for foe in foes if foe.id not in newcomers}
     with table.privately():
         for foe in {foe.block: foe for foe in fresh if foe.block not in known}.values():
             _brief(table, foe, table.book[Block][foe.block])
@@ -126,7 +127,7 @@ def aim_special(table: Table, action: AimSpecial) -> None:
     bearers = _bearers(table, action.special)
     special, power = _action(table, bearers[0], action.special)
     table.headline(special.name)
-    table.note(special.text)
+    table.note(table.book[Special][special.id].rule or special.text)
     # A message holds five rows.
     for bearer in bearers[:4]:
         act = UseSpecial(bearer.id, special.id)
@@ -151,6 +152,19 @@ def use_special(table: Table, action: UseSpecial) -> None:
     powers.perform(table, bearer, *_action(table, bearer, action.special), targets)
     note_turn(table, bearer)
     follow_up(table, bearer)
+
+
+@powers.named
+def relent(table: Table, fallen: Creature, victim: Creature) -> None:
+    """Its presence is gone, unless another of its kind still stands."""
+    if any(other.block == fallen.block for other in powers.enemies_of(table, victim)):
+        return
+    for condition in list(victim.conditions):
+        source = table.find(Creature, condition.source)
+        if condition.trait in PASSING and source and source.block == fallen.block:
+            lift(table, victim, condition)
+    if not victim.condition("eyes_shut"):
+        offers.lapse(table, GAZE, victim)
 
 
 def part(table: Table) -> None:

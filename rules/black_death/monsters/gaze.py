@@ -1,6 +1,9 @@
 """The gaze that kills or petrifies, and shutting the eyes against it (ruling monster-gaze)."""
 
+from copy import copy
+
 from rules.black_death import powers
+from rules.black_death.checks import task, with_luck
 from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down, slay
 from rules.core import offers
@@ -9,8 +12,9 @@ from rules.core.conditions import lift, use
 from rules.core.fight import Fight
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.words import percent
 
-GAZE = "gaze"  # the topic of its offers
+GAZE = "gaze"  # a tag, and the topic of its offers
 
 
 class MeetGaze(Action, frozen=True):
@@ -26,7 +30,8 @@ def stare(table: Table, gazer: Creature, victim: Creature) -> None:
     """Eyes count as shut until their owner answers, so that nobody dies of being slow to."""
     fight = table.find(Fight)
     if victim.is_foe or (fight and fight.round == 1 and fight.ambush == fight.side_of(gazer.id)):
-        powers.trigger(table, gazer, "gaze", victim)
+        if use(table, victim, f"{GAZE} of {gazer.id}", "round"):
+            powers.trigger(table, gazer, "gaze", victim)
     elif use(table, victim, GAZE, "round"):
         if not victim.condition("eyes_shut"):
             powers.afflict(table, victim, "eyes_shut", by=gazer)
@@ -36,8 +41,19 @@ def stare(table: Table, gazer: Creature, victim: Creature) -> None:
         choices: dict[str, Action | None] = {f"Look: {victim.name}": MeetGaze(victim.id)}
         if victim.luck:
             choices[f"Look, with Luck: {victim.name}"] = MeetGaze(victim.id, luck=True)
-        text = f"{victim.name} attacks on 4D with eyes shut, or may look and Dodge {gazer.name}."
+        text = (
+            f"{victim.name} attacks on 4D with eyes shut, or may risk the gaze of {gazer.name}. "
+            f"A Dodge avoids it: {_odds(table, victim)}."
+        )
         offers.offer(table, GAZE, text, choices, about=victim)
+
+
+def _odds(table: Table, victim: Creature) -> str:
+    dodge = task(table, victim, "dodge", tags=(GAZE,))
+    if not victim.luck:
+        return percent(dodge.chance)
+    lucky = with_luck(table, copy(victim), dodge)
+    return f"{percent(dodge.chance)}, or {percent(lucky.chance)} with Luck"
 
 
 def look(table: Table, action: MeetGaze) -> None:

@@ -95,6 +95,7 @@ class _Draft:
         self.fields["specials"] = [id for id in block.specials if id not in _KINDS]
         self.effects: list[Effect] = list(block.effects)
         self.level_given = False
+        self.damage: int | None = None  # of whatever it turns out to attack with
         self.numbers = Names(self._numbers(), "ability, skill or number of a foe")
         words: list[tuple[str, str | Special | Gear]] = [(kind, kind) for kind in _KINDS]
         words += [pair for pair in book[Special].named if pair[1].id not in _KINDS]
@@ -133,16 +134,15 @@ class _Draft:
             self.effects = [e for e in self.effects if e not in usual[value:]]
             self._modify(key, max(value - max(len(usual), 1), 0))
         elif key == "damage":
-            if not any(isinstance(effect, Attack) for effect in self.effects):
-                self.effects.append(Attack(name="Strike"))
-            self._change_attacks(damage=value)
+            self.damage = value
         else:
             self.fields["skills"][key] = value
 
-    def _modify(self, to: str, value: int) -> None:
-        plain = [e for e in self.effects if isinstance(e, Modifier) and e.to == to and not e.when]
-        self.effects = [effect for effect in self.effects if effect not in plain]
-        self.effects += [Modifier(to=to, value=value)] if value else []
+    def _modify(self, to: str, value: int, *when: str) -> None:
+        self.effects = [
+            e for e in self.effects if not (type(e) is Modifier and (e.to, e.when) == (to, when))
+        ]
+        self.effects += [Modifier(to=to, value=value, when=when)] if value else []
 
     def _change_attacks(self, **changes: int) -> None:
         self.effects = [
@@ -167,10 +167,14 @@ class _Draft:
 
     def finished(self) -> dict[str, Any]:
         gear = self.book[Gear]
-        armed = any(gear[id].kind == "melee" for id in self.fields["gear"])
+        weapon = next((gear[id] for id in self.fields["gear"] if gear[id].kind == "melee"), None)
         natural = any(isinstance(effect, Attack) for effect in self.effects)
-        if "fighting" in self.fields["skills"] and not armed and not natural:
+        if "fighting" in self.fields["skills"] and not weapon and not natural:
             self.effects.append(Attack(name="Strike"))
+        if self.damage is not None:
+            self._change_attacks(damage=self.damage)
+            if weapon:
+                self._modify("damage", self.damage - weapon.damage, f"with:{weapon.id}")
         for id in self.fields["gear"]:
             if gear[id].is_weapon:
                 self.fields["skills"].setdefault(gear[id].skill, 0)

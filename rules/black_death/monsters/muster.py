@@ -26,7 +26,7 @@ def _foes(book: Book) -> Names[Block | Hireling]:
 def find_foe(table: Table, foe: str) -> tuple[str, Block, tuple[str, ...]]:
     """The name, numbers and gear of a typed kind of foe, or of a block's id."""
     blocks = table.book[Block]
-    known = foe in blocks and not blocks[foe].withdrawn and not blocks.names.exactly(foe)
+    known = foe in blocks and not blocks.names.exactly(foe)
     found = blocks[foe] if known else _foes(table.book).find(foe)
     if isinstance(found, Block):
         return found.name, found, found.gear

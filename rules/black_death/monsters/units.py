@@ -23,7 +23,7 @@ _COMPANY = (CHARACTER, HENCHMAN)
 
 
 class Unit(Record, kw_only=True):
-    """`troops` and `leader` are each a member of the company by id, or a kind of foe by name."""
+    """`troops` and `leader` are each a member of the company by id, or a kind of foe."""
 
     id: str
     name: str
@@ -127,7 +127,7 @@ def _who(table: Table, typed: str) -> tuple[str, str, Block | None]:
             if not company.matches(typed):
                 raise
         else:
-            return name, name, block
+            return (block.id if name == block.name else name), name, block
     member = company.find(typed)
     return member.id, member.name, None
 

@@ -9,6 +9,7 @@ from rules.black_death import powers
 from rules.black_death.blocks import Block, Special
 from rules.black_death.creature import Creature
 from rules.black_death.game import BLACK_DEATH
+from rules.black_death.harm import slay
 from rules.black_death.monsters.briefing import Circumstance, UseSpecial
 from rules.black_death.traits import Power
 from rules.core.fight import Fight
@@ -73,6 +74,9 @@ def _provoke(arena, block, special, waiting):
         arena.turn_of(foe)
     if special.switch:
         arena.do(Circumstance(special.id))
+    if triggers == {"death"}:
+        with arena.editing() as table:
+            slay(table, table.get(Creature, arena[foe].id), "a test")
     if "kill" in triggers:
         with arena.editing() as table:
             table.get(Creature, arena["Hans"].id).lost["CON"] = 40
@@ -88,7 +92,5 @@ def _provoke(arena, block, special, waiting):
             return
         if attack.actor != foe or not attack.weapon:
             arena.turn_of(foe)
-        if "gaze" in triggers:
-            arena.press("Look: Greta")
         with suppress(Refusal):  # from anyone who has been routed or petrified by now
-            arena.do(attack)
+            arena.press("Look: Greta") if "gaze" in triggers else arena.do(attack)

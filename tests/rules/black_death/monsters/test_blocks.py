@@ -8,6 +8,7 @@ from rules.black_death.blocks import Block, Special
 from rules.black_death.game import BLACK_DEATH
 from rules.black_death.monsters.muster import muster
 from rules.core.book import BookError
+from rules.core.effects import modifiers, total
 from rules.core.lookup import LookUp
 from rules.core.muster import AddToFight, StartFight
 from rules.core.refusal import Refusal
@@ -51,6 +52,30 @@ def test_the_bestiary_has_the_books_counts():
     assert Counter(block.level for block in monsters) == {1: 21, 2: 34, 3: 20, 4: 6, 5: 3}
 
 
+def test_natural_armor_and_flight_are_the_books():
+    hides = {
+        1: "aerial_demon aqueous_demon empyreal_demon black_goat grave_slime hag kraken minotaur "
+        "nachzehrer night_hag night_raven ogre cyrano_de_bergerac",  # whose cuirass is +2
+        2: "demon_pig dragon gargoyle golem lamia lindworm schweynwal sea_serpent",
+        3: "iron_maiden malebranche terrene_demon",
+    }
+    wings = {
+        100: "dragon lindworm",
+        120: "erinyes griffon",
+        180: "harpy malebranche night_raven",
+        200: "aerial_demon cockatrice",
+        300: "sylph",
+        700: "eagle",
+        800: "swan_maiden",
+    }
+    for listed, number in (
+        (hides, lambda block: total(modifiers([block], ("armor",), ()))),
+        (wings, lambda block: block.flight),
+    ):
+        expected = {id: value for value, ids in listed.items() for id in ids.split()}
+        assert {block.id: number(block) for block in BOOK[Block] if number(block)} == expected
+
+
 def test_every_special_has_a_bearer():
     borne = {id for block in BOOK[Block] for id in block.specials}
     assert borne == {special.id for special in BOOK[Special]}
@@ -91,6 +116,8 @@ def test_rules_show_a_blocks_own_gear_to_the_gm_alone(arena):
     assert "Magic resistance 6 · Courage 7" in entry
     assert "Light crossbow (1/+1/250 yd)" in entry
     assert "Courage" not in text(arena.do(LookUp("Brigands"), ANN), ANN)
+    assert "2 damage" in text(arena.do(LookUp("Dragon fire")))
+    assert "2 damage" not in text(arena.do(LookUp("Dragon fire"), ANN), ANN)
 
 
 def test_the_gm_alone_is_briefed_once_on_each_kind(arena):

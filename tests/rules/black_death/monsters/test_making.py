@@ -55,6 +55,13 @@ def test_a_foe_like_another_leaves_the_model_alone(arena):
     assert block(arena, "Bone Dog").specials == ("moan", "ghostly_touch")
 
 
+def test_damage_goes_to_the_weapon_in_hand(arena):
+    arena.do(MakeFoe("Brigand", "damage 3"))
+    arena.face("Brigand")
+    arena.do(Attack("Greta", "Brigand 1"), dice=[2, 3, 3])
+    assert arena["Greta"].lost == {"CON": 3}
+
+
 @pytest.mark.parametrize(("like", "attacks"), [("Bear", 1), ("Bear", 3), ("Chimera", 2)])
 def test_attacks_sets_the_whole_number(empty_arena, like, attacks):
     arena = empty_arena()

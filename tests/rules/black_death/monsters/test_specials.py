@@ -98,12 +98,21 @@ def test_luck_helps_the_dodge_of_a_gaze(empty_arena):
     arena = empty_arena()
     arena.hero(luck=6)
     arena.face("Gorgon")
-    arena.turn_of("Gorgon 1")
+    assert "2%, or 50% with Luck" in text(arena.turn_of("Gorgon 1"), ANN)
     arena.press("Look, with Luck: Greta", ANN, dice=[3, 3, 4])  # AGI 4 + Luck 6
     assert (arena["Greta"].luck, arena.states("Greta")) == (5, {})
     arena.turn_of("Gorgon 1")
     arena.press("Look: Greta", ANN, dice=[1, 2, 2])
     assert "stone" in arena.states("Greta")
+
+
+def test_eyes_open_when_the_last_gazer_falls(arena):
+    arena.face("Gorgon", 2)
+    arena.turn_of("Gorgon 1")
+    hurt(arena, "Gorgon 1", 4)
+    assert "eyes_shut" in arena.states("Greta")
+    hurt(arena, "Gorgon 2", 4)
+    assert not arena.states("Greta")
 
 
 def test_an_ambush_leaves_no_time_to_shut_the_eyes(arena):
