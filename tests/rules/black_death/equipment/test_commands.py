@@ -9,6 +9,7 @@ OPENING = """
     ann: /char new name:Greta class:Landsknecht quick:true
     bob: /char new name:Odo class:Alchymist quick:true
     gm: /gm edit who:Greta field:money value:1000 Gr
+    gm: /gm edit who:Odo field:Fighting value:1
 """
 
 
