@@ -12,18 +12,20 @@ from rules.core.game import Chapter, Moment
 from rules.core.names import Names, clean, fold, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Check, Drop, Equip, Give, Loot, Use
+from rules.core.verbs import Check, Drop, Equip, Give, Loot, Take, Use
 from rules.core.whom import acting, named, several
 from rules.core.words import counted
 from rules.osr import arms, health
 from rules.osr.creature import Creature, Item, Party, end
 from rules.osr.experience import pay, share_coin
+from rules.osr.hirelings import serving
 from rules.osr.spells import burn_web
 from rules.osr.tables import COINS, WARES, Armor, Gear, Skill, Ware, Weapon, ware
 
 CHEST = "Party chest"
 SLOTS = ("Main hand", "Off hand", "Put away")
 MENU = 25
+WHOLE_STACK = 0
 
 _MONEY = re.compile(r"(?i)(?:[\d.,]+ ?(?:[gsc]p|gold|silver|copper)(?: (?:piece|coin)s?)?[ ,]*)+")
 _TREASURE = re.compile(r"(?i)(.+?)(?: worth | ?\()(\d[^()]*)\)?")
@@ -31,11 +33,6 @@ _TREASURE = re.compile(r"(?i)(.+?)(?: worth | ?\()(\d[^()]*)\)?")
 
 class ShowChest(Action, frozen=True):
     view = True
-
-
-class TakeFromChest(Action, frozen=True):
-    repeatable = True
-    item: str = ""
 
 
 class SplitCoin(Action, frozen=True):
@@ -121,9 +118,6 @@ def equip(table: Table, action: Equip) -> None:
 
 
 def use_item(table: Table, action: Use) -> None:
-    if _is_chest(action.item):
-        show_chest(table, ShowChest())
-        return
     creature = acting(table, Creature, action.actor)
     health.require_able(table, creature)
     item = carried(table, creature, action.item)
@@ -181,6 +175,9 @@ def drop(table: Table, action: Drop) -> None:
     if (coin := _coin(action.item, action.count)) is not None:
         table.headline(f"{creature.name} parts with {COINS.show(coin)}")
         pay(table, creature, -coin)
+    elif hired := Names(((h.name, h) for h in serving(table, creature)), "").exactly(action.item):
+        table.headline(f"{creature.name} dismisses {hired[0].name}")
+        health.depart(table, hired[0])
     else:
         item = part_with(table, creature, action.item, action.count)
         table.headline(f"{creature.name} drops {described(table, item)}")
@@ -194,16 +191,24 @@ def show_chest(table: Table, action: ShowChest) -> None:
         table.note(", ".join(described(table, item) for item in party.chest[start : start + MENU]))
     # The newest first, since fresh loot is what is usually wanted.
     choices = {name_of(table, item): described(table, item) for item in reversed(party.chest)}
-    table.menu("Take", TakeFromChest(), "item", (Choice(*pair) for pair in choices.items()))
+    table.menu("Take", Take(count=WHOLE_STACK), "item", (Choice(*pair) for pair in choices.items()))
     if party.purse:
         table.button("Split the coin", SplitCoin())
 
 
-def take_from_chest(table: Table, action: TakeFromChest) -> None:
-    creature, chest = acting(table, Creature), table.the(Party).chest
-    stack = pack.find(chest, action.item, partial(_names_of, table), "the party chest")
-    item = pack.take(chest, stack, stack.count)
-    table.headline(f"{creature.name} takes {described(table, item)}")
+def take(table: Table, action: Take) -> None:
+    if not action.item:
+        show_chest(table, ShowChest())
+        return
+    creature, party = acting(table, Creature, action.actor), table.the(Party)
+    if (coin := _coin(action.item, action.count)) is not None:
+        party.purse = COINS.checked(party.purse - coin)
+        table.headline(f"{creature.name} takes {COINS.show(coin)} from the chest")
+        pay(table, creature, coin)
+        return
+    stack = pack.find(party.chest, action.item, partial(_names_of, table), "the party chest")
+    item = pack.take(party.chest, stack, action.count or stack.count)
+    table.headline(f"{creature.name} takes {described(table, item)} from the chest")
     receive(table, creature, item)
 
 
@@ -259,7 +264,12 @@ def _stock_the_chest(table: Table) -> None:
 
 def suggest_carried(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     creature = acting(table, Creature, filled.get("as", ""))
-    return ((described(table, item), name_of(table, item)) for item in creature.pack)
+    yield from ((described(table, item), name_of(table, item)) for item in creature.pack)
+    yield from ((f"{hired.name}, a hireling", hired.name) for hired in serving(table, creature))
+
+
+def suggest_chest(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    return ((described(table, item), name_of(table, item)) for item in table.the(Party).chest)
 
 
 CHAPTER = Chapter(
@@ -272,12 +282,13 @@ CHAPTER = Chapter(
         Drop: drop,
         Loot: loot,
         ShowChest: show_chest,
-        TakeFromChest: take_from_chest,
+        Take: take,
         SplitCoin: split_coin,
     },
     hooks={Moment.OPENING: _stock_the_chest},
     suggestions={
         "carried": suggest_carried,
+        "chest": suggest_chest,
         "slot": lambda table, filled: SLOTS,
         "recipient": lambda table, filled: [CHEST],
         "loot": lambda table, filled: (t.name for kind in WARES for t in table.book[kind]),

@@ -32,7 +32,7 @@ def hire(table: Table, master: Creature, kind: Hireling, count: int) -> None:
     if not 1 <= count <= most(master) - len(serving(table, master)):
         raise Refusal(
             f"With Charisma {master.score('cha')}, {master.name} can keep "
-            f"{counted(most(master), 'hireling')}. /char retire dismisses one."
+            f"{counted(most(master), 'hireling')}. /item drop dismisses one."
         )
     table.headline(f"{master.name} hires help", "good")
     for _ in range(count):

@@ -44,7 +44,7 @@ def _needs_the_gm(table: Table, creature: Creature, deal: Bargain) -> bool:
     price = COINS.show(COINS.parse(deal.price))
     table.headline(f"{creature.name} names a price")
     offers.lapse(table, "price", creature)
-    text = f"To {'buy' if deal.buying else 'sell'} {deal.item} ×{deal.count}, at {price} each."
+    text = f"To {'buy' if deal.buying else 'sell'} {deal.item} ×{deal.count}, for {price} in all."
     choices = {"GM: agree": deal, "GM: refuse": None}
     offers.offer(table, "price", text, choices, about=creature, for_gm=True)
     return True
@@ -52,7 +52,7 @@ def _needs_the_gm(table: Table, creature: Creature, deal: Bargain) -> bool:
 
 def buy(table: Table, action: Buy) -> None:
     buyer = acting(table, Creature, action.actor)
-    if action.haggle:
+    if action.haggle or action.luck:
         raise Refusal("This game has no haggling roll. Name a “price”, for the GM to agree to.")
     name, stock = clean(action.item, "item's name", 60), _stock(table.book)
     # With a price, a name that the book doesn't know is something else the GM is selling.
@@ -64,9 +64,9 @@ def buy(table: Table, action: Buy) -> None:
         return
     item = Item(id=thing.id, count=thing.bundle) if thing else Item(label=name)
     item.count *= action.count
-    price = thing.price if thing and not action.price else COINS.parse(action.price)
+    price = thing.price * action.count if thing and not action.price else COINS.parse(action.price)
     table.headline(f"{buyer.name} buys {described(table, item)}")
-    pay(table, buyer, -price * action.count)
+    pay(table, buyer, -price)
     receive(table, buyer, item)
 
 
@@ -79,7 +79,7 @@ def sell(table: Table, action: Sell) -> None:
         return
     thing = ware(table.book, held.id)
     if action.price or held.worth:
-        takings = action.count * (COINS.parse(action.price) if action.price else held.worth)
+        takings = COINS.parse(action.price) if action.price else held.worth * action.count
     elif thing:
         takings = action.count * thing.price // (2 * thing.bundle)  # OSR-SELL
     else:
