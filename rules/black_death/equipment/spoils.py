@@ -64,10 +64,10 @@ def share_out(table: Table, money: int, jewels: list[Item], takers: list[Creatur
     dealt: list[list[Item]] = [[] for _ in takers]
     for stack in sorted(jewels, key=lambda item: -outfit.gear_of(table, item).price):
         price = outfit.gear_of(table, stack).price
-        for _ in range(stack.count):
-            at = worths.index(min(worths))
-            worths[at] += price
-            pack.add(dealt[at], replace(stack, count=1, unclaimed=False))
+        for at, some in enumerate(level(stack.count, [worth // (price or 1) for worth in worths])):
+            if some:
+                worths[at] += some * price
+                dealt[at].append(replace(stack, count=some, unclaimed=False))
     for taker, coin, worth, stones in zip(takers, level(money, worths), worths, dealt, strict=True):
         coins.earn(table, taker, coin, f"+{MONEY.show(coin)}")
         for line in inventory.listing(table, f"{taker.name} takes", stones):

@@ -27,7 +27,7 @@ async def test_a_day_at_market(stage):
     await stage.say("bob: /item sell item:halberd")
     assert "sold for 60 Gr" in await stage.say("gm: [GM: pay 60 Gr]")
 
-    await stage.say("ann: /item buy item:“Key to @everyone” price:1 Th")
+    await stage.say("ann: /item buy price:1 Th", item="“Key to @everyone”")
     assert not (await stage.say("gm: [GM: agree]")).pings
     assert "Party chest" in await stage.suggest("ann: /item give item:key to:par")
     await stage.play("""
