@@ -105,7 +105,8 @@ class Block(Trait, frozen=True, kw_only=True):
     def facts(self, book: Book) -> Iterable[str]:
         scores = self.abilities
         yield f"Level {NUMERALS[self.level]} {self.kind}"
-        yield " · ".join(f"{ability} {scores[ability]}" for ability in ABILITIES)
+        for row in (ABILITIES[:3], ABILITIES[3:]):
+            yield " · ".join(f"{ability} {scores[ability]}" for ability in row)
         # Totals are always derived (ruling block-derived).
         skills = {book[Skill][id]: points for id, points in self.skills.items()}
         yield (

@@ -48,7 +48,7 @@ def roll_for(table: Table, battle: Battle, side: str, what: str, terms: list[Ter
     if is_the_partys(battle, side):
         table.tell(Rolled(what, "1D", [face], score, terms))
         return score
-    table.tell(Note(f"{what}: {score}", stand_in=True))
+    table.tell(Note(f"{what} · rolled {score} in all", stand_in=True))
     with table.privately():
         table.tell(Rolled(what, "1D", [face], score, terms))
     return score

@@ -8,7 +8,7 @@ import msgspec
 
 from rules.black_death.blocks import NUMERALS, Block, Kind, Special
 from rules.black_death.gear import Gear
-from rules.black_death.monsters.muster import find_foe
+from rules.black_death.monsters.muster import find_foe, is_foe_name
 from rules.black_death.skills import ABILITIES, Skill
 from rules.black_death.traits import Attack
 from rules.core import paper
@@ -52,7 +52,9 @@ _SPELLINGS = {
     "Lvl": "level",
     "Fly": "flight",
 }
-_LEVEL = re.compile(r"(?i)\b(?:level|lvl)[ :=]*(iv|v|i{1,3})\b")
+_LEVEL = re.compile(r"(?ai)\b(?:level|lvl)[ :=]*(iv|v|i{1,3})\b")
+# The headings of a printed stat block, and the totals in brackets after its skills.
+_PRINTED = re.compile(r"(?i)\b(?:skills|specials?|equipment|gear):|(?<=\d) ?\(\d+\)")
 _BLANK = Block(
     id="",
     name="",
@@ -110,7 +112,12 @@ class _Draft:
 
     def read(self, line: str) -> None:
         line = _LEVEL.sub(lambda found: f"level {NUMERALS.index(found[1].upper())}", line)
-        for part in paper.parts(line):
+        for part in paper.parts(_PRINTED.sub(",", line)):
+            if "(" in part:
+                raise Refusal(
+                    "Leave out the brackets. Gear has its listed numbers, which “damage 3” "
+                    "and “armor 1” can change."
+                )
             if not any(letter.isdigit() for letter in part):
                 self._word(part)
                 continue
@@ -205,8 +212,9 @@ def _keep(table: Table, action: MakeFoe, name: str, known: Block | None) -> Bloc
     if not known and len(blocks.by_id) >= len(table.printed[Block]) + MOST_KINDS:
         raise Refusal(f"A campaign keeps {MOST_KINDS} foes of its own. Adjust one of those.")
     model, gear = known or _BLANK, known.gear if known else ()
-    if action.like:
-        _, model, gear = find_foe(table, action.like)
+    # A mercenary has no block of its own, so adjusting one starts from the soldier's.
+    if action.like or (not known and is_foe_name(table, name)):
+        _, model, gear = find_foe(table, action.like or name)
     draft = _Draft(table.book, model, gear)
     draft.read(action.stats)
     fields = draft.finished()

@@ -33,6 +33,10 @@ def find_foe(table: Table, foe: str) -> tuple[str, Block, tuple[str, ...]]:
     return found.name, blocks[found.block], found.kit
 
 
+def is_foe_name(table: Table, name: str) -> bool:
+    return bool(_foes(table.book).exactly(name))
+
+
 def muster(table: Table, foe: str) -> Creature:
     name, block, kit = find_foe(table, foe)
     creature = Creature(name=name, block=block.id, calling=block.calling)

@@ -166,8 +166,8 @@ def _plural(table: Table, kind: str) -> str:
     """The data lists a plural among the aliases, wherever adding an s would be wrong."""
     entries = [*table.book[Block].names.exactly(kind), *table.book[Hireling].names.exactly(kind)]
     aliases = [alias for alias in entries[0].aliases if alias[:3] == kind[:3]]
-    plurals = [alias for alias in aliases if alias.endswith(("s", "men", "i", "People"))]
-    return plurals[0] if plurals else kind if kind.endswith("s") else f"{kind}s"
+    plurals = [alias for alias in aliases if alias.lower().endswith(("s", "men", "i"))]
+    return plurals[0] if plurals else kind if kind.endswith(("s", "Folk")) else f"{kind}s"
 
 
 def _side(battle: Battle, typed: str) -> str:

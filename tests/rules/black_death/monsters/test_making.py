@@ -25,6 +25,7 @@ def test_threat_levels_follow_the_books_table():
     [
         "undead, STR 5, CON 7, Fighting 6, armor 1, damage 2, attacks 2, moan",
         "Undead; str:5 con=7 F 6\nArmour +1, 2 damage, 2 attacks, MOAN,",
+        "Undead, Str 5 Con 7 F 6 (11) Special: Armor +1, 2 attacks, 2 damage, moan",
     ],
 )
 def test_a_typed_foe_fights_as_typed(empty_arena, line):
@@ -55,6 +56,11 @@ def test_a_foe_like_another_leaves_the_model_alone(arena):
     assert block(arena, "Bone Dog").specials == ("moan", "ghostly_touch")
 
 
+def test_adjusting_a_mercenary_keeps_his_arms(arena):
+    arena.do(MakeFoe("Pikeman", "CON 5"))
+    assert (block(arena, "Pikeman").kind, block(arena, "Pikeman").gear[1]) == ("human", "pike")
+
+
 def test_damage_goes_to_the_weapon_in_hand(arena):
     arena.do(MakeFoe("Brigand", "damage 3"))
     arena.face("Brigand")
@@ -81,6 +87,8 @@ def test_attacks_sets_the_whole_number(empty_arena, like, attacks):
         ("STR -2", "from 0 to 99"),
         ("hp 12", "no ability, skill or number of a foe called “hp”"),
         ("STR 5 CON", "has no number"),
+        ("club (2/+1)", "Leave out the brackets"),
+        ("Level İ", "no type, special"),
         ("lasers", "no type, special or piece of gear"),
         ("no moan", "no Moan to take away"),
     ],
