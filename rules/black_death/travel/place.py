@@ -1,0 +1,99 @@
+"""Where the party is, and what is known of the land this season (pp. 38-39, 46)."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from rules.black_death.atlas import Region, Settlement, Size
+from rules.black_death.travel.seasons import Season, season_of
+from rules.core.book import Book, Entry
+from rules.core.documents import Document
+from rules.core.table import Table
+
+Ground = Literal["", "camp", "swamp"]
+
+
+class Band(NamedTuple):
+    """What a settlement's size gives it (p. 46)."""
+
+    name: str
+    artisans: int  # the total of their skills
+    garrison: int  # soldiers for each pip of 1D
+    doubles: tuple[str, ...]  # the markets that cost twice as much
+    crowded: bool  # ruling disease-prompt
+
+
+BANDS: dict[Size, Band] = {
+    "town": Band("town", 7, 25, ("arms",), False),
+    "city": Band("city", 9, 100, (), True),
+    "large_city": Band("large city", 11, 500, ("food", "lodging"), True),
+}
+
+
+class Plight(Entry, frozen=True, kw_only=True):
+    """The book calls these a region's conditions."""
+
+    file = "region_conditions"
+    noun = "region condition"
+    rolls: tuple[int, ...]
+    war_rolls: tuple[int, ...] = ()  # the second die, which gives a war its form
+    mark: str = ""  # its sign on the map
+    prices: int = 1
+    pestilence: bool = False
+    famine: bool = False
+    siege: bool = False  # it is felt only inside a settlement
+    riots: bool = False
+    patrol: str = ""  # the encounter that a 1 in 6 brings
+
+    def facts(self, book: Book) -> Iterable[str]:
+        second = f", then {' or '.join(map(str, self.war_rolls))}" if self.war_rolls else ""
+        yield f"On 1D: {' or '.join(map(str, self.rolls))}{second}"
+
+
+class Whereabouts(Document, kw_only=True):
+    kind = "whereabouts"
+    region: str = "bohemia"  # ruling year
+    settlement: str = ""  # by name; with none, the open country
+    ground: Ground = ""
+    days_here: int = 0  # counted only where lingering breeds disease
+    mode: str = "foot"
+    trail: list[str] = []  # the regions before this one, oldest first
+
+
+class Land(Document, kw_only=True):
+    kind = "land"
+    season: int = 0  # the one for which the plights were rolled (ruling condition-span)
+    plights: dict[str, str] = {}
+    starving: int = 0  # the latest year whose crops drowned
+    garrisons: dict[str, int] = {}
+
+
+def region_here(table: Table) -> Region:
+    return table.book[Region][table.the(Whereabouts).region]
+
+
+def settlement_here(table: Table) -> Settlement | None:
+    name = table.the(Whereabouts).settlement
+    return next((s for s in region_here(table).settlements if s.name == name), None)
+
+
+def band_here(table: Table) -> Band | None:
+    """None in the open country or a ruin."""
+    settlement = settlement_here(table) if table.the(Whereabouts).settlement else None
+    return BANDS.get(settlement.size) if settlement else None
+
+
+def plight_of(table: Table, region: str, season: Season | None = None) -> Plight | None:
+    """None until it has been rolled for that season, by default this one."""
+    land = table.the(Land)
+    if region not in land.plights:
+        return None
+    known = land.season == (season or season_of(table.calendar.day)).number
+    return table.book[Plight][land.plights[region]] if known else None
+
+
+def plight_here(table: Table) -> Plight | None:
+    return plight_of(table, table.the(Whereabouts).region)
+
+
+def is_starving(table: Table, season: Season) -> bool:
+    return table.the(Land).starving == season.start.year
