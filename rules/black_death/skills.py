@@ -10,6 +10,7 @@ from rules.core.names import Names
 
 Ability = Literal["STR", "AGI", "CON", "INT", "WIL", "PER", "CHA"]
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
+ABILITY_ROWS = ABILITIES[:3], ABILITIES[3:]  # as they fit across a phone
 
 FULL_NAMES: dict[Ability, str] = {
     "STR": "Strength",

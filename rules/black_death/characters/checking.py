@@ -20,6 +20,7 @@ from rules.black_death.characters.gifts import GIFTS, Gift, gifts_of
 from rules.black_death.characters.healing import heal
 from rules.black_death.characters.heresy import others_present
 from rules.black_death.checks import FEWEST_DICE, MOST_DICE, PAIRS, Outcome, Task
+from rules.black_death.combat.moves import POWER
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import brewing
 from rules.black_death.scores import current, points
@@ -30,7 +31,7 @@ from rules.core.names import Names, fold
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Attack, Buy, Check
-from rules.core.whom import acting, name_is_taken, seated, several
+from rules.core.whom import acting, name_is_taken, seated
 
 STEADY_RIDER, MASTER_RIDER = 8, 16
 
@@ -73,13 +74,10 @@ def _nearest(names: Names[str | Gift], hero: Creature, typed: str) -> str | Gift
 def _special(attempt: Attempt, exact: Sequence[object]) -> bool:
     """A power of a mutation, item or monster, if that is what was typed."""
     table, hero, typed = attempt.table, attempt.hero, attempt.action.what
-    own = Names(((t.name, (t, power)) for t, power in powers.actions(table, hero)), "power")
+    own = Names(((trait.name, trait.id) for trait, _ in powers.actions(table, hero)), "power")
     unclaimed = not _checkable(table.book[Skill]).matches(typed)
     if own.exactly(typed) or (unclaimed and own.matches(typed)):
-        attempt.must_be_up()
-        targets = several(table, Creature, attempt.vs) if attempt.vs else []
-        powers.perform(table, hero, *own.find(typed), targets)
-        attempt.end_action()
+        table.run(Attack(attempt.vs, hero.id, move=POWER + own.find(typed)))
         return True
     if hero.calling and not exact:
         calling = table.book[Calling][hero.calling]

@@ -14,7 +14,7 @@ from rules.black_death.callings import (
 from rules.black_death.creature import LUCK, Creature
 from rules.black_death.equipment import kit
 from rules.black_death.gear import GROSCHEN, MONEY
-from rules.black_death.skills import ABILITIES, Ability, Skill
+from rules.black_death.skills import ABILITIES, ABILITY_ROWS, Ability, Skill
 from rules.core.events import Choice
 from rules.core.interview import MENU, Draft, Interview
 from rules.core.table import Table
@@ -26,7 +26,8 @@ def create(table: Table, interview: Interview) -> Creature:
     typed = interview.given("class")
     given = table.book[Calling].find(typed) if typed else None
     abilities = {ability: max(interview.roll(ability, 2)) for ability in ABILITIES}
-    interview.show(" · ".join(f"{ability} {score}" for ability, score in abilities.items()))
+    for row in ABILITY_ROWS:
+        interview.show(" · ".join(f"{ability} {abilities[ability]}" for ability in row))
     allegiances = _allegiances(table, interview, given)
     calling = given or _calling(table, interview, abilities)
     interview.show(f"{calling.name} ({calling.rank}). {calling.special}: {calling.special_text}")

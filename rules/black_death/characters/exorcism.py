@@ -44,12 +44,12 @@ def _group(attempt: Attempt) -> list[Creature]:
         return []
     enemies = enemies_of(table, attempt.hero)
     if attempt.vs:
-        mobs = {one.id: one.mob or one.name for one in fight.combatants}
-        names = [(name, mobs[one.id]) for one in enemies for name in (mobs[one.id], one.name)]
-        # Names tells candidates apart by identity, so a mob's members share one string.
-        shared = {mob: mob for _, mob in names}
-        mob = Names(((name, shared[mob]) for name, mob in names), "foe").find(attempt.vs)
-        enemies = [one for one in enemies if mobs[one.id] == mob]
+        mob_of = {one.id: one.mob or one.name for one in fight.combatants}
+        mobs: dict[str, list[Creature]] = {}
+        for one in enemies:
+            mobs.setdefault(mob_of[one.id], []).append(one)
+        members = [(one.name, mob) for mob in mobs.values() for one in mob]
+        enemies = Names([*mobs.items(), *members], "foe").find(attempt.vs)
     horrors = [one for one in enemies if kind_of(table, one) in ("demon", "undead")]
     if not horrors:
         raise Refusal("Exorcism needs demons or the undead. Try something else on these.")

@@ -13,7 +13,7 @@ from rules.black_death.creature import Creature
 from rules.black_death.equipment import inventory
 from rules.black_death.marks import Mutation, title_of
 from rules.black_death.scores import current, full, points
-from rules.black_death.skills import ABILITIES, FULL_NAMES, Ability, Skill
+from rules.black_death.skills import ABILITIES, ABILITY_ROWS, FULL_NAMES, Ability, Skill
 from rules.black_death.tallies import halves
 from rules.core.action import Action
 from rules.core.conditions import shown
@@ -69,7 +69,7 @@ def show(table: Table, who: Creature, whole: bool) -> None:
         luck = f" · Luck {who.luck}" if who.is_character else ""
         ap = f" · AP {halves(who.half_ap)}" if whole and who.is_character else ""
         table.note(rank + luck + ap)
-    for row in (ABILITIES[:3], ABILITIES[3:]):
+    for row in ABILITY_ROWS:
         table.note(" · ".join(_score(table, who, ability) for ability in row), "bold")
     _afflictions(table, who, whole)
     if whole:
@@ -85,8 +85,8 @@ def show(table: Table, who: Creature, whole: bool) -> None:
         for line in belongings:
             table.note(line)
     if whole:
-        _secrets(table, who)
         _figures(table, who)
+        _secrets(table, who)
         _controls(table, who)
 
 

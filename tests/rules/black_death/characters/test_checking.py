@@ -1,6 +1,12 @@
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bot.books import book_of
+from bot.cards.lines import title_of
+from rules.black_death.characters.gifts import GIFTS, gifts_of
 from rules.black_death.characters.healing import treat
 from rules.black_death.creature import Creature
 from rules.black_death.game import BLACK_DEATH
@@ -9,6 +15,7 @@ from rules.core.clock import PassTime
 from rules.core.events import Button, Headline, Menu, Rolled
 from rules.core.refusal import Refusal
 from rules.core.tracker import EndFight
+from rules.core.verbs import Check
 from rules.core.whom import named
 from rules.core.words import percent
 from tests.sitting import ANN, BOB, GM, text, told
@@ -248,3 +255,31 @@ def test_a_blind_check_shows_its_roller_nothing(party):
     table = party.check("Gossip", vs="Odo", secret="blind")
     assert not told(table, Rolled, ANN)
     assert [line.text for line in told(table, Headline, ANN)] == ["ann rolls blind"]
+
+
+WHAT = [gift.name for gift in GIFTS] + ["Healing", "Carouse", "Wit", "Alchemy", "Haggle", "STR", ""]
+VS = ["", "Odo", "Greta", "Skeleton", "Skeleton 1: WIL", "9", "party", "Odo,", ":", "@everyone"]
+USING = ["", "", "Luck", "luck for the skill", "reroll", "poison", "acid, luck", ",", "²"]
+
+
+@settings(max_examples=25)
+@given(data=st.data())
+def test_any_mix_of_options_gives_a_card_or_a_refusal(company, data):
+    party = company(data.draw(st.sampled_from([gift.calling for gift in GIFTS] + ["picaro"])))
+    party.give("Greta", "bible")
+    party.set("Odo", lost={"CON": 2})
+    if data.draw(st.booleans()):
+        party.fight("Skeleton", 2)
+    own = [gift.name for gift in gifts_of(party["Greta"])]
+    checks = st.builds(
+        Check,
+        st.sampled_from(own * 10 + WHAT),
+        st.sampled_from(["Greta", "Greta", "Skeleton 1"]),
+        st.sampled_from(["", "", "4", "light", "²"]),
+        st.integers(-3, 3),
+        st.sampled_from(USING),
+        st.sampled_from(VS),
+    )
+    for action in data.draw(st.lists(checks, min_size=8, max_size=8)):
+        with suppress(Refusal):
+            assert title_of(party.do(action, GM).events[0]), action
