@@ -107,6 +107,12 @@ class GameMaster(Cog):
     ) -> None:
         await self.play(interaction, verbs.RollTable(table, count))
 
+    @gm.command(description="Set what afflicts a region, or how the party is placed.")
+    @describe(name="By default, where the party is", condition="Leave it out for a menu")
+    @autocomplete(name=suggest("region"), condition=suggest("region_condition"))
+    async def region(self, interaction: Interaction, name: Name = "", condition: Name = "") -> None:
+        await self.play(interaction, verbs.SetRegion(name, condition))
+
     @fight.command(description="Begin a fight between the party and some foes.")
     @describe(
         foe="What they face",

@@ -87,17 +87,18 @@ def live(table: Table, days: int, *, owed: int = 0) -> int:
     if (calendar.day + timedelta(days)).year > LAST_YEAR:
         raise Refusal(f"The calendar ends in {LAST_YEAR}. Move it back with /gm time set.")
     lived = 0
+    calendar.remaining = days + owed  # a hook may add to it, as a storm does
     with table.tersely():
         _warn(table)
         while lived < days and not table.halts:
             calendar.day += timedelta(1)
             calendar.warned = []
+            calendar.remaining -= 1
             lived += 1
             with table.dated(calendar.day):
                 for moment in DAY:
                     table.fire(moment)
             _warn(table)
-    calendar.remaining = days - lived + owed
     _digest(table, lived)
     return lived
 

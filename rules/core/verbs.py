@@ -167,6 +167,12 @@ class RollTable(Action, frozen=True):
     count: int = 1
 
 
+class SetRegion(Action, frozen=True):
+    who = Who.GM
+    region: str = ""
+    condition: str = ""
+
+
 class Rest(Action, frozen=True):
     who = Who.GM
     slow = True
