@@ -1,7 +1,6 @@
 """/item buy: gear, clothes, repairs and hirelings, at local prices."""
 
 from collections.abc import Callable, Iterator, Mapping
-from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from rules.black_death.creature import Creature
 from rules.black_death.equipment import belongings, clothes, coins, hirelings, outfit, treasure
 from rules.black_death.equipment.wielding import acquire
 from rules.black_death.gear import MONEY, Gear, Hireling, Item
+from rules.black_death.travel.markets import price_factor, price_reasons
 from rules.core import offers
 from rules.core.action import Action, Who
 from rules.core.conditions import times_used, use
@@ -37,10 +37,6 @@ class AgreedBuy(Action, frozen=True):
     item: str
     count: int
     price: int
-
-
-def price_factor(table: Table, market: str) -> int:
-    return 1
 
 
 def _market(gear: Gear) -> str:
@@ -119,7 +115,7 @@ def _spend_on_clothes(table: Table, buyer: Creature, typed: str) -> None:
     if not typed:
         raise Refusal(f"Give the price that you want to spend, or buy {listed(OUTFITS, 'or')}.")
     spent = coins.sum_of(typed)
-    worth = buyer.clothes + spent // Fraction(price_factor(table, "other"))
+    worth = buyer.clothes + spent // price_factor(table, "other")
     _close(table, buyer, _outfit(table, buyer, CLOTHES, max(worth, buyer.clothes + 1)), spent)
 
 
@@ -132,7 +128,8 @@ def _at_going_price(table: Table, buyer: Creature, purchase: Purchase, action: B
     factor = price_factor(table, purchase.market)
     price = ceil(purchase.listed * factor)
     if factor != 1:
-        table.note(f"Listed at {MONEY.show(purchase.listed)}, ×{float(factor):g} here.", "small")
+        rise = f"×{float(factor):g} here ({price_reasons(table, purchase.market)})"
+        table.note(f"Listed at {MONEY.show(purchase.listed)}, {rise}.", "small")
     if (action.haggle or action.luck) and price:
         price = _haggled(table, buyer, purchase, price, action.luck)
         if price > buyer.money:

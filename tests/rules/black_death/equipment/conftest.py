@@ -1,7 +1,7 @@
 import pytest
 
 from rules.black_death.creature import Creature
-from rules.black_death.equipment import buying, outfit
+from rules.black_death.equipment import outfit
 from rules.black_death.game import BLACK_DEATH
 from rules.black_death.skills import ABILITIES
 from rules.core.whom import named
@@ -40,9 +40,3 @@ def new_market():
 @pytest.fixture
 def market():
     return Market()
-
-
-@pytest.fixture
-def list_prices(monkeypatch):
-    """Whatever the season and the region."""
-    monkeypatch.setattr(buying, "price_factor", lambda table, category: 1)

@@ -1,9 +1,5 @@
 """Everything, by real commands and buttons."""
 
-import pytest
-
-pytestmark = pytest.mark.usefixtures("list_prices")
-
 OPENING = """
     gm: /setup campaign name:Prague
     ann: /char new name:Greta class:Landsknecht quick:true

@@ -8,15 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.black_death.creature import Creature
-from rules.black_death.equipment import buying
 from rules.black_death.equipment.chest import Chest, SplitChest, SplitSpoils
 from rules.black_death.gear import Item
+from rules.core.clock import SetDate
 from rules.core.overrule import Edit
 from rules.core.refusal import Refusal
 from rules.core.verbs import Buy, Drop, Give, Loot, Sell, Take
 from tests.sitting import ANN, BOB, GM, text
-
-pytestmark = pytest.mark.usefixtures("list_prices")
 
 
 def test_buying_pays_and_equips(market):
@@ -51,12 +49,18 @@ def test_refusals_say_why(market, action, why):
         market.do(action, ANN)
 
 
-def test_local_prices_round_up_and_haggling_comes_last(market, monkeypatch):
-    monkeypatch.setattr(buying, "price_factor", lambda table, category: 1.5)
-    market.do(Buy("Candle", haggle=True), ANN, [1, 1, 2])  # 5 ₰, 8 here, and then half
-    assert market["Greta"].money == 12_000 - 4
-    market.do(Buy("Candle", haggle=True), ANN, [1, 2, 2])
-    assert market["Greta"].money == 12_000 - 4 - 8
+def test_food_follows_the_season_and_haggling_comes_last(market):
+    assert "×2 here (spring)" in text(market.do(Buy("Rations"), ANN))
+    assert market["Greta"].money == 12_000 - 72
+    market.do(SetDate("1620-07-01"))
+    market.do(Buy("Rations", haggle=True), BOB, [1, 1, 2])  # 36 ₰, 54 in summer, then half
+    assert market["Odo"].money == 12_000 - 27
+
+
+def test_half_a_price_rounds_up_and_failure_pays_it_all(market):
+    market.do(Buy("Candle", haggle=True), ANN, [1, 1, 2])
+    market.do(Buy("Candle", haggle=True), BOB, [1, 2, 2])
+    assert (market["Greta"].money, market["Odo"].money) == (12_000 - 3, 12_000 - 5)
 
 
 def test_luck_can_do_the_haggling(market):
