@@ -1,0 +1,121 @@
+"""How a disease runs, as arithmetic that both the dice and the prognosis follow (pp. 33-34)."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules.black_death import checks
+from rules.black_death.harm import VITAL
+from rules.black_death.skills import ABILITIES, Ability
+
+NEGLIGIBLE = 1e-7  # a turn of events this unlikely isn't followed further
+FEW = 4  # with more diseases than this, there are too many turns to follow so finely
+NEGLIGIBLE_AMONG_MANY = 1e-4
+
+Scores = tuple[int, ...]  # in the order of ABILITIES
+Strain = tuple[Ability, int]  # what a disease attacks, and the dice that fight it off
+Cases = dict[tuple[Scores, tuple[Strain, ...]], float]
+
+_AT = {ability: at for at, ability in enumerate(ABILITIES)}
+
+
+class Patient(NamedTuple):
+    scores: Scores
+    mends_to: Scores  # how high each returns by itself: 0 if it doesn't
+    bonus: int  # added to CON
+    endures: bool  # the house rule
+
+
+class Prognosis(NamedTuple):
+    survival: float
+    earliest: int | None  # days until death, at worst
+    tomorrow: float  # the chance of dying then
+
+
+def needed(dice: int, score: int, *, endures: bool, recovering: bool) -> int:
+    """The highest roll that does it (rulings check-strict, check-extremes, disease-test)."""
+    if endures:
+        return min(max(score, dice), 6 * dice - 1)
+    return score - recovering
+
+
+def chance_of(dice: int, at_most: int) -> float:
+    if at_most < dice:
+        return 0.0
+    return 1.0 if at_most >= 6 * dice else checks.chance(dice, at_most)
+
+
+def under_attack(ability: Ability, score: int) -> Ability:
+    """Other abilities stop at 1, and the disease turns on CON."""
+    return ability if ability in VITAL or score > 1 else "CON"
+
+
+def gripped(attacked: Iterable[Ability], score_of: Callable[[Ability], int]) -> set[Ability]:
+    """The abilities that don't return while these diseases last (ruling disease-order)."""
+    return {held for one in attacked for held in (one, under_attack(one, score_of(one)))}
+
+
+def _mended(patient: Patient, scores: Scores, strains: tuple[Strain, ...]) -> Scores:
+    held = gripped((ability for ability, _ in strains), lambda ability: scores[_AT[ability]])
+    return tuple(
+        score + (score < whole and ability not in held)
+        for ability, score, whole in zip(ABILITIES, scores, patient.mends_to, strict=True)
+    )
+
+
+def _day(patient: Patient, cases: Cases, least: float, *, worst: bool) -> tuple[Cases, float]:
+    """Where one day leaves the living, and the chance that it kills."""
+    after: Cases = defaultdict(float)
+    killed = 0.0
+    # Each is the scores, the diseases that held on today, and those still to be rolled for.
+    rolling: dict[tuple[Scores, tuple[Strain, ...], tuple[Strain, ...]], float]
+    rolling = {(scores, (), strains): chance for (scores, strains), chance in cases.items()}
+    while rolling:
+        now, rolling = rolling, defaultdict(float)
+        for (scores, held, waiting), chance in now.items():
+            if not waiting:
+                after[_mended(patient, scores, held), held] += chance
+                continue
+            if chance < least:
+                continue
+            (ability, dice), rest = waiting[0], waiting[1:]
+            score = scores[_AT["CON"]] + patient.bonus
+            cured = chance_of(dice, needed(dice, score, endures=patient.endures, recovering=True))
+            cured = float(cured == 1) if worst else cured
+            if cured:
+                rolling[scores, held, rest] += chance * cured
+            at = _AT[under_attack(ability, scores[_AT[ability]])]
+            if scores[at] <= 1:
+                killed += chance * (1 - cured)
+            elif cured < 1:
+                lower = (*scores[:at], scores[at] - 1, *scores[at + 1 :])
+                rolling[lower, (*held, waiting[0]), rest] += chance * (1 - cured)
+    return after, killed
+
+
+def _deaths(patient: Patient, strains: tuple[Strain, ...], *, worst: bool) -> list[float]:
+    """The chance of dying on each day to come. Chances too small to follow are shared out."""
+    least = NEGLIGIBLE if len(strains) <= FEW else NEGLIGIBLE_AMONG_MANY
+    cases: Cases = {(patient.scores, strains): 1.0}
+    deaths, well = [], 0.0
+    while cases:
+        cases, killed = _day(patient, cases, least, worst=worst)
+        deaths.append(killed)
+        well += sum(chance for (_, left), chance in cases.items() if not left)
+        cases = {case: chance for case, chance in cases.items() if case[1]}
+    return [killed / (well + sum(deaths)) if killed else 0.0 for killed in deaths]
+
+
+@lru_cache(1024)
+def days_left(patient: Patient, strains: tuple[Strain, ...]) -> int | None:
+    """Until death, if every roll that can fail does."""
+    deaths = _deaths(patient, strains, worst=True)
+    return len(deaths) if deaths[-1] else None
+
+
+@lru_cache(1024)
+def prognosis(patient: Patient, strains: tuple[Strain, ...]) -> Prognosis:
+    """Untreated, with the diseases rolled for in the order given."""
+    deaths = _deaths(patient, strains, worst=False)
+    return Prognosis(round(1 - sum(deaths), 12), days_left(patient, strains), deaths[0])

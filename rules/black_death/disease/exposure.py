@@ -1,0 +1,126 @@
+"""Tests for disease: asked for with /disease, or proposed to the GM (ruling disease-prompt)."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rules.black_death.creature import Creature
+from rules.black_death.disease import course, illness
+from rules.black_death.disease.tables import Disease, Exposure
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.conditions import times_used
+from rules.core.effects import total
+from rules.core.events import Drew
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Expose, Infect, SickList
+from rules.core.whom import acting, several
+from rules.core.words import listed, percent
+
+TOPIC = "exposure"
+WAITING = "An exposure to disease waits for the GM's word."
+
+
+class RiskDisease(Action, frozen=True):
+    """A proposed test, which the GM has confirmed."""
+
+    who = Who.NOBODY
+    exposed: tuple[str, ...]
+    exposure: str
+    disease: str = ""  # what is caught, in place of a roll on the exposure's table
+
+
+def risk(table: Table, who: Creature) -> float:
+    score = total(illness.resistance(table, who))
+    at_most = course.needed(2, score, endures=illness.endures(table), recovering=False)
+    return 1 - course.chance_of(2, at_most)
+
+
+def propose(
+    table: Table, who: Creature | Sequence[Creature], exposure: str, why: str, disease: str = ""
+) -> None:
+    """Put a test to the GM, with its odds, and stop the clock. `exposure` is a letter."""
+    group = [who] if isinstance(who, Creature) else who
+    exposed = [one for one in group if one.standing == "active" and not illness.ward(table, one)]
+    if not exposed or table.unattended:
+        return
+    action = RiskDisease(tuple(one.id for one in exposed), exposure, disease)
+    for earlier in offers.waiting(table, TOPIC):
+        if earlier.choices[0][1] == action.code():  # overtaken, so that they never pile up
+            table.drop(earlier)
+    what = "Contagion" if disease else f"Exposure {exposure}"
+    odds = ", ".join(f"{one.name} {percent(risk(table, one))}" for one in exposed if not one.is_foe)
+    text = f"{what}: {why}." + (f" Chance of falling ill: {odds}." if odds else "")
+    whom = exposed[0].name if len(exposed) == 1 else f"all {len(exposed)}"
+    choices = {f"GM: test {whom}": action, f"GM: no test for {whom}": None}
+    offers.offer(table, TOPIC, text, choices, for_gm=True)
+    if all(halt.reason != WAITING for halt in table.halts):
+        table.halt(WAITING)
+
+
+def _catches(table: Table, who: Creature, exposure: Exposure, disease: str) -> bool:
+    if proof := illness.ward(table, who):
+        table.note(f"{who.name} is proof against disease: {proof}.")
+        return False
+    what = "contagion" if disease else exposure.name.lower()
+    if illness.withstand(table, who, what, 2, ("stays well", "infected"), False):
+        return False
+    if not disease:
+        face = table.dice.die()
+        disease = exposure.rows[face - 1]
+        table.tell(Drew(f"Table {exposure.id}", f"1D {face}", table.book[Disease][disease].name))
+    return illness.infect(table, who, disease)
+
+
+def _test(table: Table, exposed: list[Creature], exposure: Exposure, disease: str = "") -> None:
+    _sum_up(table, [who for who in exposed if _catches(table, who, exposure, disease)])
+
+
+def _sum_up(table: Table, stricken: list[Creature]) -> None:
+    if not stricken:
+        table.lead("Nobody falls ill", "good")
+        return
+    if len(stricken) == 1:
+        caught = table.book[Disease][stricken[0].illnesses[-1].disease]
+        table.lead(f"{stricken[0].name} has {caught.name}", "grim")
+    else:
+        table.lead(f"{listed(who.name for who in stricken)} fall ill", "grim")
+    table.button("Sick list", SickList())
+
+
+def risk_disease(table: Table, action: RiskDisease) -> None:
+    found = [table.find(Creature, id) for id in action.exposed]
+    exposed = [who for who in found if who and who.standing == "active"]
+    _test(table, exposed, table.book[Exposure][action.exposure], action.disease)
+
+
+def _meant(table: Table, whom: str) -> list[Creature]:
+    if not whom.strip():
+        return [acting(table, Creature)]
+    return [acting(table, Creature, who.id) for who in several(table, Creature, whom)]
+
+
+def expose(table: Table, action: Expose) -> None:
+    exposure = table.book[Exposure].find(action.exposure)
+    whom = action.whom or ("party" if table.person.is_gm else "")
+    _test(table, _meant(table, whom), exposure)
+
+
+def infect(table: Table, action: Infect) -> None:
+    disease = table.book[Disease].find(action.disease)
+    if not action.whom.strip():
+        raise Refusal(f"Say who catches {disease.name}, with the “who” option.")
+    victims = _meant(table, action.whom)
+    _sum_up(table, [who for who in victims if illness.infect(table, who, disease.id)])
+
+
+def after_fight(table: Table) -> None:
+    bled = [who for who in table.company(Creature) if times_used(table, who, "bled", "fight")]
+    propose(table, bled, "B", "wounds that bled")
+
+
+def suggest_exposures(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    return ((f"{one.id}: {one.name}", one.name) for one in table.book[Exposure])
+
+
+def suggest_diseases(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    return ((f"{one.name} ({one.ability})", one.name) for one in table.book[Disease])

@@ -1,0 +1,204 @@
+"""Falling ill, and each day of it until recovery or death (pp. 33-34)."""
+
+from datetime import timedelta
+
+from rules.black_death import checks, harm
+from rules.black_death.creature import Creature, Illness
+from rules.black_death.disease import course
+from rules.black_death.disease.tables import Disease
+from rules.black_death.scores import bearing, current, full, points
+from rules.black_death.skills import ABILITIES, Ability
+from rules.black_death.tallies import gain_ap
+from rules.core.conditions import use
+from rules.core.dates import written
+from rules.core.effects import Term, immunity, modifiers, total
+from rules.core.events import Rolled
+from rules.core.game import Option
+from rules.core.table import Table
+from rules.core.words import listed, percent
+
+DISEASE = Option(
+    "disease",
+    "Disease tests",
+    {
+        "printed": "Tests use CON alone, as in the book. Most who fall ill die.",
+        "endure": "Tests use CON + Endure, and a tie recovers.",
+    },
+)
+CON_RECOVERY = Option(
+    "con_recovery",
+    "Lost CON",
+    {
+        "healing": "It returns only by Healing or magic.",
+        "daily": "It also returns by itself, 1 a day.",
+    },
+)
+SURVIVAL_HALF_AP = 2  # p. 37
+
+
+def endures(table: Table) -> bool:
+    return table.house_rule(DISEASE.id) == "endure"
+
+
+def resistance(table: Table, who: Creature) -> list[Term]:
+    """Present CON, and only those bonuses that are against disease (ruling disease-test)."""
+    terms = [("CON", current(table, who, "CON"))]
+    if endures(table):
+        terms.append(("Endure", points(table, who, "endure")))
+    sources = bearing(table, who).sources
+    general = modifiers(sources, ("check",), ())
+    terms += [term for term in modifiers(sources, ("check",), ("disease",)) if term not in general]
+    return terms + checks.company_bonuses(table, who, {"disease"})
+
+
+def withstand(
+    table: Table, who: Creature, what: str, dice: int, outcomes: tuple[str, str], recovering: bool
+) -> bool:
+    """Roll against a disease, to keep it out or to be rid of it. `outcomes` has the good first."""
+    terms = resistance(table, who)
+    at_most = course.needed(dice, total(terms), endures=endures(table), recovering=recovering)
+    faces = table.dice.faces(dice)
+    passed = sum(faces) <= at_most
+    strict = recovering and not endures(table)
+    rolled = Rolled(
+        f"{who.name}, {what}",
+        f"{dice}D",
+        faces,
+        sum(faces),
+        outcome=outcomes[not passed],
+        needed=f"under {total(terms)}" if strict else f"{at_most} or less",
+        because=terms,
+        chance=course.chance_of(dice, at_most),
+        tone="good" if passed else "bad",
+    )
+    table.concerned[who.id] = None
+    if who.is_foe:
+        with table.privately():
+            table.tell(rolled)
+    else:
+        table.tell(rolled)
+    return passed
+
+
+def ward(table: Table, who: Creature) -> str | None:
+    return immunity(bearing(table, who).wards, ("disease",))
+
+
+def diseases_of(table: Table, who: Creature) -> list[Disease]:
+    """In the order in which each day rolls for them."""
+    diseases = [table.book[Disease][illness.disease] for illness in who.illnesses]
+    return sorted(diseases, key=lambda disease: (disease.ability, disease.dice))
+
+
+def under_attack(table: Table, who: Creature, disease: Disease) -> Ability:
+    return course.under_attack(disease.ability, current(table, who, disease.ability))
+
+
+def mends(table: Table, who: Creature, ability: Ability) -> bool:
+    """Whether it returns by itself, disease apart (ruling con-recovery)."""
+    if ability == "CON" and table.house_rule(CON_RECOVERY.id) == "healing":
+        return False
+    return not immunity(bearing(table, who).wards, ("recovery", f"ability:{ability}"))
+
+
+def prognosis(table: Table, who: Creature) -> course.Prognosis:
+    return course.prognosis(*_case(table, who))
+
+
+def _case(table: Table, who: Creature) -> tuple[course.Patient, tuple[course.Strain, ...]]:
+    patient = course.Patient(
+        tuple(current(table, who, ability) for ability in ABILITIES),
+        tuple(full(table, who, ability) * mends(table, who, ability) for ability in ABILITIES),
+        total(resistance(table, who)[1:]),
+        endures(table),
+    )
+    return patient, tuple((one.ability, one.dice) for one in diseases_of(table, who))
+
+
+def outlook(table: Table, who: Creature) -> str:
+    survival, earliest, _ = prognosis(table, who)
+    if earliest is None:
+        return "It can't kill."
+    day = written(table.calendar.day + timedelta(earliest))
+    return f"Untreated: {percent(survival)} to survive, and could die on {day}."
+
+
+def infect(table: Table, who: Creature, id: str, why: str = "") -> bool:
+    """With no test. False if they are proof against it, or have it already."""
+    disease = table.book[Disease][id]
+    table.concerned[who.id] = None
+    if proof := ward(table, who):
+        table.note(f"{who.name} is proof against disease: {proof}.")
+        return False
+    if any(illness.disease == id for illness in who.illnesses):  # ruling disease-multi
+        table.note(f"{who.name} has {disease.name} already, and is no worse.")
+        return False
+    who.illnesses.append(Illness(disease=id, since=table.calendar.day))
+    table.note(f"{who.name} catches {disease.name}{f' ({why})' if why else ''}.", "bold")
+    table.note(disease.course if who.is_foe else f"{disease.course} {outlook(table, who)}")
+    table.ping(who)
+    table.halt(f"{who.name} has fallen ill.")
+    return True
+
+
+def aid_by_magic(table: Table, who: Creature) -> None:
+    """There is no AP for surviving a disease with the help of magic (p. 37)."""
+    for illness in who.illnesses:
+        use(table, who, _aided(illness.disease), "ever")
+
+
+def _aided(id: str) -> str:
+    return f"magic against {id}"
+
+
+def _rid(who: Creature, id: str) -> bool:
+    """Returns whether magic had a hand in it."""
+    who.illnesses = [illness for illness in who.illnesses if illness.disease != id]
+    return who.uses.pop(_aided(id), None) is not None
+
+
+def cure(table: Table, who: Creature, disease: Disease, how: str, *, earned: bool = True) -> None:
+    aided = _rid(who, disease.id)
+    table.concerned[who.id] = None
+    table.note(f"{who.name} is rid of {disease.name}: {how}.", "bold")
+    if earned and not aided:
+        gain_ap(table, who, SURVIVAL_HALF_AP, f"survived {disease.name}")
+
+
+def suffer(table: Table, who: Creature) -> None:
+    """One day: the roll to recover comes first, from the next day on (ruling disease-order)."""
+    fresh = [illness.disease for illness in who.illnesses if illness.since == table.calendar.day]
+    for disease in diseases_of(table, who):
+        if disease.id in fresh:
+            continue
+        if withstand(table, who, disease.name, disease.dice, ("recovers", "worsens"), True):
+            cure(table, who, disease, "fought off")
+            continue
+        ability = under_attack(table, who, disease)
+        harm.lose(table, who, ability, 1, disease.name)
+        if ability in harm.VITAL and not current(table, who, ability):
+            _succumb(table, who, disease)
+            return
+
+
+def _succumb(table: Table, who: Creature, disease: Disease) -> None:
+    # Someone whom the GM spares has come through the crisis, and isn't killed again tomorrow.
+    for illness in who.illnesses:
+        _rid(who, illness.disease)
+    harm.slay(table, who, disease.name, ("disease",))
+    table.halt(f"{who.name} is dying of {disease.name}.")
+
+
+def the_sick(table: Table) -> list[Creature]:
+    return [who for who in table.company(Creature) if who.illnesses and not who.condition("dying")]
+
+
+def names_of(table: Table, who: Creature) -> str:
+    return listed(disease.name for disease in diseases_of(table, who))
+
+
+def warn_of_death(table: Table) -> None:
+    for who in the_sick(table):
+        if course.days_left(*_case(table, who)) == 1:
+            odds = percent(prognosis(table, who).tomorrow)
+            table.halt(f"{who.name} could die of {names_of(table, who)} tomorrow ({odds}).")

@@ -1,0 +1,131 @@
+"""What the table is told of disease: who is sick, their chances, and the choice of lethality."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+
+from rules.black_death.creature import Creature
+from rules.black_death.disease import care, course, exposure, illness
+from rules.black_death.disease.tables import Disease, Exposure
+from rules.black_death.scores import current, full
+from rules.black_death.skills import ABILITIES
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.book import Book
+from rules.core.clock import PassTime
+from rules.core.dates import written
+from rules.core.effects import total
+from rules.core.events import Choice
+from rules.core.game import Field
+from rules.core.names import Names
+from rules.core.overrule import SetHouseRule
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import SickList
+from rules.core.whom import several
+from rules.core.words import counted, percent
+
+USUAL_SCORE = 4
+
+
+class CureDisease(Action, frozen=True):
+    who = Who.GM
+    repeatable = True
+    case: str = ""  # a persona's id and a disease's, with a space between
+
+
+def show(table: Table, action: SickList) -> None:
+    asked = several(table, Creature, action.whom) if action.whom.strip() else []
+    if foe := next((who for who in asked if who.is_foe), None):
+        if not table.person.is_gm:
+            raise Refusal(f"How {foe.name} fares is the GM's to know. Name one of the party.")
+        table.audience = table.person.id
+    sick = [who for who in asked or table.company(Creature) if who.illnesses]
+    sick = [who for who in sick if who.standing == "active"]
+    table.headline(f"The sick list, {written(table.calendar.day)}", "grim" if sick else "plain")
+    for who in sick:
+        _chart(table, who)
+    for who in asked:
+        if who.standing != "active":
+            table.note(f"{who.name} is not in play.")
+        elif not who.illnesses:
+            risk = 0 if illness.ward(table, who) else exposure.risk(table, who)
+            table.note(f"{who.name} is well. Chance of falling ill if exposed: {percent(risk)}.")
+    if not sick and not asked:
+        table.note("Nobody is sick. To test someone, give /disease an exposure.")
+    for offer in offers.waiting(table, exposure.TOPIC):
+        if table.person.is_gm or not offer.secret:
+            with table.privately() if offer.secret else nullcontext():
+                offers.show_offer(table, offer)
+    if sick and table.person.is_gm:
+        table.button("GM: pass one day", PassTime(days=1))
+        cases = (
+            Choice(f"{who.id} {disease.id}", f"{who.name}: {disease.name}")
+            for who in sick
+            for disease in illness.diseases_of(table, who)
+        )
+        table.menu("GM: cure", CureDisease(), "case", cases)
+
+
+def _chart(table: Table, who: Creature) -> None:
+    table.note(f"{who.name}: {illness.names_of(table, who)}", "bold")
+    table.note(illness.outlook(table, who))
+    score, endures = total(illness.resistance(table, who)), illness.endures(table)
+    for disease in illness.diseases_of(table, who):
+        ability = illness.under_attack(table, who, disease)
+        at_most = course.needed(disease.dice, score, endures=endures, recovering=True)
+        table.note(
+            f"{disease.name} is taking {ability} ({current(table, who, ability)} of "
+            f"{full(table, who, ability)}). Recovery tomorrow on {disease.dice}D: "
+            f"{percent(course.chance_of(disease.dice, at_most))}."
+        )
+    healer = care.healer_for(table, who)
+    doses = sum(stack.count for _, stack in care.medicine_for(table, who))
+    tending = f"Tended by {healer.name}" if healer else "No healer"
+    medicine = f"{counted(doses, 'dose')} of medicine" if doses else "no medicine"
+    order = table.order(who, care.TREATMENT.id)
+    table.note(f"{tending}, {medicine} (treatment: {order}).", "small")
+
+
+def status(table: Table) -> None:
+    for who in illness.the_sick(table):
+        table.note(f"{who.name} has {illness.names_of(table, who)}. {illness.outlook(table, who)}")
+
+
+def _cure(table: Table, who: Creature, typed: str) -> None:
+    cases = [(name, one) for one in illness.diseases_of(table, who) for name in (one.name, one.id)]
+    if not cases:
+        raise Refusal(f"{who.name} isn't ill. /disease shows who is.")
+    disease = Names(cases, f"disease of {who.name}'s").find(typed)
+    illness.cure(table, who, disease, "by the GM's word", earned=False)
+
+
+def cure_disease(table: Table, action: CureDisease) -> None:
+    id, _, disease = action.case.partition(" ")
+    _cure(table, table.get(Creature, id), disease)
+
+
+def fields(table: Table, who: Creature) -> Iterator[Field]:
+    yield Field("cure", lambda typed: _cure(table, who, typed))
+
+
+def lethality(book: Book, *, endure: int | None) -> float:
+    """The chance that a stay in a city kills someone of ordinary scores, untreated."""
+    scores = (USUAL_SCORE,) * len(ABILITIES)
+    mends_to = tuple(USUAL_SCORE * (ability != "CON") for ability in ABILITIES)
+    patient = course.Patient(scores, mends_to, endure or 0, endures=endure is not None)
+    at_most = course.needed(
+        2, USUAL_SCORE + patient.bonus, endures=patient.endures, recovering=False
+    )
+    diseases = [book[Disease][id] for id in book[Exposure]["C"].rows]
+    deaths = [1 - course.prognosis(patient, ((d.ability, d.dice),)).survival for d in diseases]
+    return (1 - course.chance_of(2, at_most)) * sum(deaths) / len(deaths)
+
+
+def offer_mercy(table: Table) -> None:
+    printed, unskilled, skilled = (percent(lethality(table.book, endure=e)) for e in (None, 0, 4))
+    table.note("Disease is deadly.", "bold")
+    table.note(
+        f"As printed, one stay in a city kills {printed} of untreated characters with CON 4. "
+        f"The gentler house rule adds Endure: {unskilled} with none, and {skilled} with 4 points."
+    )
+    table.button("GM: gentler disease", SetHouseRule(illness.DISEASE.id, "endure"))
