@@ -1,9 +1,11 @@
 """Potions, brewing, and the powers of magic items and relics."""
 
+from datetime import date
+
 import pytest
 
 from rules.black_death import checks, powers
-from rules.black_death.creature import Creature
+from rules.black_death.creature import Creature, Illness
 from rules.black_death.scores import bonuses
 from rules.core.clock import PassTime
 from rules.core.effects import total
@@ -54,6 +56,12 @@ def test_poison_works_each_round_until_stopped(market, cure):
     assert market["Odo"].lost == {"CON": 2}
     with pytest.raises(Refusal, match="run its course"):
         market.press("Next round: Odo", BOB)
+
+
+def test_a_dose_of_medicine_can_cure(market):
+    market.set("Odo", illnesses=[Illness(disease="flux", since=date(1620, 3, 1))])
+    use(market, "medicine", "Odo", dice=[1])
+    assert (market["Odo"].illnesses, market.pack("Greta")) == ([], [])
 
 
 def test_an_antidote_is_not_wasted(market):
