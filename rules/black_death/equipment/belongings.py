@@ -1,6 +1,7 @@
 """Finding things by the names that people type, and taking them out of a pack."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -68,6 +69,11 @@ def remove(table: Table, items: list[Item], typed: str, count: int, whose: str) 
     return taken
 
 
+def obtainable(table: Table) -> Iterator[tuple[str, Gear]]:
+    """The book's gear by each of its names, but for the weapon that everyone is born with."""
+    return (pair for pair in table.book[Gear].named if pair[1].id != "fists")
+
+
 def special_order(table: Table, typed: str) -> Item | None:
     """A silver weapon, or in quotation marks anything that the book doesn't list."""
     book = table.book[Gear]
@@ -75,7 +81,7 @@ def special_order(table: Table, typed: str) -> Item | None:
         return Item(label=clean(quoted[1], "item's name", LONGEST_LABEL))
     if (silver := _SILVER.fullmatch(typed)) and not book.names.matches(typed):
         gear = book.find(silver[1])
-        if gear.is_weapon and not gear.is_magic:
+        if gear.is_weapon and gear.pounds and not gear.is_magic:
             return Item(id=gear.id, silver=True)
     return None
 

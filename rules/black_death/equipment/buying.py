@@ -44,7 +44,7 @@ def _market(gear: Gear) -> str:
 
 
 def _wares(table: Table) -> Iterator[tuple[str, Gear | Hireling | str]]:
-    yield from (pair for pair in table.book[Gear].named if pair[1].id != "fists")
+    yield from belongings.obtainable(table)
     yield from table.book[Hireling].named
     yield from ((name, name) for name in (CLOTHES, REPAIRS, *OUTFITS))
 

@@ -178,7 +178,7 @@ def strip_fallen(table: Table, action: StripFallen) -> None:
 def _lootable(table: Table) -> Iterator[tuple[str, str | Gear | Block]]:
     yield from ((name, name) for name in TABLES)
     yield from SHORT_NAMES.items()
-    yield from table.book[Gear].named
+    yield from belongings.obtainable(table)
     yield from ((f"Treasure of {b.name}", b) for b in table.book[Block] if b.treasure_rolls)
 
 
