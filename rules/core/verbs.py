@@ -30,7 +30,7 @@ class Attack(Action, frozen=True):
 
 
 class Cast(Action, frozen=True):
-    amendable = {"using": Who.ANYONE}
+    amendable = {"using": Who.ANYONE, "difficulty": Who.GM}
     spell: str
     actor: str = ""
     target: str = ""
