@@ -185,6 +185,8 @@ def tell(
     )
     if task.keeper is None:
         table.tell(rolled)
+        if extreme and not judge:
+            table.note("All 1s always pass." if outcome.passed else "All 6s always fail.", "small")
         return
     # Beside the outcome, a character's dice alone could give the secret away.
     if who.is_foe:

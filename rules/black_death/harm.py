@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
 from rules.black_death.creature import Creature
 from rules.black_death.gear import Gear
 from rules.black_death.scores import bearing, current, full
@@ -225,6 +227,8 @@ def _tempt(table: Table, victim: Creature, blow: Wound, *, lasting: bool) -> boo
         choices = {f"Spend Luck: {whose}": SpendLuck(blow), f"Take it: {whose}": blow}
         offers.offer(table, HELD, text, choices, about=victim, ping=True)
         return False
+    # Luck gives back only what was lost, which a floor may have made less than the damage.
+    blow = replace(blow, damage={a: current(table, victim, a) - n for a, n in after.items()})
     before = {condition.trait for condition in victim.conditions}
     land(table, blow)
     left = tuple(c.trait for c in victim.conditions if c.trait not in before)
@@ -271,11 +275,13 @@ def land(table: Table, blow: Wound) -> None:
         if "merciful" in blow.tags:
             table.note(f"{victim.name} is spared: that weapon never kills.")
         else:
-            slay(table, victim, blow.why, tags=blow.tags, by=table.find(Creature, blow.by))
+            struck = "melee" in blow.tags or "missile" in blow.tags
+            cause = f"struck down by {blow.why}" if struck else blow.why
+            slay(table, victim, cause, tags=blow.tags, by=table.find(Creature, blow.by))
         return
     if blow.damage:
         _suffer(table, victim, blow)
-    if blow.rider and not is_down(table, victim) and table.find(Creature, blow.by or blow.victim):
+    if blow.rider and table.find(Creature, blow.by or blow.victim):
         table.run(decode_action(blow.rider, table.game.actions))
 
 
@@ -289,7 +295,9 @@ def _suffer(table: Table, victim: Creature, blow: Wound) -> None:
         out = at_zero(table, victim)
     if victim.is_foe and not table.silent:
         harm = listed(f"{n} {'damage' if a == 'CON' else a}" for a, n in blow.damage.items())
-        table.note(f"{victim.name} takes {harm}: {in_words(table, victim)}.")
+        table.note(
+            f"{victim.name} takes {harm}: {in_words(table, victim)}.", "bold" if out else "plain"
+        )
     for condition in [c for c in victim.conditions if c.trait in ("aiming", "asleep")]:
         lift(table, victim, condition)
     if not victim.is_foe and (out or current(table, victim, "CON") == 1):
@@ -315,7 +323,7 @@ def slay(
             f"GM: {who.name} dies": Verdict(who.id, True, cause, by.id if by else "", (*tags,)),
             f"GM: spare {who.name}": Verdict(who.id, False),
         }
-        text = f"A mortal blow for {who.name}: {cause}. The GM has the last word."
+        text = f"{who.name} lies dying: {cause}. The GM has the last word."
         if not table.unattended:
             offers.offer(table, DEATH, text, choices, about=who, for_gm=True, ping=True)
 

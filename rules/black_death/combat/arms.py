@@ -17,6 +17,9 @@ from rules.core.documents import Condition
 from rules.core.names import fold, slug
 from rules.core.table import Table
 
+# Topics of offers.
+FORBIDDEN, STRAY = "forbidden weapon", "seventh bullet"
+
 
 class Arm(NamedTuple):
     """One way of striking: a weapon, a part of one, a shield, or teeth and claws."""

@@ -11,8 +11,8 @@ from rules.black_death.combat import (
     choosing,
     feats,
     grapple,
-    luck,
     moves,
+    readiness,
     tactics,
     tricks,
 )
@@ -21,7 +21,6 @@ from rules.black_death.combat.blow import Manner, Result
 from rules.black_death.creature import Creature
 from rules.black_death.gear import Gear
 from rules.black_death.harm import in_words, is_down, wound
-from rules.black_death.scores import bearing
 from rules.core import offers
 from rules.core.action import Action, Who
 from rules.core.conditions import times_used, use
@@ -63,8 +62,7 @@ class StrayBullet(Action, frozen=True):
 
 def attack(table: Table, action: Attack, *, waved: bool = False) -> None:
     who = acting(table, Creature, action.actor)
-    _must_be_able(table, who)
-    if luck.must_answer(table, who):
+    if not readiness.ready(table, who):
         return
     asked = moves.parse(table, who, action.move)
     if not moves.instead_of_attacking(table, who, asked, action):
@@ -77,18 +75,6 @@ def attack(table: Table, action: Attack, *, waved: bool = False) -> None:
             return
     note_turn(table, who)
     follow_up(table, who)
-
-
-def _must_be_able(table: Table, who: Creature) -> None:
-    grapple.loosen(table, who)
-    if is_down(table, who):
-        raise Refusal(f"{who.name} is down, and can't act until healed or helped.")
-    for state in bearing(table, who).states:
-        # Outside a fight there are no turns to lose.
-        if state.helpless or (state.loses_turn and table.find(Fight)):
-            raise Refusal(
-                f"{who.name} can't act: {state.name}. The GM can lift it with /gm effect."
-            )
 
 
 def _targets(table: Table, who: Creature, typed: str) -> list[Creature]:
@@ -152,7 +138,7 @@ def _in_readiness(
                 "GM: allow it": AllowAttack(replace(action, actor=who.id)),
                 "GM: no": None,
             }
-            offers.offer(table, "gear", objection, choices, about=who, for_gm=True)
+            offers.offer(table, arms.FORBIDDEN, objection, choices, about=who, for_gm=True)
             return False
         arm.item.allowed = True
         table.note(f"{objection} The GM allows it.", "small")
@@ -222,12 +208,13 @@ def _offer_trick(
         return
     telling = result.margin >= blow.TELLING
     trick = choosing.active_trick(table, arm)
-    if trick and not tricks.hindrance(table, arm, target, trick):
+    if possible := trick and not tricks.hindrance(table, arm, target, trick):
         # The label would give a hidden margin away.
         how = "" if result.secret else " as well" if telling else " instead"
         table.amend_button(trick.title() + how, "move", ",".join([*asked, "trick"]))
     if telling:
-        text = f"By {result.margin}: a trick or a condition comes free, if the GM agrees."
+        either = f"{trick.title()}, or " if possible else ""
+        text = f"Margin {result.margin}: add {either}a condition that the GM agrees to."
         if result.secret:
             with table.privately(who):
                 table.note(text, "small")
@@ -321,7 +308,7 @@ def _stray(table: Table, who: Creature, arm: Arm) -> None:
         other.name: StrayBullet(who.id, other.id, arm.damage)
         for other in on_their_feet(table, ids)[:TARGET_BUTTONS]
     }
-    offers.offer(table, "bullet", "It is Satan's. The GM says whom it hits.", choices)
+    offers.offer(table, arms.STRAY, "It is Satan's. The GM says whom it hits.", choices)
 
 
 def stray_bullet(table: Table, action: StrayBullet) -> None:
@@ -336,7 +323,7 @@ def allow_attack(table: Table, action: AllowAttack) -> None:
 
 
 def _tell_of_arms(table: Table, who: Creature, arm: Arm, drawn: bool, shot: str) -> None:
-    """The small print, and buttons for what next turn may need."""
+    """The small print."""
     notes = [f"{arm.name.partition(',')[0]} drawn"] if drawn and "thrown" not in arm.tags else []
     if (kind := shot or arm.gear.ammunition) and not who.is_foe:
         left = sum(item.count for item in who.items if item.id == kind)
@@ -345,11 +332,5 @@ def _tell_of_arms(table: Table, who: Creature, arm: Arm, drawn: bool, shot: str)
         notes.append(f"{counted(turns, 'turn')} to reload")
     if notes:
         table.note(" · ".join(notes), "small")
-    if who.is_foe:
-        return
-    if who.condition("grappled"):
-        table.button("Break free", Attack("", who.id, move="escape"))
-    if who.condition("disarmed"):
-        table.button("Pick up weapon", Attack("", who.id, move="recover"))
-    if who.calling == "barbarian" and not feats.cannot_rage(table, who):
-        table.button("Go berserk", Attack("", who.id, move="berserk"))
+    if not table.find(Fight):  # where no turn begins, to offer them
+        readiness.offer_moves(table, who)

@@ -7,6 +7,7 @@ from rules.black_death import checks, powers
 from rules.black_death.checks import Outcome, Task
 from rules.black_death.combat import arms, defence, feats, tricks
 from rules.black_death.combat.arms import Arm
+from rules.black_death.combat.roll_call import mention
 from rules.black_death.creature import Creature
 from rules.black_death.harm import at_zero, is_down, wound
 from rules.black_death.scores import Bearing, bearing, current, points
@@ -185,7 +186,7 @@ def loses_attack(table: Table, attacker: Creature) -> bool:
     imposed = attacker.condition("imposed_on")
     if imposed:
         lift(table, attacker, imposed, quietly=True)
-        table.note(f"{attacker.name} was imposed on, and loses an attack.")
+        mention(table, "Imposed on, and losing an attack", attacker)
     return imposed is not None
 
 

@@ -1,6 +1,7 @@
 """What some classes do in a fight: rage, mockery, aim and cutting remarks (pp. 5-12, 21)."""
 
 from rules.black_death import checks
+from rules.black_death.combat.roll_call import mention
 from rules.black_death.creature import Creature
 from rules.black_death.harm import lose, restore
 from rules.black_death.powers import afflict, enemies_of
@@ -52,7 +53,11 @@ def terrify(table: Table, berserker: Creature) -> None:
                 continue
             with table.tersely():
                 if not checks.check(table, foe, "courage", tags=("fear",)).passed:
-                    afflict(table, foe, "fleeing", rounds=FLIGHT_ROUNDS, by=berserker)
+                    flight = Condition(
+                        name="Fleeing", trait="fleeing", rounds=FLIGHT_ROUNDS, through_turn=True
+                    )
+                    impose(table, foe, flight, quietly=True)
+                    mention(table, f"Put to flight for {FLIGHT_ROUNDS} rounds", foe)
 
 
 def exhaust(table: Table, who: Creature, rage: Condition) -> None:

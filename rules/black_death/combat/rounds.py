@@ -3,7 +3,8 @@
 from collections import Counter
 
 from rules.black_death import harm, powers
-from rules.black_death.combat import arms, feats, grapple, tricks
+from rules.black_death.combat import arms, feats, grapple, readiness, tricks
+from rules.black_death.combat.roll_call import mention
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.outfit import gear_of
 from rules.black_death.equipment.using import Linger
@@ -52,9 +53,13 @@ def initiative(table: Table, who: Creature) -> tuple[int, ...] | None:
 
 
 def start_turn(table: Table, who: Creature) -> bool:
-    borne = bearing(table, who)
-    if not who.conditions and not borne.triggers:
-        return True
+    if (who.conditions or bearing(table, who).triggers) and not _turn_begins(table, who):
+        return False
+    readiness.offer_moves(table, who)
+    return True
+
+
+def _turn_begins(table: Table, who: Creature) -> bool:
     grapple.loosen(table, who)
     with table.tersely():
         powers.trigger(table, who, "sight")
@@ -62,12 +67,11 @@ def start_turn(table: Table, who: Creature) -> bool:
     if harm.is_down(table, who):
         return False
     if lost := next((state for state in bearing(table, who).states if state.loses_turn), None):
-        if lost.id != "fleeing":  # which lasts, and is on the tracker
-            table.note(f"{who.name} loses the turn: {lost.name.lower()}.", "small")
+        mention(table, f"{lost.name}, and losing the turn", who)
         return False
     if (prone := who.condition("prone")) and not who.condition("grappled"):
         lift(table, who, prone, quietly=True)
-        table.note(f"{who.name} gets up, and can't move this turn.", "small")
+        mention(table, "Getting up, in place of a move", who)
     if who.condition("berserk"):
         feats.terrify(table, who)
     return True
@@ -116,7 +120,9 @@ def level_of(table: Table, foe: Creature) -> int:
 
 def calm_down(table: Table) -> None:
     """People get up, pick up their weapons and reload."""
-    offers.lapse(table, tricks.SWEPT)
+    for offer in offers.waiting(table):
+        if offer.topic in (tricks.SWEPT, arms.FORBIDDEN, arms.STRAY):
+            table.drop(offer)
     for who in table.company(Creature):
         while arms.pick_up(table, who):
             pass

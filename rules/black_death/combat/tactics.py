@@ -6,6 +6,7 @@ from rules.black_death import powers
 from rules.black_death.checks import chance
 from rules.black_death.combat import arms, blow, feats, grapple
 from rules.black_death.combat.arms import Arm
+from rules.black_death.combat.roll_call import mention
 from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down
 from rules.black_death.scores import bearing, current, points
@@ -36,10 +37,12 @@ def repeated(table: Table, who: Creature, routine: list[Arm]) -> list[Arm]:
 
 def _worth(table: Table, who: Creature, routine: list[Arm], opening: bool) -> float:
     """Expected damage a turn. After the opening volley, reloading counts against a weapon."""
-    worth = 0.0
+    borne, worth = bearing(table, who), 0.0
     for arm in repeated(table, who, routine):
         ability = current(table, who, "AGI" if arm.missile else "STR")
-        worth += chance(3, points(table, who, arm.skill) + ability + arm.bonus) * arm.damage
+        bonus = arm.bonus + total(borne.bonuses(arm.skill, arm.tags))
+        damage = arm.damage + total(borne.bonuses("damage", arm.tags))
+        worth += chance(3, points(table, who, arm.skill) + ability + bonus) * damage
     first = routine[0]
     return worth if opening and not arms.unloaded(first) else worth / (1 + first.gear.reload)
 
@@ -71,9 +74,9 @@ def plan(
         return choices[0] if choices else []
 
     def merit(routine: list[Arm]) -> tuple[float, bool]:
-        # A volley opens the fight wherever it is nearly as good as closing in.
+        # A volley opens the fight wherever it is at least half as good as closing in.
         first = routine[0]
-        volley = 1.5 if opening and first.missile and not arms.unloaded(first) else 1
+        volley = 2 if opening and first.missile and not arms.unloaded(first) else 1
         return volley * _worth(table, who, routine, opening), not first.missile
 
     return max(choices, key=merit)
@@ -82,34 +85,46 @@ def plan(
 def _otherwise_busy(table: Table, who: Creature, target: Creature) -> bool:
     charm = who.condition("charmed")
     if charm and (who.is_foe or charm.source == target.id):
-        table.note(f"{who.name} is charmed, and holds back.")
+        mention(table, "Charmed, and holding back", who)
     elif who.condition("grappled"):
         if not grapple.struggle(table, who):
-            table.note(f"{who.name} struggles in vain.")
+            mention(table, "Struggling in vain", who)
     elif who.condition("disarmed") and not arms.natural(table, who):
         if any(not arm.missile for arm in arms.carried(table, who)):
             return False
-        table.note(f"{who.name} picks up the {arms.pick_up(table, who).lower()}.")
+        arms.pick_up(table, who)
+        mention(table, "Picking up a weapon", who)
     else:
         return False
     return True
 
 
-def act(table: Table, who: Creature, target: Creature) -> Tally:
-    if who.conditions and _otherwise_busy(table, who, target):
+def _in_reach(table: Table, who: Creature, target: Creature) -> Creature | None:
+    """Nobody wastes a blow on the fallen, or chases those who run."""
+    if not target.condition("fleeing") and not is_down(table, target):
+        return target
+    return next((e for e in powers.enemies_of(table, who) if not e.condition("fleeing")), None)
+
+
+def act(table: Table, who: Creature, meant: Creature) -> Tally:
+    if who.conditions and _otherwise_busy(table, who, meant):
+        return Tally()
+    target = _in_reach(table, who, meant) if meant.conditions else meant
+    if target is None:
+        mention(table, "With nobody in reach", who)
         return Tally()
     if powers.take_turn(table, who, target):
         return Tally()
     fight = table.find(Fight)
     routine = plan(table, who, target, fight is None or fight.round <= 1)
     if not routine:
-        table.note(f"{who.name} has no way to attack.")
+        mention(table, "With no way to attack", who)
         return Tally()
     first = routine[0]
     arms.draw(table, who, first)
     if first.item and arms.unloaded(first):
         first.item.reload -= 1
-        table.note(f"{who.name} reloads.")
+        mention(table, "Reloading", who)
         return Tally()
     if who.calling == "barbarian" and not first.missile and not feats.cannot_rage(table, who):
         feats.go_berserk(table, who)
@@ -118,13 +133,9 @@ def act(table: Table, who: Creature, target: Creature) -> Tally:
     attacks = hits = 0
     for arm in repeated(table, who, routine):
         if attacks:
-            if is_down(table, who) or arms.spent(table, who, arm):
-                break
-            if is_down(table, target):
-                others = powers.enemies_of(table, who)
-                if not others:
-                    break
-                target = others[0]
+            target = _in_reach(table, who, target)
+        if target is None or (attacks and (is_down(table, who) or arms.spent(table, who, arm))):
+            break
         if not blow.loses_attack(table, who):
             attacks += 1
             hits += blow.strike(table, who, arm, target, manner).hit

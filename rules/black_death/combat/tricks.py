@@ -187,6 +187,13 @@ def follows_a_hit(trick: str) -> bool:
 
 def follow_through(table: Table, blow: FollowThrough) -> None:
     attacker, target = table.get(Creature, blow.attacker), table.get(Creature, blow.target)
+    if is_down(table, target):
+        # Only what a hit does to its dealer still matters, such as an Ogre's bloodlust.
+        tags = {*blow.tags, *(f"state:{condition.trait}" for condition in attacker.conditions)}
+        for trait, power in powers.powers_of(table, attacker, "hit"):
+            if power.reach == "self" and power.applies(tags):
+                powers.unleash(table, attacker, trait, power)
+        return
     if blow.trick:
         _AFTER_A_HIT[blow.trick](table, attacker, target, blow)
     if "envenomed" in blow.tags and not is_down(table, target):

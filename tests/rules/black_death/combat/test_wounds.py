@@ -1,0 +1,166 @@
+"""Luck against wounds, knock-outs and death (pp. 30, 33)."""
+
+import pytest
+
+from rules.black_death.creature import Creature
+from rules.core import offers
+from rules.core.clock import NewNight, PassTime
+from rules.core.conditions import times_used
+from rules.core.overrule import AddEffect
+from rules.core.refusal import Refusal
+from rules.core.roster import SetOrder
+from rules.core.tracker import EndFight, NextTurn
+from tests.sitting import ANN, BOB
+
+JUST, FAIL = (4, 3, 3), (6, 6, 5)
+
+
+def waiting(yard):
+    return [offer.topic for offer in offers.waiting(yard.table())]
+
+
+@pytest.mark.parametrize("face, con", [(5, 6), (6, 4)])
+def test_an_ordinary_wound_lands_and_luck_must_be_rolled_under(yard, face, con):
+    yard.duel("katzbalger", theirs={"luck": 6})
+    yard.attack("Ilse", *JUST)
+    assert yard.score("Ilse") == 4 and "1–5 (83%)" in yard.card()
+    with pytest.raises(Refusal, match="Ilse's player"):
+        yard.press("Spend Luck: Ilse", ANN)
+    yard.press("Spend Luck: Ilse", BOB, [face])
+    assert (yard.score("Ilse"), yard["Ilse"].luck) == (con, 5)
+    with pytest.raises(Refusal, match="answered already"):
+        yard.press("Spend Luck: Ilse", BOB)
+
+
+def test_luck_lifts_what_came_with_the_wound(yard):
+    yard.duel("club", theirs={"luck": 6})
+    yard.attack("Ilse", 1, 2, 2, *FAIL, move="stun")
+    assert yard.states("Ilse") == ["stunned"]
+    yard.press("Spend Luck: Ilse", BOB, [1])
+    assert (yard.states("Ilse"), yard.score("Ilse")) == ([], 6)
+
+
+@pytest.mark.parametrize(
+    "button, dice, con, luck",
+    [("Take it", [], 1, 4), ("Spend Luck", [4], 1, 3), ("Spend Luck", [3], 3, 3)],
+)
+def test_a_wound_that_leaves_one_is_held(yard, button, dice, con, luck):
+    yard.duel("katzbalger", theirs={"luck": 4, "CON": 3})
+    yard.attack("Ilse", *JUST)
+    assert yard.score("Ilse") == 3 and "1–3 (50%)" in yard.card()
+    yard.attack("Greta", actor="Ilse", by=BOB)
+    assert "a wound to answer first" in yard.card() and not yard.rolls
+    yard.press(f"{button}: Ilse", BOB, dice)
+    assert (yard.score("Ilse"), yard["Ilse"].luck) == (con, luck)
+    assert times_used(yard.table(), yard["Ilse"], "bled", "fight") == (con == 1)
+
+
+@pytest.mark.parametrize("face, states", [(1, []), (6, ["grappled"])])
+def test_a_grapple_waits_with_its_wound(yard, face, states):
+    yard.duel(theirs={"luck": 6})
+    yard.attack("Ilse", 1, 2, 2, move="grapple")
+    assert (yard.states("Ilse"), yard.score("Ilse")) == ([], 6)
+    yard.press("Spend Luck: Ilse", BOB, [face, *FAIL])
+    assert yard.states("Ilse") == states
+
+
+@pytest.mark.parametrize(
+    "order, con, after, luck",
+    [("never", 3, 1, 6), ("dire", 3, 3, 5), ("dire", 6, 4, 6), ("always", 6, 6, 5)],
+)
+def test_standing_orders_ask_nobody(yard, order, con, after, luck):
+    yard.duel("katzbalger", theirs={"luck": 6, "CON": con})
+    yard.do(SetOrder("Ilse", "luck", order), BOB)
+    yard.attack("Ilse", *JUST, 2)
+    assert (yard.score("Ilse"), yard["Ilse"].luck, waiting(yard)) == (after, luck, [])
+
+
+def test_luck_of_one_is_not_offered_and_returns_with_the_night(yard):
+    yard.duel("lucky_rabbits_foot", theirs={"luck": 1})
+    yard.attack("Ilse", *JUST)
+    assert waiting(yard) == []
+    yard.do(NewNight())
+    assert [yard["Greta"].luck, yard["Ilse"].luck] == [7, 6]
+
+
+def test_an_ordinary_offer_lapses_when_its_victim_attacks(yard):
+    yard.duel(theirs={"luck": 6})
+    yard.attack("Ilse", *JUST)
+    yard.attack("Greta", *FAIL, actor="Ilse")
+    assert waiting(yard) == []
+
+
+def test_held_wounds_are_told_apart_and_cannot_add_up_to_a_death(yard):
+    yard.hero("Greta", CON=1, luck=6)
+    yard.fight("Wolf", 2, dice=[1, 6])
+    yard.press("Roll their attacks", dice=[2, 3, 3] * 2)
+    assert {"Take it: Greta", "Take it: Greta (2)"} < set(yard.buttons)
+    yard.press("Take it: Greta", ANN)
+    yard.press("Take it: Greta (2)", ANN)
+    assert (yard.score("Greta"), yard.states("Greta"), waiting(yard)) == (0, [], [])
+
+
+@pytest.mark.parametrize("moving_on", [EndFight(), NewNight()])
+def test_luck_is_tried_for_a_wound_left_unanswered(yard, moving_on):
+    yard.hero("Greta", CON=2, luck=6)
+    yard.fight("Wolf", dice=[1, 6])
+    yard.press("Roll their attacks", dice=[2, 3, 3])
+    yard.do(moving_on, dice=[6])
+    assert yard.score("Greta") == 1 and "held wound" not in waiting(yard)
+
+
+def test_zero_knocks_out_and_the_gm_confirms_the_next_blow(yard):
+    yard.duel("halberd", against=["dagger"], theirs={"CON": 2})
+    yard.attack("Ilse", *JUST)
+    assert yard.score("Ilse") == 0 and "knocked out" in yard.card()
+    with pytest.raises(Refusal, match="is down"):
+        yard.attack("Greta", actor="Ilse")
+    yard.attack("Ilse")
+    assert not yard.rolls and yard["Ilse"].standing == "active"
+    with pytest.raises(Refusal, match="the GM"):
+        yard.press("GM: spare Ilse", BOB)
+    yard.press("GM: spare Ilse")
+    assert yard.states("Ilse") == []
+    yard.attack("Ilse")
+    yard.press("GM: Ilse dies")
+    assert (yard["Ilse"].standing, yard["Ilse"].items) == ("dead", [])
+    assert "New character" in yard.buttons
+    with pytest.raises(Refusal, match="is dead"):
+        yard.attack("Ilse")
+
+
+def test_curtana_never_kills(yard):
+    yard.duel("curtana", theirs={"CON": 1})
+    yard.attack("Ilse", *JUST)
+    yard.attack("Ilse")
+    assert yard.states("Ilse") == [] and "never kills" in yard.card()
+
+
+def test_a_dragon_fang_poisons(yard):
+    yard.duel("dragon_fang")
+    yard.attack("Ilse", *JUST, *FAIL, 3)
+    assert yard.score("Ilse") == 2
+
+
+def test_a_sleeper_is_hit_without_a_roll_and_wakes(yard):
+    yard.duel()
+    yard.do(AddEffect("Ilse", "Asleep"))
+    yard.attack("Ilse")
+    assert (yard.score("Ilse"), yard.states("Ilse"), yard.rolls) == (5, [], [])
+
+
+def test_poison_is_fatal_on_the_round_after_zero(yard):
+    yard.duel(CON=1, luck=6)
+    yard.do(AddEffect("Greta", "Poisoned"))
+    yard.fight("Wolf", dice=[6, 3, 1])
+    assert (yard.score("Greta"), waiting(yard)) == (0, [])
+    yard.do(NextTurn())
+    yard.do(NextTurn())
+    assert waiting(yard) == ["death"]
+
+
+def test_time_does_not_outlast_poison_or_kill_unasked(yard):
+    yard.hero("Greta")
+    yard.do(AddEffect("Greta", "Poisoned"))
+    yard.do(PassTime(hours=1))
+    assert waiting(yard) == ["death"] and yard.table().party(Creature)
