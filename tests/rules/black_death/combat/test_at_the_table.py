@@ -56,7 +56,7 @@ async def test_trick_and_retarget_keep_the_dice_and_work_once(stage):
     await stage.say("gm: [GM: retarget]")
     again = await stage.say("gm: [Bear 2]")
     assert dice_of(again) == dice_of(first) and "HIT: Greta → Bear 2" in again.public
-    assert "unhurt: 1" in await stage.seen_by("ann")
+    assert "unhurt: 1" in stage.seen_by("ann")
 
 
 async def test_a_held_wound_outlasts_days_and_a_restart(stage):
