@@ -183,7 +183,7 @@ def _padded(table: Table, victim: Creature) -> bool:
                 face = table.dice.die()
                 with table.in_detail():
                     table.tell(
-                        Rolled(f"{victim.name}, {gear.name}", "1D", [face], face, needed="1")
+                        Rolled(f"{victim.name}, {gear.name}", "1D", [face], face, needed="a 1")
                     )
                 if face == 1:
                     table.note(f"{victim.name}'s {gear.name.lower()} stops the damage (rolled 1).")
@@ -295,9 +295,7 @@ def _suffer(table: Table, victim: Creature, blow: Wound) -> None:
         out = at_zero(table, victim)
     if victim.is_foe and not table.silent:
         harm = listed(f"{n} {'damage' if a == 'CON' else a}" for a, n in blow.damage.items())
-        table.note(
-            f"{victim.name} takes {harm}: {in_words(table, victim)}.", "bold" if out else "plain"
-        )
+        table.note(f"{victim.name} takes {harm}: {in_words(table, victim)}.", "bold")
     for condition in [c for c in victim.conditions if c.trait in ("aiming", "asleep")]:
         lift(table, victim, condition)
     if not victim.is_foe and (out or current(table, victim, "CON") == 1):

@@ -213,8 +213,8 @@ def _offer_trick(
         how = "" if result.secret else " as well" if telling else " instead"
         table.amend_button(trick.title() + how, "move", ",".join([*asked, "trick"]))
     if telling:
-        either = f"{trick.title()}, or " if possible else ""
-        text = f"Margin {result.margin}: add {either}a condition that the GM agrees to."
+        gain = "a free trick or condition" if possible else "the GM may add a condition"
+        text = f"Margin {result.margin}: {gain}."
         if result.secret:
             with table.privately(who):
                 table.note(text, "small")

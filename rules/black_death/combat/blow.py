@@ -142,9 +142,8 @@ def _damage(table: Table, attacker: Creature, arm: Arm, tags: set[str], doubled:
         # The extra point or the longer stun, never both (p. 14).
         terms = [term for term in terms if term[0] != "Robber"]
     if terms and not attacker.is_foe:
-        with table.in_detail():
-            parts = "".join(f", {label} {value:+}" for label, value in terms)
-            table.note(f"Damage: {arm.name} {arm.damage}{parts}", "small")
+        parts = "".join(f", {label} {value:+}" for label, value in terms)
+        table.note(f"Damage: {arm.name} {arm.damage}{parts}")
     return max(arm.damage + total(terms), 0)
 
 
