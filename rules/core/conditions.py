@@ -22,6 +22,10 @@ def impose(table: Table, persona: Persona, condition: Condition, *, quietly: boo
     persona.conditions.append(condition)
     if not quietly:
         _tell(table, persona, condition, f"{persona.name}: {described(table, condition)}")
+    # A turn in which they have already acted isn't one of those that it costs them.
+    fight = table.find(Fight)
+    if fight and condition.rounds and condition.through_turn and persona.id in fight.acted:
+        condition.rounds += not condition.turn_of
 
 
 def lift(table: Table, persona: Persona, condition: Condition, *, quietly: bool = False) -> None:

@@ -136,11 +136,15 @@ def add_effect(table: Table, action: AddEffect) -> None:
             bearing = ((condition.name, condition) for condition in persona.conditions)
             lift(table, persona, Names(bearing, f"condition on {persona.name}").find(action.name))
         else:
-            impose(table, persona, _condition(table, action))
+            condition = _condition(table, action)
+            # Begun on the bearer's own turn, a round lasts until their next.
+            fight = table.find(Fight)
+            condition.through_turn = not (fight and fight.slot and persona.id in fight.slot.ids)
+            impose(table, persona, condition)
 
 
 def _condition(table: Table, action: AddEffect) -> Condition:
-    condition = Condition(name=clean(action.name), rounds=action.rounds, through_turn=True)
+    condition = Condition(name=clean(action.name), rounds=action.rounds)
     if known := table.book[table.game.roster.conditions].names.exactly(action.name):
         condition.name, condition.trait = known[0].name, known[0].id
     if action.days:

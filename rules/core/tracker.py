@@ -112,14 +112,19 @@ def call_turn(table: Table, fight: Fight) -> None:
     if left:
         text = {"party": "The foes are all down.", "foes": "Nobody in the party is standing."}
         table.headline(text.get(left, "Nobody is left standing."))
-    elif up and fight.slot:
-        names = up[0].name if len(up) == 1 else fight.slot.label
-        table.headline(f"Round {fight.round}: {names} to act")
+    elif up:
+        table.headline(f"Round {fight.round}: {_called(fight, up)} to act")
         table.ping(*up)
     else:
         table.headline(f"Round {fight.round}: nobody can act")
     _turn_buttons(table, fight)
     table.button("Order", ShowTracker())
+
+
+def _called(fight: Fight, group: list[Persona]) -> str:
+    if len(group) == 1 or fight.slot is None:
+        return group[0].name
+    return fight.slot.label if fight.by_sides else f"{fight.slot.label} ×{len(group)}"
 
 
 def follow_up(table: Table, persona: Persona) -> None:
@@ -187,13 +192,13 @@ def attack_together(table: Table, fight: Fight, attackers: list[Persona]) -> Tal
 def mob_attack(table: Table, action: MobAttack) -> None:
     fight = _this_turn(table, action.step)
     mob = [p for p in ready(table, fight) if not p.owner and p.id not in fight.acted]
-    if not mob or fight.slot is None:
+    if not mob:
         raise Refusal("None of them has an attack left this turn. End the turn.")
     with table.tersely():
         tally = attack_together(table, fight, mob)
     score = f"{counted(tally.attacks, 'attack')}, {counted(tally.hits, 'hit')}"
     tone: Tone = "bad" if tally.hits else "plain"
-    table.lead(f"{fight.slot.label}, round {fight.round}: {score}", tone, details="All dice")
+    table.lead(f"{_called(fight, mob)}, round {fight.round}: {score}", tone, details="All dice")
     fight.done += [p.id for p in ready(table, fight) if not p.owner]
     if not ready(table, fight):
         next_turn(table, fight)
