@@ -201,6 +201,8 @@ def _interview(table: Table, interview: Interview) -> None:
     if character.points:
         table.note(f"{counted(character.points, 'skill point')} saved.")
     if risen and character.prepared:
+        if not character.cast:
+            character.uses.pop("prepare", None)  # new places may be filled today
         table.note(f"Spells: {spell_names(table, character.prepared)}")
         table.button(PREPARE, Prepare(character.id))
     if _may_rise(table, character):

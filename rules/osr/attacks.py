@@ -71,6 +71,8 @@ def roll_to_hit(table: Table, attacker: Creature, target: Creature, blow: Blow) 
         elif not target.is_foe:
             rolled.needed, rolled.because = f"{ac} or more", armor
             rolled.chance = chance_to_meet(bonus, ac)
+        if attacker.is_foe:
+            table.tell(Rolled(what, "d20", [face], face, outcome=outcome, stand_in=True))
         with discreetly(table, attacker):
             table.tell(rolled)
         if target.is_foe:

@@ -105,8 +105,8 @@ def _pay(table: Table, caster: Creature, spell: Spell, using: str) -> None:
 def cast(table: Table, action: Cast) -> None:
     caster = acting(table, Creature, action.actor)
     if fold(action.spell) in (fold(PREPARE), "prepare", "pray"):
-        table.headline(f"{caster.name} turns to the day's spells")
-        table.button(PREPARE, Prepare(caster.id), main=True)
+        table.audience = table.person.id
+        table.run(Prepare(caster.id))
         return
     spell = _find(table, caster, action.spell)
     health.require_able(table, caster)
@@ -131,6 +131,12 @@ def cast(table: Table, action: Cast) -> None:
     if not caster.is_foe:
         _pay(table, caster, spell, action.using)
     follow_up(table, caster)
+
+
+def offer_spells(table: Table, caster: Creature) -> None:
+    if caster.prepared:
+        choices = {s.name: Choice(s.name, s.name, s.text) for s in _ready(table, caster)}
+        table.menu("Cast", Cast("", caster.id), "spell", choices.values())
 
 
 def suggest_spells(table: Table, filled: Mapping[str, str]) -> Iterator[str]:

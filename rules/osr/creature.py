@@ -48,8 +48,9 @@ class Creature(Persona, kw_only=True):
     hp: int = 0
     extra_hp: int = 0  # this and the next are the GM's adjustments
     extra_ac: int = 0
-    fell: int | None = None  # the minute at which hit points went below 0
-    hurt: int | None = None  # the minute of the last wound that first aid hasn't been tried on
+    # Minutes from last midnight, negative before it, so that resetting the date changes neither.
+    fell: int | None = None  # when hit points went below 0
+    hurt: int | None = None  # the last wound that first aid hasn't been tried on
     engaged: int = 0  # the fight in which they came to blows
     morale: int = 0
     tags: list[Tag] = []

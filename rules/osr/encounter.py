@@ -18,6 +18,7 @@ from rules.core.turns import current, next_turn
 from rules.core.verbs import Check, RollTable
 from rules.core.words import listed
 from rules.osr import arms, attacks, foes, health, morale
+from rules.osr.casting import offer_spells
 from rules.osr.creature import Creature, breed_of, rank, statuses, swayed
 from rules.osr.experience import share_xp
 from rules.osr.grimoire import column
@@ -143,12 +144,12 @@ def _keeps_heart(table: Table, creature: Creature) -> bool:
 def start_turn(table: Table, creature: Creature) -> bool:
     if creature.breed and not _keeps_heart(table, creature):
         return False
-    if not creature.conditions:
-        return True
     if creature.condition("slowed") and current(table).round % 2:
         table.note(f"{creature.name} is slowed, and loses this round.", "small")
         return False
-    if creature.owner:
+    if creature.owner and not table.silent:
+        if not current(table).by_sides:
+            offer_spells(table, creature)
         for trait, label in (
             ("grappled", "Break free"),
             ("prone", "Stand up"),
@@ -179,7 +180,7 @@ def _aftermath(table: Table) -> None:
         clock.pass_minutes(table, minutes)
     patients = [c for c in company if c.hp < c.max_hp and not health.is_dead(c)]
     for patient in patients:
-        patient.hurt = table.calendar.now
+        patient.hurt = table.calendar.minute
         table.note(f"{patient.name}: {health.wounds(table, patient)}")
     choices = (Choice(patient.id, patient.name) for patient in patients)
     table.menu("Give first aid", Check("first_aid"), "vs", choices)

@@ -10,7 +10,7 @@ from rules.core.documents import MINUTES_A_DAY
 from rules.core.effects import Term
 from rules.core.events import Drew
 from rules.core.fight import Fight, other
-from rules.core.game import Chapter
+from rules.core.game import Chapter, Moment
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.turns import leave
@@ -48,10 +48,9 @@ def is_fighting(table: Table, creature: Creature) -> bool:
 
 
 def is_helpless(table: Table, creature: Creature) -> bool:
-    status = hindrance(table, creature)
-    return is_down(table, creature) and (
-        creature.hp <= 0 or not status or status.leaves == "helpless"
-    )
+    if creature.hp <= 0:
+        return not creature.condition("last_blow")
+    return any(status.leaves == "helpless" for _, status in statuses(table, creature))
 
 
 def is_dead(creature: Creature) -> bool:
@@ -84,7 +83,7 @@ def wounds(table: Table, creature: Creature) -> str:
 
 
 def harm(table: Table, victim: Creature, damage: int, cause: str) -> None:
-    _move_hp(table, victim, victim.hp - damage, f"{damage} damage from {cause}")
+    set_hp(table, victim, victim.hp - damage, f"{damage} damage from {cause}")
 
 
 def heal(table: Table, patient: Creature, points: int, cause: str) -> None:
@@ -97,20 +96,16 @@ def heal(table: Table, patient: Creature, points: int, cause: str) -> None:
 
 
 def set_hp(table: Table, creature: Creature, hp: int, cause: str) -> None:
-    if creature.hp <= DEAD < hp:
-        offers.lapse(table, "death", creature)
-    _move_hp(table, creature, hp, cause)
-
-
-def _move_hp(table: Table, creature: Creature, hp: int, cause: str) -> None:
     before, creature.hp = creature.hp, hp
     if not table.silent:
         if creature.is_foe:
             table.note(f"{creature.name} is {wounds(table, creature)}: {cause}.")
         with discreetly(table, creature):
             table.changed(creature, "HP", before, hp, cause)
+    if before <= DEAD < hp:
+        offers.lapse(table, "death", creature)
     if hp < before:
-        creature.hurt = table.calendar.now
+        creature.hurt = table.calendar.minute
         if creature.conditions:
             end(table, creature, "asleep", "concentrating")
         if hp <= 0:
@@ -132,7 +127,7 @@ def _fall(table: Table, creature: Creature, before: int) -> None:
     if creature.is_foe:
         return
     if creature.hp < 0 <= before:
-        creature.fell = table.calendar.now
+        creature.fell = table.calendar.minute
     if creature.hp <= DEAD < before and not table.unattended:
         text = f"{creature.name} is at {creature.hp} HP, which is death. The GM has the last word."
         fates = {"Confirm death": Fate(creature.id, True), "Spare": Fate(creature.id, False)}
@@ -173,8 +168,8 @@ def waking_modifier(minutes: int) -> list[Term]:
 
 def _wake(table: Table, creature: Creature) -> None:
     """One save, on rising from below 0 (OSR-WAKE, OSR-SCAR)."""
-    now = table.calendar.now
-    minutes, creature.fell = now - (creature.fell or now), None
+    minutes = 0 if creature.fell is None else table.calendar.minute - creature.fell
+    creature.fell = None
     saved = roll_save(table, creature, "fortitude", extra=waking_modifier(minutes))
     if saved.passed:
         creature.hp = max(creature.hp, 1)
@@ -236,4 +231,12 @@ def depart(table: Table, creature: Creature) -> None:
         leave(table, fight, creature)
 
 
-CHAPTER = Chapter(handlers={Fate: settle_fate})
+def _midnight(table: Table) -> None:
+    for creature in table.company(Creature):
+        if creature.fell is not None:
+            creature.fell -= MINUTES_A_DAY
+        if creature.hurt is not None:
+            creature.hurt = creature.hurt - MINUTES_A_DAY if creature.hurt >= 0 else None
+
+
+CHAPTER = Chapter(handlers={Fate: settle_fate}, hooks={Moment.JOURNEY: _midnight})

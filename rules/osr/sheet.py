@@ -10,6 +10,7 @@ from rules.core.words import counted
 from rules.osr import arms, health, hirelings, skills
 from rules.osr.advancement import styles_owed
 from rules.osr.belongings import ShowChest, described
+from rules.osr.casting import offer_spells
 from rules.osr.creature import Creature, attack_bonus, breed_of, class_of, features, level_row, rank
 from rules.osr.edits import style_names
 from rules.osr.experience import earned_level
@@ -114,6 +115,7 @@ def _next_steps(table: Table, character: Creature) -> None:
         table.button("Choose a style", Advance(character.id), main=True)
     elif character.points:
         table.button(f"Spend {counted(character.points, 'skill point')}", Advance(character.id))
+    offer_spells(table, character)
     if character.prepared:
         table.button(PREPARE, Prepare(character.id))
     table.button("Party chest", ShowChest())

@@ -101,7 +101,7 @@ def announce(table: Table, creature: Creature, what: str, passed: bool) -> None:
 
 
 def _freshly_hurt(table: Table, patient: Creature) -> bool:
-    return patient.hurt is not None and table.calendar.now - patient.hurt <= TURN
+    return patient.hurt is not None and table.calendar.minute - patient.hurt <= TURN
 
 
 def _patient(table: Table, skill: Skill, typed: str) -> Creature:

@@ -1,0 +1,304 @@
+import pytest
+
+from rules.core.clock import PassTime
+from rules.core.events import Headline, Menu, Rolled
+from rules.core.fight import Fight
+from rules.core.forecast import Forecast
+from rules.core.lookup import LookUp
+from rules.core.muster import StartFight
+from rules.core.overrule import AddEffect
+from rules.core.pack import count_of
+from rules.core.refusal import Refusal
+from rules.core.roster import ShowSheet
+from rules.core.tracker import EndFight, NextTurn, ShowTracker
+from rules.core.verbs import Attack, Check, Equip, MakeFoe, RollTable
+from rules.osr.bestiary import Monster
+from rules.osr.foes import read_line
+from tests.sitting import ANN, text, told
+
+POST = "Post HD 1 HP 100 AC 14 dmg 1d6 ML 12"
+RAT = "Rat HD 1 HP 1 AC 10 dmg 1d2"
+FENCER = "rapier, dagger"
+
+
+def damage(evening, dice, target="Post 1", **options):
+    before = evening[target].hp
+    evening.do(Attack(target, **options), dice=dice)
+    return before - evening[target].hp
+
+
+def order(evening):
+    return [slot.label for slot in evening.table().find(Fight).order]
+
+
+def test_melee_adds_strength_and_missiles_dexterity(evening):
+    evening.enter("Odo", "Guerrier", "level 2", gear="longsword, dagger", str=16, dex=6)
+    evening.fight(POST)
+    assert damage(evening, [11, 5]) == 7
+    assert damage(evening, [10]) == 0
+    assert damage(evening, [13], weapon="dagger", move="throw") == 0
+    assert damage(evening, [13, 3], move="short range") == 3
+    assert damage(evening, [15], move="long range") == 0
+
+
+def test_natural_rolls_and_the_least_damage(evening):
+    evening.enter("Odo", "Guerrier", gear="longsword", str=3)
+    evening.fight(POST)
+    assert damage(evening, [1], mod=50) == 0
+    assert damage(evening, [20, 8, 7], mod=-50) == 12
+    assert damage(evening, [19, 1]) == 1
+
+
+def test_specialization_stacks_and_a_19_that_hits_is_critical(evening):
+    styles = "level 5, specialization spear, specialization spear, increased critical"
+    evening.enter("Odo", "Guerrier", styles, gear="spear")
+    evening.fight(POST)
+    assert damage(evening, [10, 8]) == 10
+    assert damage(evening, [19, 8, 8]) == 18
+    assert damage(evening, [19], mod=-10) == 0
+
+
+def test_two_weapons_strike_twice_only_with_the_style(evening):
+    evening.enter("Odo", "Guerrier", gear=FENCER)
+    evening.do(Equip("dagger", slot="off hand"))
+    evening.fight(POST)
+    assert damage(evening, [14, 6, 20, 4, 4]) == 6
+    evening.edit("Odo", "styles", "two weapon")
+    assert damage(evening, [15, 16, 4]) == 4
+    assert damage(evening, [14, 6, 20], move="one weapon") == 6
+
+
+def test_spanish_style_needs_two_light_weapons_and_melee(evening):
+    evening.enter("Odo", "Guerrier", "level 3, spanish, spanish", gear=f"{FENCER}, rapier, shield")
+    assert "AC 12 (10 against missiles)" in text(evening.do(ShowSheet()))
+    assert "AC 10 ·" in text(evening.do(Equip("rapier", slot="off")))
+    assert "AC 11 ·" in text(evening.do(Equip("shield")))
+
+
+def test_initiative_adds_wisdom_and_italian_style_goes_first(evening):
+    evening.enter("Sage", "Ministre", wis=18)
+    evening.enter("Fop", "Guerrier", "italian", gear=FENCER, wis=3)
+    evening.do(StartFight(POST, 2), dice=[4, 1, 6])
+    assert order(evening) == ["Fop", "Sage", "Post"]
+    evening.do(NextTurn())
+    evening.do(NextTurn())
+    evening.do(NextTurn(), dice=[1, 1, 6])
+    assert order(evening) == ["Fop", "Post", "Sage"]
+
+
+def test_one_felled_on_a_tie_still_strikes(evening):
+    evening.quick("Odo", "Guerrier")
+    evening.edit("Odo", "wisdom", 10)
+    hp = evening["Odo"].hp
+    evening.do(StartFight(RAT), dice=[3, 3])
+    evening.do(Attack("Rat 1"), ANN, [20])
+    evening.do(NextTurn())
+    card = evening.press("Roll their attacks", dice=[20, 1, 2])
+    assert evening["Odo"].hp == hp - 3 and "The foes are all down" in text(card)
+
+
+def test_cleaves_are_limited_by_level(evening):
+    evening.enter("Odo", "Guerrier", "cleave", gear="longsword")
+    evening.fight(RAT, 4)
+    with pytest.raises(Refusal, match="can't use Cleave"):
+        evening.do(Attack("Rat 1", move="cleave"))
+    assert told(evening.do(Attack("Rat 1"), dice=[15]), Menu)
+    assert not told(evening.do(Attack("Rat 2", move="cleave"), dice=[15]), Menu)
+    with pytest.raises(Refusal, match="can't use Cleave"):
+        evening.do(Attack("Rat 3", move="cleave"))
+
+
+def test_a_smite_is_spent_even_on_a_miss(evening):
+    evening.enter("Sir", "Paladin", gear="longsword", str=13)
+    evening.fight(POST + " evil")
+    assert damage(evening, [8], move="smite") == 0
+    with pytest.raises(Refusal, match="until dawn"):
+        evening.do(Attack("Post 1", move="smite"))
+    evening.do(PassTime(days=1))
+    assert damage(evening, [9, 4], move="smite") == 10
+    evening.do(PassTime(days=1))
+    evening.edit("Post 1", "tags", "none")
+    assert damage(evening, [13, 4], move="smite") == 5
+
+
+def test_sneak_dice_need_a_blade_and_are_not_doubled(evening):
+    evening.enter("Sea", "Marin", gear="club")
+    evening.enter("Fox", "Vagabond", "level 5", gear="dagger, club")
+    evening.fight(POST)
+    assert damage(evening, [20, 1, 1, 3, 3, 6], move="sneak") == 8
+    assert damage(evening, [10, 2], actor="Sea", move="tumbling") == 2
+    for options in (
+        {"weapon": "club", "move": "sneak"},
+        {"move": "sneak, throw"},
+        {"move": "smite"},
+    ):
+        with pytest.raises(Refusal):
+            evening.do(Attack("Post 1", **options))
+
+
+@pytest.mark.parametrize(
+    ("move", "save", "left"),
+    [
+        ("grapple", 13, ["grappled"]),
+        ("disarm", 15, ["disarmed"]),
+        ("trip", 15, ["prone"]),
+        ("pull", 15, []),
+    ],
+)
+def test_a_special_attack(evening, move, save, left):
+    evening.enter("Odo", "Guerrier", gear="longsword")
+    evening.fight(POST)
+    for dice in ([17, 1], [18, save]):
+        assert damage(evening, dice, move=move) == 0 and not evening.traits("Post 1")
+    card = evening.do(Attack("Post 1", move=move), dice=[18, save - 1])
+    assert evening.traits("Post 1") == left and (left or "one square" in text(card))
+
+
+def test_the_grappled_use_small_weapons_or_break_free(evening):
+    evening.enter("Odo", "Guerrier", gear="longsword, dagger")
+    evening.fight(POST)
+    evening.do(Attack("Odo", "Post 1", move="grapple"), dice=[19, 2])
+    with pytest.raises(Refusal, match="small weapon"):
+        evening.do(Attack("Post 1"))
+    assert damage(evening, [14, 2], weapon="dagger") == 2
+    evening.do(Check("Break free"), dice=[13])
+    assert evening.traits("Odo") == evening.traits("Post 1") == []
+
+
+def test_prone_cuts_both_ways(evening):
+    evening.enter("Odo", "Guerrier", gear="club")
+    evening.fight(POST)
+    evening.do(AddEffect("Post 1", "prone"))
+    assert damage(evening, [12, 1]) == 1
+    evening.do(AddEffect("Odo", "prone"))
+    assert damage(evening, [13]) == 0
+    evening.do(Check("Stand up"))
+    assert not evening.traits("Odo")
+
+
+def test_a_crossbow_spends_quarrels_and_reloads(evening):
+    evening.enter("Odo", "Guerrier", gear="light crossbow, 2 light quarrels, sling")
+    evening.fight(POST)
+    evening.do(Attack("Post 1"))
+    for _ in range(2):
+        with pytest.raises(Refusal, match="reloading"):
+            evening.do(Attack("Post 1"))
+        evening.do(NextTurn())
+        evening.do(NextTurn(), dice=[6, 1])
+    evening.do(Attack("Post 1"))
+    assert count_of(evening["Odo"].pack, "light_quarrel") == 0
+    assert told(evening.do(Attack("Post 1", weapon="sling"), dice=[19]), Rolled)[1].dice == "1d3"
+
+
+def test_surprise_spares_the_alert_and_the_aware(evening):
+    evening.enter("Odo", "Guerrier")
+    evening.enter("Wood", "Forestier", "level 3")
+    evening.enter("Fox", "Vagabond", skills="awareness 2")
+    evening.fight(POST)
+    evening.press("GM: roll surprise", dice=[2, 3, 2])
+    assert sorted(order(evening)) == ["Fox", "Post", "Wood"]
+    with pytest.raises(Refusal, match="has passed"):
+        evening.press("GM: roll surprise")
+    evening.do(EndFight())
+    evening.do(RollTable("surprise"), dice=[1, 3, 3])
+    evening.fight(POST)
+    assert order(evening) == ["Post"]
+    evening.do(NextTurn())
+    assert len(order(evening)) == 4
+
+
+def test_morale_is_tested_at_first_blood_and_at_half_strength(evening):
+    evening.enter("Odo", "Guerrier", gear="club")
+    evening.fight(RAT + " ML 7", 4, morale="automatic")
+    evening.do(Attack("Rat 1"), dice=[15])
+    assert "holds" in text(evening.do(NextTurn(), dice=[3, 4]))
+    evening.do(NextTurn(), dice=[6, 1])
+    assert "morale" not in text(evening.do(NextTurn(), dice=[6, 6]))
+    evening.do(NextTurn(), dice=[6, 1])
+    evening.do(Attack("Rat 2"), dice=[15])
+    evening.do(NextTurn(), dice=[4, 4])
+    assert evening.traits("Rat 3") == evening.traits("Rat 4") == ["fled"]
+    evening.do(EndFight())
+    assert evening["Odo"].xp == 4 * 25
+
+
+def test_a_foes_numbers_cannot_be_read_by_a_player(evening):
+    """Two foes alike but for their numbers give a player the very same cards."""
+    evening.quick("Odo", "Guerrier")
+    start, seq, seen = evening.documents, evening.seq, []
+    for numbers in ("HD 3 HP 87 AC 13 dmg 1d2 ML 9", "HD 5 HP 61 AC 15 dmg 1d2 ML 11"):
+        evening.documents, evening.seq = start, seq
+        evening.fight(f"Thing {numbers}")
+        cards = [
+            evening.do(Attack("Thing 1"), ANN, [19, 3]),
+            evening.do(Attack("Thing 1"), ANN, [2]),
+            evening.do(Attack("Thing 1", move="trip"), ANN, [20, 2]),
+            evening.do(Attack("Odo", "Thing 1"), dice=[20, 1, 1]),
+            evening.do(Check("Morale", "Thing 1"), dice=[2, 2]),
+            evening.do(ShowTracker(), ANN),
+            evening.do(ShowSheet("Thing 1"), ANN),
+            evening.edit("Thing 1", "HP", -1),
+        ]
+        seen.append([text(card, ANN) for card in cards])
+        with pytest.raises(Refusal, match="no entry"):
+            evening.do(LookUp("Thing"), ANN)
+    assert seen[0] == seen[1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "HD 4+1, AC 14, damage 2d6, morale 10",
+        "ml:10; DMG 2D6; ac=14; hd 4 + 1",
+        "4+1 HD, DAC 5, dmg 2d6, ML 10",
+        "AC 5 [14], HD 4+1, damage 2d6, ML 10.",
+        "hit dice 4d8+1 BFAC 15 damage 2d6 morale 10",
+        "4+1, 14, 2d6, 10",
+    ],
+)
+def test_a_line_is_read_however_it_is_written(line):
+    assert read_line(line) == {
+        "hit_dice": "4d8+1",
+        "hp": 0,
+        "ac": 14,
+        "damage": ["2d6"],
+        "morale": 10,
+    }
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "HD 2",
+        "HD 2 AC 12 dmg 1d6 ML 13",
+        "HD 2 AC 12 dmg 1d6 flies",
+        "HD 2 HD 3 AC 12 dmg 1d6",
+        "HD 2 AC 12 dmg 99x1d6",
+        "HD 200 AC 12 dmg 1d6",
+        "HD 2 AC 12 dmg 1d0",
+        "HD 0+1 AC 12 dmg 1d6",
+    ],
+)
+def test_a_bad_line_is_refused(evening, line):
+    with pytest.raises(Refusal):
+        evening.do(MakeFoe("Thing", line))
+
+
+@pytest.mark.parametrize(
+    ("hd", "bonus", "xp"),
+    [("1/2", 0, 10), ("1-1", 0, 10), ("1", 1, 25), ("3**", 3, 205), ("9", 8, 1075)],
+)
+def test_a_foe_is_kept_and_its_hit_dice_set_its_attack_and_worth(evening, hd, bonus, xp):
+    evening.enter("Odo", "Guerrier")
+    evening.do(MakeFoe("Thing", f"HD {hd} HP 5 AC 12 dmg 2x1"))
+    evening.fight("things")
+    card = evening.do(Attack("Odo", "Thing 1"), dice=[10 - bonus, 9 - bonus])
+    assert told(card, Headline)[0].text.startswith("1 of 2 hit")
+    assert evening.table().book[Monster].find("Thing").xp == xp
+
+
+def test_a_forecast_tells_rats_from_dragons(evening):
+    evening.enter("Odo", "Guerrier", "level 6, HP 40, cleave", gear="longsword, plate")
+    assert "Victory in 100%" in text(evening.do(Forecast(RAT, 3)))
+    assert "Victory in 0%" in text(evening.do(Forecast("Dragon HD 20 AC 22 dmg 3x3d10 ML 12")))
+    assert "homebrew:" not in evening.documents
