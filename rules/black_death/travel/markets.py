@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import prod
 
 from rules.black_death.travel import place
-from rules.black_death.travel.place import Band, Plight
+from rules.black_death.travel.place import Rank, Plight
 from rules.black_death.travel.seasons import Season, season_of
 from rules.core.game import Option
 from rules.core.table import Table
@@ -23,7 +23,7 @@ PRICE_STACKING = Option(
 
 
 def rises(
-    table: Table, category: str, season: Season, plight: Plight | None, band: Band | None
+    table: Table, category: str, season: Season, plight: Plight | None, rank: Rank | None
 ) -> list[Rise]:
     """Those that count, at any time and place (rulings price-stack, price-scope)."""
     found: list[Rise] = []
@@ -34,12 +34,12 @@ def rises(
             found.append((season.name, season.food))
         if plight and plight.famine:
             found.append(("famine", FAMINE))
-    if plight and plight.prices > 1 and (band or not plight.siege):
+    if plight and plight.prices > 1 and (rank or not plight.siege):
         found.append((plight.name.lower(), Fraction(plight.prices)))
     if found and table.house_rule(PRICE_STACKING.id) == "highest":
         found = [max(found, key=lambda rise: rise[1])]
-    if band and category in band.doubles:
-        found.append((band.name, Fraction(2)))
+    if rank and category in rank.doubles:
+        found.append((rank.name, Fraction(2)))
     return found
 
 
@@ -49,7 +49,7 @@ def factor_of(found: list[Rise]) -> Fraction:
 
 def _rises_here(table: Table, category: str) -> list[Rise]:
     season = season_of(table.calendar.day)
-    return rises(table, category, season, place.plight_here(table), place.band_here(table))
+    return rises(table, category, season, place.plight_here(table), place.rank_here(table))
 
 
 def price_factor(table: Table, category: str) -> Fraction:

@@ -1,6 +1,7 @@
 """Where the party is, and what is known of the land this season (pp. 38-39, 46)."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Literal, NamedTuple
 
 from rules.black_death.atlas import Region, Settlement, Size
@@ -12,7 +13,7 @@ from rules.core.table import Table
 Ground = Literal["", "camp", "swamp"]
 
 
-class Band(NamedTuple):
+class Rank(NamedTuple):
     """What a settlement's size gives it (p. 46)."""
 
     name: str
@@ -22,10 +23,10 @@ class Band(NamedTuple):
     crowded: bool  # ruling disease-prompt
 
 
-BANDS: dict[Size, Band] = {
-    "town": Band("town", 7, 25, ("arms",), False),
-    "city": Band("city", 9, 100, (), True),
-    "large_city": Band("large city", 11, 500, ("food", "lodging"), True),
+RANKS: dict[Size, Rank] = {
+    "town": Rank("town", 7, 25, ("arms",), False),
+    "city": Rank("city", 9, 100, (), True),
+    "large_city": Rank("large city", 11, 500, ("food", "lodging"), True),
 }
 
 
@@ -54,7 +55,9 @@ class Whereabouts(Document, kw_only=True):
     region: str = "bohemia"  # ruling year
     settlement: str = ""  # by name; with none, the open country
     ground: Ground = ""
-    days_here: int = 0  # counted only where lingering breeds disease
+    since: date | None = None  # when it came to that settlement or ground
+    tested: bool = False  # against pestilence on this visit, which replaces the first exposure C
+    spared: bool = False  # the GM has waived this stay's exposures
     mode: str = "foot"
     trail: list[str] = []  # the regions before this one, oldest first
 
@@ -76,10 +79,10 @@ def settlement_here(table: Table) -> Settlement | None:
     return next((s for s in region_here(table).settlements if s.name == name), None)
 
 
-def band_here(table: Table) -> Band | None:
+def rank_here(table: Table) -> Rank | None:
     """None in the open country or a ruin."""
     settlement = settlement_here(table) if table.the(Whereabouts).settlement else None
-    return BANDS.get(settlement.size) if settlement else None
+    return RANKS.get(settlement.size) if settlement else None
 
 
 def plight_of(table: Table, region: str, season: Season | None = None) -> Plight | None:
@@ -97,3 +100,8 @@ def plight_here(table: Table) -> Plight | None:
 
 def is_starving(table: Table, season: Season) -> bool:
     return table.the(Land).starving == season.start.year
+
+
+def in_famine(table: Table) -> bool:
+    plight = plight_here(table)
+    return bool(plight and plight.famine)

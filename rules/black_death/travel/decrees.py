@@ -1,0 +1,165 @@
+"""/gm region: the GM's last word on a region's condition and the party's lot."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+from rules.black_death.creature import Creature
+from rules.black_death.traits import State
+from rules.black_death.travel import (
+    exposures,
+    gazetteer,
+    journeys,
+    land,
+    meetings,
+    movement,
+    overview,
+    place,
+)
+from rules.black_death.travel.encounters import Encounter
+from rules.black_death.travel.gazetteer import Place
+from rules.black_death.travel.place import Ground, Land, Plight, Whereabouts
+from rules.black_death.travel.seasons import season_of
+from rules.core.conditions import impose
+from rules.core.documents import Condition
+from rules.core.events import Choice, Drew
+from rules.core.names import Names
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import SetRegion, Travel
+
+MOVE = "Put the party here"
+
+
+def _afflict(table: Table, where: Place, plight: Plight) -> None:
+    land.afflict(table, where.region.id, plight)
+    table.lead(f"{where.region.name}: {plight.name}", "grim" if plight.mark else "plain")
+    table.note(plight.text)
+    table.note(f"It lasts out the {season_of(table.calendar.day).name}.", "small")
+    exposures.notice_pestilence(table)
+
+
+def _roll(table: Table, where: Place, face: int = 0) -> None:
+    plight, dice = land.draw_plight(table, face)
+    table.tell(Drew("Condition", dice, plight.name))
+    _afflict(table, where, plight)
+
+
+def _move(table: Table, where: Place) -> None:
+    table.run(Travel(where.name, cost=0))
+
+
+def _ground(table: Table, ground: Ground) -> None:
+    land.settle(table, ground=ground)
+    table.headline(f"The party is in: {overview.place_name(table)}")
+    if ground:
+        when = "D falls due after a week" if ground == "swamp" else "C falls due after a day"
+        table.note(f"Exposure {when}, and then weekly.")
+
+
+def _waive(table: Table) -> None:
+    table.the(Whereabouts).spared = True
+    table.headline(f"No more weekly exposures for this stay in {overview.place_name(table)}")
+
+
+def _chill(table: Table) -> None:
+    cold = table.book[State][exposures.COLD]
+    table.headline("The party is out in the cold", "grim")
+    table.note(cold.text)
+    for who in table.company(Creature):
+        impose(table, who, Condition(name=cold.name, trait=cold.id), quietly=True)
+
+
+def _shelter(table: Table) -> None:
+    table.headline("The party finds shelter")
+    exposures.shelter(table)
+
+
+def _harvest(table: Table, starving: bool) -> None:
+    year = season_of(table.calendar.day).start.year
+    table.the(Land).starving = year if starving else 0
+    table.headline(f"{year} is {'a' if starving else 'no'} starvation year")
+    table.note("In one, food costs double in fall and triple in winter.")
+
+
+def _shift_mp(table: Table, gain: bool) -> None:
+    with movement.retimed(table):
+        if gain:
+            movement.regain_mp(table)
+        elif not movement.lose_mp(table):
+            raise Refusal("The party has no MP left to lose this season.")
+    table.headline(movement.mp_left(table))
+
+
+def _halt(table: Table) -> None:
+    if not table.find(movement.Journey):
+        raise Refusal("The party isn't on a journey. /travel begins one.")
+    journeys.abandon(table)
+    table.headline(f"The journey ends in {overview.place_name(table)}")
+
+
+def _riot(table: Table) -> None:
+    face = table.dice.die()
+    table.headline("A riot breaks out" if face == 1 else "The streets are quiet this hour")
+    table.tell(Drew("Riot, 1 in 6", str(face), "yes" if face == 1 else "none"))
+    if face == 1:
+        meetings.meet(table, table.book[Encounter]["riot"])
+    table.button("GM: another hour", SetRegion(condition=overview.RIOT))
+
+
+ON_THE_PARTY: dict[str, Callable[[Table], None]] = {
+    "Military camp": partial(_ground, ground="camp"),
+    "Swamp": partial(_ground, ground="swamp"),
+    "Open country": partial(_ground, ground=""),
+    exposures.WAIVE: _waive,
+    "Out in the cold": _chill,
+    "Sheltered": _shelter,
+    "Starvation year": partial(_harvest, starving=True),
+    "Good harvest": partial(_harvest, starving=False),
+    "Gain 1 MP": partial(_shift_mp, gain=True),
+    "Lose 1 MP": partial(_shift_mp, gain=False),
+    "End the journey": _halt,
+    overview.RIOT: _riot,
+}
+ON_A_REGION: dict[str, Callable[[Table, Place], None]] = {
+    "War": partial(_roll, face=land.WAR),
+    overview.ROLL: _roll,
+    MOVE: _move,
+}
+
+
+def _for_a_region(table: Table) -> list[str]:
+    return [*(plight.name for plight in table.book[Plight]), *ON_A_REGION]
+
+
+def set_region(table: Table, action: SetRegion) -> None:
+    named = action.region.strip()
+    where = gazetteer.find(table, named) if named else Place(place.region_here(table))
+    if not action.condition.strip():
+        _ask(table, where)
+        return
+    words = ((word, word) for word in (*ON_A_REGION, *ON_THE_PARTY))
+    decree = Names[Plight | str]([*table.book[Plight].named, *words], "condition").find(
+        action.condition
+    )
+    if isinstance(decree, Plight):
+        _afflict(table, where, decree)
+    elif decree in ON_A_REGION:
+        ON_A_REGION[decree](table, where)
+    elif where.region.id == table.the(Whereabouts).region:
+        ON_THE_PARTY[decree](table)
+    else:
+        raise Refusal(f"The party isn't in {where.region.name}. Leave out the name for “{decree}”.")
+
+
+def _ask(table: Table, where: Place) -> None:
+    plight = place.plight_of(table, where.region.id)
+    with table.privately():
+        table.headline(f"{where.region.name}: {plight.name if plight else 'not yet rolled'}")
+        choices = (Choice(name, name) for name in _for_a_region(table))
+        table.menu("The region", SetRegion(where.name), "condition", choices)
+        table.menu("The party", SetRegion(), "condition", (Choice(n, n) for n in ON_THE_PARTY))
+
+
+def suggest_conditions(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
+    yield from _for_a_region(table)
+    yield from ON_THE_PARTY

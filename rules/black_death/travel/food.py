@@ -1,0 +1,152 @@
+"""Feeding a march: foraging, rations, money and hunger (p. 40; rulings travel-food, underfed)."""
+
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from rules.black_death import checks
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.chest import Chest
+from rules.black_death.gear import GROSCHEN, MONEY, Gear, Item
+from rules.black_death.harm import is_down
+from rules.black_death.travel import markets, place, purses
+from rules.black_death.travel.place import Whereabouts
+from rules.black_death.travel.routes import March, Mode
+from rules.black_death.travel.seasons import season_of
+from rules.core import pack
+from rules.core.conditions import impose, lift
+from rules.core.documents import Condition
+from rules.core.game import Option
+from rules.core.table import Table
+from rules.core.words import counted, listed
+
+UNDERFED, RATIONS = "underfed", "rations"
+BY_ORDER, BY_WANT = "order", "want"  # its sources; with neither, the GM imposed it
+FAMINE_DICE = 4
+
+FORAGING = Option(
+    "foraging",
+    "Foraging on the road",
+    {
+        "yes": "Offer to hunt and gather. The party's best forager rolls, to halve the food bill.",
+        "no": "Leave it to others.",
+    },
+)
+APPETITE = Option(
+    "rations",
+    "Rations on the road",
+    {
+        "full": "Eat properly.",
+        "half": "Pay half and go underfed: checks are 1 harder, and the party loses 1 MP.",
+    },
+)
+
+
+class Share(NamedTuple):
+    eater: Creature
+    own_rations: int
+    common_rations: int
+    money: int
+
+
+def fasts(table: Table, who: Creature) -> bool:
+    """By choice, or by the GM's."""
+    hunger = who.condition(UNDERFED)
+    return table.order(who, APPETITE.id) == "half" or bool(hunger and not hunger.source)
+
+
+def in_want(table: Table) -> bool:
+    hungers = (who.condition(UNDERFED) for who in table.company(Creature))
+    return any(hunger and hunger.source == BY_WANT for hunger in hungers)
+
+
+def dearness(table: Table, leg: March, origin: str, *, first: bool = True) -> list[markets.Rise]:
+    """Food is bought where a march begins. Only the first can begin in a settlement."""
+    season = season_of(leg.start)
+    rank = place.rank_here(table) if first else None
+    return markets.rises(table, "food", season, place.plight_of(table, origin, season), rank)
+
+
+def shares(table: Table, mode: Mode, leg: March, part: Fraction, hungry: bool) -> list[Share]:
+    """What each must find for a march. Carried rations are eaten first, at their list price."""
+    factor = markets.factor_of(dearness(table, leg, table.the(Whereabouts).region))
+    ration = table.printed[Gear][RATIONS].price
+    common = pack.count_of(table.the(Chest).items, RATIONS)
+    found = []
+    for who in table.company(Creature):
+        need = mode.groschen * GROSCHEN * leg.mp * part / (2 if hungry or fasts(table, who) else 1)
+        own = min(pack.count_of(who.items, RATIONS), need // ration)
+        shared = min(common, need // ration - own)
+        common -= shared
+        found.append(Share(who, own, shared, ceil((need - (own + shared) * ration) * factor)))
+    return found
+
+
+def bill(table: Table, mode: Mode, leg: March, part: Fraction = Fraction(1)) -> int:
+    return sum(share.money for share in shares(table, mode, leg, part, hungry=False))
+
+
+def forager(table: Table, wanted: bool | None) -> Creature | None:
+    """The likeliest to succeed. The journey's own word overrules standing orders."""
+    willing = [
+        who
+        for who in table.company(Creature)
+        if (table.order(who, FORAGING.id) == "yes" if wanted is None else wanted)
+        and not is_down(table, who)
+    ]
+    return max(willing, key=lambda who: checks.task(table, who, "survival").chance, default=None)
+
+
+def forage(table: Table, mode: Mode, leg: March, wanted: bool | None) -> Fraction:
+    """The part of the food that is still to be bought."""
+    who = forager(table, wanted)
+    if who is None or leg.step.way == "sea" or not leg.mp:
+        return Fraction(1)
+    plight = place.plight_of(table, table.the(Whereabouts).region, season_of(leg.start))
+    dice = max(mode.forage_dice, FAMINE_DICE if plight and plight.famine else 0)
+    if checks.check(table, who, "survival", dice=dice).passed:
+        table.note(f"{who.name} forages well, which halves the food bill.")
+        return Fraction(1, 2)
+    table.note(f"{who.name} forages, and finds little.")
+    return Fraction(1)
+
+
+def buy(table: Table, mode: Mode, leg: March, part: Fraction, hungry: bool) -> None:
+    """The hungry pay what they can."""
+    due = shares(table, mode, leg, part, hungry)
+    if not due:
+        return
+    for share in due:
+        _eat(share.eater.items, share.own_rations)
+        _eat(table.the(Chest).items, share.common_rations)
+    with purses.itemised(table, "food"):
+        paid = purses.collect(table, ((share.eater, share.money) for share in due))
+    eaten = sum(share.own_rations + share.common_rations for share in due)
+    carried = f" and {counted(eaten, 'week')} of carried rations" if eaten else ""
+    table.note(f"Food for {len(due)}: {MONEY.show(paid)}{carried}.")
+
+
+def _eat(items: list[Item], count: int) -> None:
+    while count:
+        stack = next(item for item in items if item.id == RATIONS)
+        count -= pack.take(items, stack, min(count, stack.count)).count
+
+
+def set_hunger(table: Table, *, want: bool = False, marching: bool = True) -> None:
+    """Who is underfed from now on. What the GM imposed is the GM's to lift."""
+    began, ended = [], []
+    for who in table.company(Creature):
+        hunger = who.condition(UNDERFED)
+        if hunger and not hunger.source:
+            continue
+        if want or (marching and fasts(table, who)):
+            source = BY_WANT if want else BY_ORDER
+            impose(table, who, Condition(name="Underfed", trait=UNDERFED, source=source), quietly=True)
+            began += [] if hunger else [who.name]
+        elif hunger:
+            lift(table, who, hunger, quietly=True)
+            ended.append(who.name)
+    if began:
+        table.note(f"Underfed: {listed(began)}. Checks are 1 harder, and the party loses 1 MP.")
+    if ended:
+        table.note(f"No longer underfed: {listed(ended)}.")

@@ -1,0 +1,135 @@
+"""A journey, one day at a time."""
+
+from datetime import timedelta
+
+from rules.black_death.atlas import Region
+from rules.black_death.gear import MONEY
+from rules.black_death.travel import food, land, meetings, movement, place, purses, routes
+from rules.black_death.travel.lodging import Stay
+from rules.black_death.travel.movement import Journey
+from rules.black_death.travel.place import Whereabouts
+from rules.core import clock
+from rules.core.action import Action, Who
+from rules.core.fight import Fight
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+
+
+class TravelOn(Action, frozen=True):
+    who = Who.GM
+    slow = True
+    day: int
+
+
+def under_way(table: Table) -> Journey | None:
+    """A rest holds the journey where it is."""
+    journey = table.find(Journey)
+    return journey if journey and not table.find(Stay) else None
+
+
+def goal_of(table: Table, journey: Journey) -> str:
+    return journey.settlement or table.book[Region][journey.steps[-1].to].name
+
+
+def break_camp(table: Table) -> None:
+    if table.find(Fight):
+        raise Refusal("A fight is on. Close it with /gm fight end before setting out.")
+    if stay := table.find(Stay):
+        table.drop(stay)
+
+
+def abandon(table: Table) -> None:
+    if journey := table.find(Journey):
+        table.drop(journey)
+        table.calendar.remaining = 0
+        food.set_hunger(table, marching=False)
+
+
+def travel_on(table: Table, action: TravelOn) -> None:
+    journey = table.find(Journey)
+    if journey is None or action.day != table.calendar.day.toordinal():
+        raise Refusal("The party has moved on since that card. /travel shows where things stand.")
+    break_camp(table)
+    clock.live(table, max(movement.days_to_go(table, journey), 1))
+
+
+def warn_of_hunger(table: Table) -> None:
+    """Continue is the GM's word that the party goes on regardless."""
+    journey = under_way(table)
+    if journey is None or journey.days_left or food.in_want(table):
+        return
+    mode = movement.mode_of(table)
+    leg = routes.march(journey.steps[0], mode, movement.pace(table))
+    if leg is None or leg.start != table.calendar.day:
+        return
+    if (bill := food.bill(table, mode, leg)) > (funds := purses.funds(table)):
+        table.halt(
+            f"Food as far as {table.book[Region][leg.step.to].name} costs {MONEY.show(bill)}, and "
+            f"the party has {MONEY.show(funds)}. Find more, or Continue and go underfed if "
+            "foraging doesn't make it up."
+        )
+
+
+def walk(table: Table) -> None:
+    journey = under_way(table)
+    if journey is None:
+        return
+    if not journey.days_left:
+        _set_off(table, journey)
+    if journey.days_left:
+        journey.days_left -= 1
+        if not journey.days_left:
+            _arrive(table, journey)
+    movement.keep_clock_running(table)
+
+
+def _set_off(table: Table, journey: Journey) -> None:
+    """A march is paid for as its first day is lived, so that a plan can change until then."""
+    eve = table.calendar.day - timedelta(1)
+    mode, step = movement.mode_of(table), journey.steps[0]
+    leg = routes.march(step, mode, movement.pace(table, eve))
+    if leg is None:
+        table.halt(f"No season gives enough MP to enter {table.book[Region][step.to].name}.")
+        abandon(table)
+        return
+    if leg.start != eve:
+        return
+    part = food.forage(table, mode, leg, journey.forage)
+    want = food.bill(table, mode, leg, part) > purses.funds(table)
+    food.set_hunger(table, want=want)
+    spending = movement.movement(table, eve)
+    spending.lean |= want or leg.after.fasting
+    slower = routes.march(step, mode, movement.pace(table, eve))
+    if slower is None or slower.start != eve:
+        table.note("The party is too weak to go further this season.")
+        return
+    food.buy(table, mode, slower, part, want)
+    spending.spent += slower.mp
+    journey.days_left = (slower.after.day - eve).days
+    land.settle(table)
+
+
+def _arrive(table: Table, journey: Journey) -> None:
+    step = journey.steps.pop(0)
+    name = table.book[Region][step.to].name
+    if journey.steps:
+        table.note(f"The party enters {name}.")
+        land.enter(table, step.to)
+        land.watch_for_patrol(table, place.plight_here(table))
+    else:
+        table.drop(journey)
+        town = f"{journey.settlement}, in " if journey.settlement not in ("", name) else ""
+        table.halt(f"The party reaches {town}{name}.")
+        food.set_hunger(table, marching=False)
+        land.enter(table, step.to, journey.settlement)
+    if meetings.roll_for_encounter(table, at_sea=step.way == "sea"):
+        table.halt(f"Something waits on the way through {name}. The GM knows what.")
+
+
+def put_party(table: Table, region: str, settlement: str) -> None:
+    """At once, with no MP, food or encounter."""
+    break_camp(table)
+    abandon(table)
+    where = table.the(Whereabouts)
+    if (region, settlement, "") != (where.region, where.settlement, where.ground):
+        land.enter(table, region, settlement)

@@ -1,0 +1,66 @@
+"""Room and board, night by night (p. 28; rulings lodging, time-units)."""
+
+from math import ceil
+
+from rules.black_death.creature import Creature
+from rules.black_death.gear import MONEY
+from rules.black_death.travel import markets, place, purses
+from rules.black_death.travel.seasons import WINTER, season_of
+from rules.core.documents import Document
+from rules.core.table import Table
+from rules.core.words import counted
+
+
+class Stay(Document, kw_only=True):
+    kind = "stay"
+    where: str  # "at an inn"
+    rate: int  # listed, for one night and one guest; 0 is in the open
+    kontor_rate: int = 0  # a Trader's, where there is a kontor
+    days: int
+    billed: int  # how many of them are paid for
+    nights: int = 0  # so far
+    paid: int = 0
+    roofless: bool = False
+
+
+def tonight(table: Table, stay: Stay) -> list[tuple[Creature, int]]:
+    """A Trader's first night at the kontor is free, and the rest cost a flophouse's (p. 15)."""
+    if not stay.rate or stay.nights >= stay.billed:
+        return []
+    factor = markets.price_factor(table, "lodging")
+    usual = trader = ceil(stay.rate * factor)
+    if stay.kontor_rate and place.rank_here(table):
+        trader = min(ceil(stay.kontor_rate * factor), usual) if stay.nights else 0
+    return [(who, trader if who.calling == "trader" else usual) for who in table.company(Creature)]
+
+
+def _owed(dues: list[tuple[Creature, int]]) -> int:
+    return sum(due for _, due in dues)
+
+
+def pay_for_night(table: Table, stay: Stay) -> None:
+    if dues := tonight(table, stay):
+        was, stay.roofless = stay.roofless, _owed(dues) > purses.funds(table)
+        if not stay.roofless:
+            stay.paid += purses.collect(table, dues)
+        if stay.roofless != was:
+            table.note("The party sleeps rough." if stay.roofless else "The party has a roof again.")
+    stay.nights += 1
+
+
+def warn_of_eviction(table: Table) -> None:
+    stay = table.find(Stay)
+    if stay is None or stay.roofless:
+        return
+    if (owed := _owed(tonight(table, stay))) > (funds := purses.funds(table)):
+        cold = ", in the winter cold" if season_of(table.calendar.day).name == WINTER else ""
+        table.halt(
+            f"The money has run out: tonight costs {MONEY.show(owed)}, and the party has "
+            f"{MONEY.show(funds)}. Find more, or Continue and sleep rough{cold}."
+        )
+
+
+def described(stay: Stay) -> str:
+    where = "in the open" if stay.roofless else stay.where
+    paid = f" · {MONEY.show(stay.paid)} paid" if stay.paid else ""
+    return f"Resting {where}: {stay.nights:,} of {counted(stay.days, 'night')}{paid}"

@@ -1,0 +1,263 @@
+"""An encounter, from the GM's first sight of it to the fight or the opened chest."""
+
+from rules.black_death import checks
+from rules.black_death.characters.healing import treat
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import clothes, spoils, treasure
+from rules.black_death.skills import Skill
+from rules.black_death.travel import encounters, finds, movement, place
+from rules.black_death.travel.encounters import Encounter, Group
+from rules.black_death.travel.finds import Contents
+from rules.core import muster, turns
+from rules.core.action import Action, Who
+from rules.core.documents import FOE, Document, Record
+from rules.core.events import Choice, Drew
+from rules.core.fight import Fight
+from rules.core.game import Option
+from rules.core.pack import stacked
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import RollTable
+from rules.core.whom import acting, name_is_taken
+from rules.core.words import listed
+
+KEPT = 10
+ROOMS_IN_A_RUIN = 8
+ENCOUNTER_CHANCE = Option(
+    "encounter_chance",
+    "Encounters on entering a region",
+    {str(chance): f"{chance} in 6." for chance in (3, 1, 2, 4, 5, 6)},
+)
+
+
+class Meeting(Record, kw_only=True):
+    number: int
+    row: str
+    roll: int = 0  # the d66, unless it was chosen or a condition brought it
+    groups: list[Group] = []
+    twists: list[str] = []
+    chest: Contents | None = None
+    on_road: bool = False  # so a storm strikes
+    at_sea: bool = False
+    stormed: int = 0  # the season that it took an MP from
+    done: bool = False  # fought, or opened
+
+
+class Meetings(Document, kw_only=True):
+    kind = "meetings"
+    count: int = 0
+    latest: list[Meeting] = []
+
+
+class _OnMeeting(Action, frozen=True):
+    who = Who.GM
+    number: int
+
+
+class TellMeeting(_OnMeeting, frozen=True):
+    pass
+
+
+class FightMeeting(_OnMeeting, frozen=True):
+    pass
+
+
+class OpenFoundChest(_OnMeeting, frozen=True):
+    pass
+
+
+class AskHermit(_OnMeeting, frozen=True):
+    repeatable = True
+    healing: bool
+
+
+class ListMeetings(_OnMeeting, frozen=True):
+    view = True
+    private = True
+
+
+class ChangeMeeting(_OnMeeting, frozen=True):
+    """To the row given, or to a new roll."""
+
+    private = True
+    row: str = ""
+
+
+class WearFinery(Action, frozen=True):
+    number: int
+
+
+def meet(
+    table: Table, row: Encounter | None = None, *, on_road: bool = False, at_sea: bool = False
+) -> None:
+    """Roll up an encounter, by default from the d66, and show it to the GM alone."""
+    roll = 0 if row else table.dice.d66()
+    row = row or encounters.row_of(table.book, roll)
+    kept = table.the(Meetings)
+    kept.count += 1
+    meeting = Meeting(
+        number=kept.count,
+        row=row.id,
+        roll=roll,
+        groups=encounters.roll_groups(table, row, at_sea),
+        twists=encounters.roll_twists(table, row),
+        chest=finds.fill_chest(table) if row.special == "chest" else None,
+        on_road=on_road,
+        at_sea=at_sea,
+    )
+    if row.special == "storm" and on_road and movement.lose_mp(table):
+        meeting.stormed = table.the(movement.Movement).season
+    kept.latest = [*kept.latest, meeting][-KEPT:]
+    with table.privately():
+        _brief(table, meeting, row)
+
+
+def roll_for_encounter(table: Table, at_sea: bool) -> bool:
+    """For each region entered (p. 40)."""
+    face, chance = table.dice.die(), int(table.house_rule(ENCOUNTER_CHANCE.id))
+    with table.privately(), table.in_detail():
+        met = "yes" if face <= chance else "none"
+        table.tell(Drew(f"Encounter, {chance} in 6", str(face), met))
+    if face <= chance:
+        meet(table, on_road=True, at_sea=at_sea)
+    return face <= chance
+
+
+def _brief(table: Table, meeting: Meeting, row: Encounter) -> None:
+    rolled = f" (d66 {encounters.pair(meeting.roll)})" if meeting.roll else ""
+    table.note(f"Encounter in {place.region_here(table).name}: {row.name}{rolled}", "bold")
+    if about := " ".join(filter(None, (row.text, *meeting.twists))):
+        table.note(about)
+    for group in meeting.groups:
+        table.note(_line(table, group))
+    if meeting.chest:
+        table.note(f"It holds {meeting.chest.text}.")
+    if row.special == "storm" and meeting.on_road:
+        table.note(f"{movement.mp_left(table)}.")
+    table.button("Tell the table", TellMeeting(meeting.number), main=True)
+    if meeting.groups:
+        table.button("Start the fight", FightMeeting(meeting.number))
+    if row.special == "ruin":
+        table.button("Stock the ruin", RollTable("Ruin rooms", ROOMS_IN_A_RUIN))
+    if row.special == "quest":
+        table.button("Reward", RollTable("Quest reward"))
+    table.button("Reroll", ChangeMeeting(meeting.number, "" if meeting.roll else row.id))
+    table.button("Choose another", ListMeetings(meeting.number))
+
+
+def _line(table: Table, group: Group) -> str:
+    if group.person is None:
+        return stacked(group.name, group.count) + (f" ({group.working})" if group.working else "")
+    abilities = " ".join(f"{name} {score}" for name, score in group.person.abilities.items())
+    skills = (f"{table.book[Skill][id].name} {n}" for id, n in group.person.skills.items())
+    return f"{group.name}: {abilities} · {', '.join(list(skills)[:4])}"
+
+
+def _find(table: Table, number: int) -> Meeting:
+    for meeting in table.the(Meetings).latest:
+        if meeting.number == number:
+            return meeting
+    raise Refusal("That encounter has passed. /gm table rolls another.")
+
+
+def _unspent(table: Table, number: int) -> Meeting:
+    meeting = _find(table, number)
+    if meeting.done:
+        raise Refusal("That encounter has been played out. /gm table rolls another.")
+    return meeting
+
+
+def list_meetings(table: Table, action: ListMeetings) -> None:
+    _unspent(table, action.number)
+    table.headline("Choose the encounter")
+    rows = [row for row in table.book[Encounter] if row.roll]
+    for part in (rows[: len(rows) // 2], rows[len(rows) // 2 :]):
+        choices = (Choice(row.id, row.name, row.row) for row in part)
+        label = f"Rows {part[0].row} to {part[-1].row}"
+        table.menu(label, ChangeMeeting(action.number), "row", choices)
+
+
+def change_meeting(table: Table, action: ChangeMeeting) -> None:
+    old = _unspent(table, action.number)
+    table.the(Meetings).latest.remove(old)
+    if old.stormed and old.stormed == table.the(movement.Movement).season:
+        movement.regain_mp(table)
+    row = table.book[Encounter].find(action.row) if action.row else None
+    table.headline("Another encounter")
+    with movement.retimed(table):
+        meet(table, row, on_road=old.on_road, at_sea=old.at_sea)
+
+
+def tell_meeting(table: Table, action: TellMeeting) -> None:
+    meeting = _find(table, action.number)
+    row = table.book[Encounter][meeting.row]
+    table.headline(f"{place.region_here(table).name}: {row.guise or row.name}")
+    if row.text and not row.guise:
+        table.note(row.text)
+    if seen := [stacked(g.name, g.count) for g in meeting.groups if not g.hidden]:
+        table.note(listed(seen))
+    if meeting.groups:
+        table.button("GM: start the fight", FightMeeting(meeting.number))
+    if meeting.chest:
+        table.button("GM: open the chest", OpenFoundChest(meeting.number), main=True)
+    if row.special == "hermit":
+        table.button("GM: healing", AskHermit(meeting.number, True))
+        table.button("GM: prophecy", AskHermit(meeting.number, False))
+
+
+def fight_meeting(table: Table, action: FightMeeting) -> None:
+    meeting = _unspent(table, action.number)
+    meeting.done = True
+    fight = muster.open_fight(table)
+    for group in meeting.groups:
+        if group.person:
+            _enrol(table, fight, group.person)
+        else:
+            for foe in muster.muster(table, fight, group.block, group.count):
+                table.get(Creature, foe.id).skills.update(group.skills)
+    muster.begin(table, fight)
+
+
+def _enrol(table: Table, fight: Fight, person: Creature) -> None:
+    kind, number = person.name, 1
+    while name_is_taken(table, f"{kind} {number}"):
+        number += 1
+    person.id, person.name = table.new_id(Creature, FOE), f"{kind} {number}"
+    turns.join(table, fight, [table.put(person)], "foes", kind)
+
+
+def ask_hermit(table: Table, action: AskHermit) -> None:
+    group = _unspent(table, action.number).groups[0]
+    hermit = Creature(name=group.name, block=group.block, skills=group.skills)
+    if not action.healing:
+        heard = checks.check(table, hermit, "prayer").passed
+        table.lead("The hermit prophesies" if heard else "Heaven tells the hermit nothing")
+        return
+    table.headline("The hermit tends the party")
+    tended = [treat(table, hermit, patient) for patient in table.company(Creature)]
+    if not any(tended):
+        raise Refusal("Nobody has a wound that can still be tended today.")
+
+
+def open_found_chest(table: Table, action: OpenFoundChest) -> None:
+    meeting = _unspent(table, action.number)
+    if meeting.chest is None:
+        raise Refusal("There is no chest in that encounter. /gm table rolls one.")
+    meeting.done = True
+    table.headline(f"The chest holds {meeting.chest.text}", "good")
+    if meeting.chest.finery:
+        table.button("Put them on", WearFinery(meeting.number), main=True)
+    elif meeting.chest.hoard:
+        spoils.found(table, treasure.roll(table, 1, hoard=True))
+    else:
+        spoils.found(table, treasure.Haul(items=meeting.chest.items))
+
+
+def wear_finery(table: Table, action: WearFinery) -> None:
+    meeting, hero = _find(table, action.number), acting(table, Creature)
+    if not (meeting.done and meeting.chest and meeting.chest.finery):
+        raise Refusal("There are no such clothes to be had. /item buy has others.")
+    if hero.clothes >= clothes.RANKS["Noble"]:
+        raise Refusal(f"{hero.name} is dressed that well already.")
+    table.headline(f"{hero.name} dresses as a noble")
+    clothes.wear(table, hero, clothes.RANKS["Noble"], "from the chest")

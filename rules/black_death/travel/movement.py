@@ -1,0 +1,97 @@
+"""The season's MP as they are spent, and the journey under way."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, timedelta
+
+from rules.black_death.creature import Creature
+from rules.black_death.travel import food, routes
+from rules.black_death.travel.place import Whereabouts
+from rules.black_death.travel.routes import March, Mode, Pace, Step
+from rules.black_death.travel.seasons import season_of
+from rules.core.documents import Document
+from rules.core.table import Table
+
+
+class Movement(Document, kw_only=True):
+    kind = "movement"
+    season: int = 0
+    spent: int = 0
+    lean: bool = False
+
+
+class Journey(Document, kw_only=True):
+    kind = "journey"
+    steps: list[Step]
+    settlement: str = ""  # where it ends
+    forage: bool | None = None
+    days_left: int = 0  # of the first step, once its MP and food are spent
+
+
+def mode_of(table: Table) -> Mode:
+    return table.book[Mode][table.the(Whereabouts).mode]
+
+
+def movement(table: Table, day: date) -> Movement:
+    """To change. Last season's is forgotten."""
+    number = season_of(day).number
+    kept = table.the(Movement)
+    return kept if kept.season == number else table.put(Movement(season=number))
+
+
+def pace(table: Table, day: date | None = None) -> Pace:
+    day = day or table.calendar.day
+    kept = table.the(Movement)
+    fasting = any(food.fasts(table, who) for who in table.company(Creature))
+    if kept.season != season_of(day).number:
+        return Pace(day, fasting=fasting)
+    return Pace(day, kept.spent, kept.lean, fasting)
+
+
+def lose_mp(table: Table) -> bool:
+    """False if there was none to lose (ruling travel-mp)."""
+    left = pace(table).left(mode_of(table))
+    movement(table, table.calendar.day).spent += bool(left)
+    return bool(left)
+
+
+def regain_mp(table: Table) -> None:
+    """Even beyond the allowance, if the GM likes."""
+    movement(table, table.calendar.day).spent -= 1
+
+
+def mp_left(table: Table) -> str:
+    now, mode = pace(table), mode_of(table)
+    return f"{now.left(mode)} of {now.allowance(mode)} MP left {mode.phrase}"
+
+
+def pace_ahead(table: Table, journey: Journey) -> Pace:
+    """When the march under way, if any, is over."""
+    return pace(table).on(table.calendar.day + timedelta(journey.days_left))
+
+
+def marches_ahead(table: Table, journey: Journey) -> list[March]:
+    """Those not yet begun."""
+    steps = journey.steps[bool(journey.days_left) :]
+    return routes.timetable(steps, mode_of(table), pace_ahead(table, journey))
+
+
+def days_to_go(table: Table, journey: Journey) -> int:
+    ahead = marches_ahead(table, journey)
+    return (ahead[-1].after.day - table.calendar.day).days if ahead else journey.days_left
+
+
+def keep_clock_running(table: Table) -> None:
+    """However a journey is delayed, Continue sees it to its end."""
+    if journey := table.find(Journey):
+        table.calendar.remaining = max(table.calendar.remaining, days_to_go(table, journey))
+
+
+@contextmanager
+def retimed(table: Table) -> Iterator[None]:
+    """Around a change to the party's MP: if Continue led to the journey's end, it still does."""
+    journey = table.find(Journey)
+    leads_there = journey and table.calendar.remaining == days_to_go(table, journey)
+    yield
+    if journey and leads_there:
+        table.calendar.remaining = days_to_go(table, journey)

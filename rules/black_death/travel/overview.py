@@ -1,0 +1,120 @@
+"""Where things stand: bare /travel, the digest's lines and the map."""
+
+from collections.abc import Sequence
+
+from rules.black_death.atlas import Region, neighbours
+from rules.black_death.travel import finds, journeys, markets, movement, place, resting
+from rules.black_death.travel.movement import Journey
+from rules.black_death.travel.place import Land, Whereabouts
+from rules.black_death.travel.seasons import season_of
+from rules.core.dates import written
+from rules.core.events import Picture
+from rules.core.pictures import Chart, Link, Spot
+from rules.core.sky import next_new_moon
+from rules.core.table import Table
+from rules.core.verbs import SetRegion, ShowPlace
+from rules.core.words import counted
+
+ROLL, RIOT = "Roll it", "An hour in the streets"
+RECONSTRUCTED = "The borders are a reconstruction, not the book's own map."
+
+
+def place_name(table: Table) -> str:
+    where, region = table.the(Whereabouts), place.region_here(table).name
+    spot = {"camp": "A military camp", "swamp": "A swamp"}.get(where.ground) or where.settlement
+    return f"{spot}, {region}" if spot not in ("", region) else region
+
+
+def show_map(table: Table, route: Sequence[str] = ()) -> None:
+    """`route` is the regions still to enter, by default those of the journey under way."""
+    where, journey = table.the(Whereabouts), table.find(Journey)
+    route = route or ([step.to for step in journey.steps] if journey else [])
+    spots = []
+    for region in table.book[Region].by_id.values():
+        if not region.withdrawn or region.id in (where.region, *where.trail, *route):
+            plight = place.plight_of(table, region.id)
+            marks = (plight.mark,) if plight and plight.mark else ()
+            spots.append(Spot(region.id, region.name, *region.centre, region.mountains, marks))
+    drawn = {spot.id for spot in spots}
+    links = [
+        Link(start, end, by_sea)
+        for start, ends in neighbours(table.book).items()
+        for end, by_sea in ends.items()
+        if start < end and start in drawn and end in drawn
+    ]
+    today = table.calendar.day
+    chart = Chart(
+        title=place.region_here(table).name,
+        caption=f"{season_of(today).name.capitalize()} · {written(today)}",
+        spots=spots,
+        links=links,
+        party=where.region,
+        trail=[*where.trail, where.region],
+        route=[where.region, *route] if route else [],
+    )
+    table.note(RECONSTRUCTED, "small")
+    table.tell(Picture(chart))
+
+
+def _season(table: Table) -> str:
+    season = season_of(table.calendar.day)
+    starving = place.is_starving(table, season) and season.food_when_starving > season.food
+    return season.name + (" of a starvation year" if starving else "")
+
+
+def _tell_journey(table: Table, *, button: bool) -> None:
+    journey = table.find(Journey)
+    if journey is None:
+        return
+    ahead = movement.marches_ahead(table, journey)
+    days = counted(movement.days_to_go(table, journey), "day")
+    waits = ahead and not journey.days_left and ahead[0].start > table.calendar.day
+    wait = f", waiting for {season_of(ahead[0].start).name}" if waits else ""
+    table.note(f"Bound for {journeys.goal_of(table, journey)}, {days} off{wait}")
+    if button:
+        table.button("Travel on", journeys.TravelOn(table.calendar.day.toordinal()))
+
+
+def status(table: Table) -> None:
+    plight = place.plight_here(table)
+    trouble = f" ({plight.name})" if plight and plight.mark else ""
+    table.note(f"{place_name(table)}{trouble} · {_season(table)} · {movement.mp_left(table)}")
+    _tell_journey(table, button=not table.calendar.remaining)
+    resting.status(table)
+
+
+def tell_surroundings(table: Table) -> None:
+    where, region = table.the(Whereabouts), place.region_here(table)
+    if plight := place.plight_here(table):
+        table.note(f"{plight.name}. {plight.text}")
+    else:
+        table.button(f"GM: roll {region.name}'s condition", SetRegion(condition=ROLL))
+    if rank := place.rank_here(table):
+        garrison = table.the(Land).garrisons.get(where.settlement)
+        soldiers = f", and the garrison is {garrison:,} strong" if garrison else ""
+        table.note(f"In this {rank.name}, artisans' skills total {rank.artisans}{soldiers}.")
+        if plight and plight.riots:
+            table.button("GM: roll for a riot", SetRegion(condition=RIOT))
+    table.note(markets.prices_line(table))
+    finds.flower_buttons(table)
+
+
+def show_place(table: Table, action: ShowPlace) -> None:
+    today = table.calendar.day
+    table.headline(f"{place_name(table)} · {written(today)}")
+    table.note(f"{_season(table).capitalize()} · {movement.mp_left(table)}")
+    table.note(f"Next new moon: {written(next_new_moon(today))}")
+    _tell_journey(table, button=True)
+    resting.status(table)
+    tell_surroundings(table)
+    table.note(place.region_here(table).text, "small")
+    show_map(table)
+    table.button("GM: overrule", SetRegion())
+
+
+def opening(table: Table) -> None:
+    table.note(
+        "The party is on the road outside Prague. /travel shows the map, and with cost:0 "
+        "puts the party somewhere else."
+    )
+    table.button("GM: roll Bohemia's condition", SetRegion("Bohemia", ROLL))

@@ -1,0 +1,191 @@
+"""/travel to: the plan, and setting out on it."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+from itertools import pairwise
+from math import ceil
+
+from msgspec.structs import replace
+
+from rules.black_death.atlas import Region
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.chest import Chest
+from rules.black_death.equipment.outfit import gear_of
+from rules.black_death.gear import GROSCHEN, MONEY
+from rules.black_death.travel import (
+    food,
+    gazetteer,
+    journeys,
+    markets,
+    movement,
+    overview,
+    purses,
+    routes,
+)
+from rules.black_death.travel.gazetteer import Place
+from rules.black_death.travel.movement import Journey
+from rules.black_death.travel.place import Whereabouts
+from rules.black_death.travel.resting import Pupils
+from rules.black_death.travel.routes import March, Mode, Step
+from rules.black_death.travel.seasons import season_of
+from rules.core import clock, limits, offers
+from rules.core.dates import written
+from rules.core.purse import split
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Travel
+from rules.core.words import counted
+
+PROPOSAL = "journey"
+MOST_STOPS, MOST_MP = 12, 100
+
+
+def travel(table: Table, action: Travel) -> None:
+    if action.cost is not None and not table.person.is_gm:
+        raise Refusal("Only the GM can overrule a journey's cost. Leave it out to propose one.")
+    if not 0 <= (action.cost or 0) <= MOST_MP:
+        raise Refusal(f"The cost is in Movement Points, from 0 to {MOST_MP}. A season has about 4.")
+    goal = gazetteer.find(table, action.to)
+    mode = table.book[Mode].find(action.mode) if action.mode.strip() else movement.mode_of(table)
+    stops = [gazetteer.find(table, name) for name in action.via.split(",") if name.strip()]
+    if len(stops) > MOST_STOPS:
+        raise Refusal(f"Name up to {MOST_STOPS} places on the way, or travel in stages.")
+    here = table.the(Whereabouts).region
+    offers.lapse(table, PROPOSAL)
+    if action.cost == 0 or all(place.region.id == here for place in (*stops, goal)):
+        _go_at_once(table, action, goal, mode)
+    else:
+        _go_by_road(table, action, [*stops, goal], mode)
+
+
+def _propose(table: Table, action: Travel, goal: Place, mode: Mode) -> None:
+    journey = replace(action, to=goal.name, mode=mode.id)
+    offers.offer(table, PROPOSAL, "The GM decides.", {"Depart": journey, "Stay": None})
+
+
+def _go_at_once(table: Table, action: Travel, goal: Place, mode: Mode) -> None:
+    """The book charges nothing for moving within a region."""
+    if not table.person.is_gm:
+        table.headline(f"Proposed: {goal.name}")
+        table.note("It is within the region, and takes no MP.")
+        _propose(table, action, goal, mode)
+        return
+    table.the(Whereabouts).mode = mode.id
+    journeys.put_party(table, goal.region.id, gazetteer.settlement_meant(table, goal))
+    table.lead(f"The party is in {overview.place_name(table)}")
+    overview.tell_surroundings(table)
+
+
+def _go_by_road(table: Table, action: Travel, stops: list[Place], mode: Mode) -> None:
+    goal = stops[-1]
+    journey = Journey(steps=_steps(table, stops, mode), settlement=goal.gate, forage=action.forage)
+    old = table.find(Journey)
+    if old and old.days_left and action.cost is None and old.steps[0].to == journey.steps[0].to:
+        journey.steps[0], journey.days_left = old.steps[0], old.days_left
+    elif old and old.days_left:
+        lost = table.book[Region][old.steps[0].to].name
+        table.note(f"Turning aside wastes the MP and food spent on the way to {lost}.")
+    if action.cost:
+        for step, mp in zip(journey.steps, split(action.cost, len(journey.steps)), strict=True):
+            step.overruled = mp
+    if table.person.is_gm:
+        table.the(Whereabouts).mode = mode.id
+    days = _tell_plan(table, journey, mode)
+    if not table.person.is_gm:
+        table.lead(f"Proposed: {goal.name}, {counted(days, 'day')} away")
+        overview.show_map(table, [step.to for step in journey.steps])
+        _propose(table, action, goal, mode)
+        return
+    journeys.break_camp(table)
+    table.the(Pupils).ids = []
+    table.put(journey)
+    clock.live(table, days)
+    overview.show_map(table)
+
+
+def _steps(table: Table, stops: list[Place], mode: Mode) -> list[Step]:
+    marches: list[March] = []
+    ids = [table.the(Whereabouts).region, *(stop.region.id for stop in stops)]
+    for start, end in pairwise(ids):
+        pace = marches[-1].after if marches else movement.pace(table)
+        found = routes.route(table.book, start, end, mode, pace)
+        if found is None:
+            raise Refusal(
+                f"There is no way to {table.book[Region][end].name} {mode.phrase} on "
+                f"{pace.allowance(mode)} MP a season. Try another mode, or full rations."
+            )
+        marches += found
+    return [leg.step for leg in marches]
+
+
+def _tell_plan(table: Table, journey: Journey, mode: Mode) -> int:
+    """Returns the days that it takes."""
+    begun = bool(journey.days_left)
+    pace = movement.pace_ahead(table, journey)
+    marches = routes.timetable(journey.steps[begun:], mode, pace)
+    arrival = marches[-1].after.day if marches else pace.day
+    days = (arrival - table.calendar.day).days
+    if days > limits.DAYS:
+        raise Refusal(f"That would take over {limits.DAYS:,} days. Travel in stages.")
+    origins = [table.the(Whereabouts).region, *(step.to for step in journey.steps)][begun:]
+    a_head = [
+        _food_for_one(table, mode, leg, origin, first=leg is marches[0] and not begun)
+        for leg, origin in zip(marches, origins, strict=False)
+    ]
+    mp = sum(leg.mp for leg in marches)
+    goal = journeys.goal_of(table, journey)
+    table.note(f"To {goal} {mode.phrase}: {mp} MP, {counted(days, 'day')}", "bold")
+    if begun:
+        table.note(f"{table.book[Region][origins[0]].name}: under way · {written(pace.day)}")
+    ready = pace.day
+    for leg in marches:
+        _tell_leg(table, leg, ready)
+        ready = leg.after.day
+    if mp:
+        _tell_food(table, journey, mode, sum(a_head), mp)
+    _tell_wants(table, journey, mode)
+    return days
+
+
+def _food_for_one(table: Table, mode: Mode, leg: March, origin: str, *, first: bool) -> int:
+    factor = markets.factor_of(food.dearness(table, leg, origin, first=first))
+    return ceil(mode.groschen * GROSCHEN * leg.mp * factor)
+
+
+def _tell_leg(table: Table, leg: March, ready: date) -> None:
+    season = season_of(leg.start)
+    reasons: list[str] = [leg.step.way] if leg.step.way != "road" else []
+    reasons += [f"{season.name} +{season.toll}"] if season.toll else []
+    why = "the GM's cost" if leg.step.overruled is not None else ", ".join(reasons)
+    if (leg.start - ready).days > 1:
+        table.note(f"Wait {counted((leg.start - ready).days, 'day')} for {season.name}.", "small")
+    name = table.book[Region][leg.step.to].name
+    table.note(f"{name}: {leg.mp} MP{f' ({why})' if why else ''} · {written(leg.after.day)}")
+
+
+def _tell_food(table: Table, journey: Journey, mode: Mode, a_head: int, mp: int) -> None:
+    company = table.company(Creature)
+    total = sum(ceil(a_head / 2) if food.fasts(table, who) else a_head for who in company)
+    table.note(
+        f"Food: {MONEY.show(a_head)} a head at known prices, {MONEY.show(total)} in all. "
+        f"The party has {MONEY.show(purses.funds(table))}."
+    )
+    hunter = food.forager(table, journey.forage)
+    halved = f" {hunter.name} forages each march, for half." if hunter else ""
+    table.note(f"That is {mode.pounds * mp:,} lb each.{halved}", "small")
+
+
+def _tell_wants(table: Table, journey: Journey, mode: Mode) -> None:
+    """Warnings only: the GM may know of a ferry, or borrowed horses."""
+    company = table.company(Creature)
+    items = [*table.the(Chest).items, *(item for who in company for item in who.items)]
+    mounts = sum(item.count for item in items if gear_of(table, item).mount)
+    if mode.mounted and mounts < len(company):
+        table.note(f"Everyone needs a mount, and the party has {mounts} for {len(company)}.")
+    if any(step.way == "sea" for step in journey.steps) and all(i.id != "boat" for i in items):
+        table.note("The crossing needs a boat. The GM sets any fare.")
+
+
+def suggest_modes(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for mode in table.book[Mode]:
+        yield f"{mode.name} · {mode.mp} MP a season, {mode.groschen} Gr of food each", mode.name

@@ -1,0 +1,51 @@
+"""Bills that the whole company runs up. Nobody goes without while a companion has money."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.chest import CHEST, Chest
+from rules.black_death.gear import MONEY
+from rules.core.table import Table
+
+
+def funds(table: Table) -> int:
+    return table.the(Chest).money + sum(hero.money for hero in table.party(Creature))
+
+
+def collect(table: Table, dues: Iterable[tuple[Creature, int]]) -> int:
+    """From each one's own purse or their master's, then the chest, then the richest.
+
+    Returns what could be raised.
+    """
+    party = {hero.id: hero for hero in table.party(Creature)}
+    owed = raised = 0
+    for who, due in dues:
+        owed += due
+        if payer := party.get(who.master or who.id):
+            raised += _draw(payer, due)
+    if raised < owed:
+        raised += _draw(table.the(Chest), owed - raised)
+        for hero in sorted(party.values(), key=lambda hero: -hero.money):
+            raised += _draw(hero, owed - raised)
+    return raised
+
+
+def _draw(purse: Creature | Chest, wanted: int) -> int:
+    taken = min(purse.money, wanted)
+    purse.money -= taken
+    return taken
+
+
+@contextmanager
+def itemised(table: Table, why: str) -> Iterator[None]:
+    """Tell how each purse changes meanwhile, behind the Details button."""
+    chest = table.the(Chest)
+    before, in_chest = [(hero, hero.money) for hero in table.party(Creature)], chest.money
+    yield
+    with table.in_detail():
+        for hero, had in before:
+            if hero.money != had:
+                table.changed(hero, "money", MONEY.show(had), MONEY.show(hero.money), why)
+        if chest.money != in_chest:
+            table.note(f"{CHEST}: {MONEY.show(in_chest)} → {MONEY.show(chest.money)}")

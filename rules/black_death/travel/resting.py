@@ -1,0 +1,167 @@
+"""/gm time rest, and the training that a season's rest allows (p. 39; ruling training)."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from rules.black_death.characters.advancement import can_raise, train
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import coins
+from rules.black_death.gear import GROSCHEN, MONEY
+from rules.black_death.skills import Skill
+from rules.black_death.travel import exposures, lodging, markets, movement, place
+from rules.black_death.travel.lodging import Stay
+from rules.black_death.travel.seasons import season_of
+from rules.core import clock
+from rules.core.action import Action
+from rules.core.documents import Document
+from rules.core.events import Choice
+from rules.core.fight import Fight
+from rules.core.game import Option
+from rules.core.names import Names
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Rest
+from rules.core.whom import acting
+from rules.core.words import counted, listed
+
+TWELVE_WEEKS = 84
+TRAINING_PRICE = Option(
+    "training_price",
+    "The price of training",
+    {price: f"{price} for a season's teaching." for price in ("1 Gd", "1 Th", "2 Gd", "5 Gd")}
+    | {"free": "Teachers ask nothing."},
+)
+
+
+class Lodging(NamedTuple):
+    names: tuple[str, ...]
+    hint: str
+    where: str
+    dice: int
+    a_pip: int  # pfennigs
+
+
+FLOPHOUSE = Lodging(("Flophouse", "Kontor"), "2D ₰ a night", "in a flophouse", 2, 1)
+LODGINGS = (
+    FLOPHOUSE,
+    Lodging(("Inn",), "1D Gr a night", "at an inn", 1, GROSCHEN),
+    Lodging(("Private room",), "with a hot bath, 1D × 2 Gr", "in private rooms", 1, 2 * GROSCHEN),
+    Lodging(("In the open", "Rough", "Camp"), "free, and deadly in winter", "in the open", 0, 0),
+)
+_BY_NAME = Names(((name, one) for one in LODGINGS for name in one.names), "lodging")
+
+
+class Pupils(Document, kw_only=True):
+    """Those who have rested a season and not yet trained."""
+
+    kind = "pupils"
+    ids: list[str] = []
+
+
+class ChooseTraining(Action, frozen=True):
+    view = True
+    private = True
+
+
+class Train(Action, frozen=True):
+    actor: str
+    skill: str = ""
+
+
+def rest(table: Table, action: Rest) -> None:
+    """With no days given, twelve weeks are billed and the rest lasts out the season."""
+    if table.find(Fight):
+        raise Refusal("A fight is on. Close it with /gm fight end before resting.")
+    kind = _BY_NAME.find(action.kind) if action.kind.strip() else FLOPHOUSE
+    today = table.calendar.day
+    days = action.days or max((season_of(today).end - today).days, TWELVE_WEEKS)
+    faces = table.dice.faces(kind.dice)
+    rate = sum(faces) * kind.a_pip
+    stay = Stay(
+        where=kind.where,
+        rate=rate,
+        days=days,
+        billed=action.days or TWELVE_WEEKS,
+        roofless=not rate,
+    )
+    table.put(stay)
+    if rate:
+        exposures.shelter(table)
+        _tell_rate(table, stay, faces)
+        traders = [who.name for who in table.company(Creature) if who.calling == "trader"]
+        if traders and place.rank_here(table):
+            stay.kontor_rate = rate if kind is FLOPHOUSE else table.dice.total(FLOPHOUSE.dice)
+            price = MONEY.show(stay.kontor_rate)
+            table.note(f"At the kontor, {listed(traders)}: one night free, then {price} listed.")
+    clock.live(table, days)
+
+
+def _tell_rate(table: Table, stay: Stay, faces: list[int]) -> None:
+    factor = markets.price_factor(table, "lodging")
+    dearer = f", ×{factor} for {markets.price_reasons(table, 'lodging')}" if factor > 1 else ""
+    dice = f"{len(faces)}D {'+'.join(map(str, faces))}"
+    nights = counted(stay.billed, "night")
+    table.note(f"Room and board: {MONEY.show(stay.rate)} a head ({dice}){dearer}, for {nights}.")
+
+
+def spend_night(table: Table) -> None:
+    stay = table.find(Stay)
+    if stay is None:
+        return
+    lodging.pay_for_night(table, stay)
+    if stay.nights < stay.days:
+        return
+    table.drop(stay)
+    table.note(f"The rest is over: {counted(stay.days, 'night')}, {MONEY.show(stay.paid)} in all.")
+    if stay.days >= TWELVE_WEEKS:
+        table.the(Pupils).ids = [hero.id for hero in table.party(Creature)]
+    if table.find(movement.Journey):
+        table.halt("The party is ready for the road again.")
+        movement.keep_clock_running(table)
+
+
+def status(table: Table) -> None:
+    if stay := table.find(Stay):
+        table.note(lodging.described(stay))
+    if table.the(Pupils).ids:
+        table.button("Train", ChooseTraining())
+
+
+def _price(table: Table) -> int:
+    price = table.house_rule(TRAINING_PRICE.id)
+    return 0 if price == "free" else MONEY.parse(price)
+
+
+def choose_training(table: Table, action: ChooseTraining) -> None:
+    waiting = [hero for hero in table.party(Creature) if hero.id in table.the(Pupils).ids]
+    mine = [hero for hero in waiting if table.person.is_gm or hero.owner == table.person.id]
+    if not mine:
+        raise Refusal("You have nobody to train. It comes once, after a rest of twelve weeks.")
+    table.headline("Training")
+    table.note(f"Pay {MONEY.show(_price(table))}, and roll 3D above a skill's points to raise it.")
+    for hero in mine:
+        choices = (
+            Choice(id, table.book[Skill][id].name, counted(points, "point"))
+            for id, points in hero.skills.items()
+            if can_raise(table, hero, id)
+        )
+        table.menu(f"{hero.name} trains in", Train(hero.id), "skill", choices)
+
+
+def take_training(table: Table, action: Train) -> None:
+    hero, pupils = acting(table, Creature, action.actor), table.the(Pupils)
+    skill = table.book[Skill].find(action.skill)
+    if hero.id not in pupils.ids:
+        raise Refusal(f"{hero.name} can train again after another rest of twelve weeks.")
+    if skill.id not in hero.skills or not can_raise(table, hero, skill.id):
+        raise Refusal(f"No teacher can raise {hero.name}'s {skill.name}. Choose another skill.")
+    coins.pay(table, hero, _price(table), "training")
+    pupils.ids.remove(hero.id)
+    if train(table, hero, skill.id):
+        table.lead(f"{hero.name} improves in {skill.name}", "good")
+    else:
+        table.lead(f"{hero.name} is no better at {skill.name}", "bad")
+
+
+def suggest_lodgings(table: Table, filled: Mapping[str, str]) -> Iterable[tuple[str, str]]:
+    return ((f"{one.names[0]} · {one.hint}", one.names[0]) for one in LODGINGS)

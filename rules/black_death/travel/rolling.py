@@ -1,0 +1,131 @@
+"""/gm table: any of the book's tables, for the GM's eyes. Nothing rolled here is applied."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+from rules.black_death.disease.tables import Disease, Exposure
+from rules.black_death.equipment import spoils
+from rules.black_death.equipment.chest import Chest
+from rules.black_death.equipment.treasure import Haul
+from rules.black_death.marks import Mutation
+from rules.black_death.travel import encounters, finds, land, meetings
+from rules.black_death.travel.encounters import Encounter
+from rules.black_death.travel.place import RANKS, Rank
+from rules.core.events import Drew, PageBreak
+from rules.core.names import Names
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import RollTable
+
+Roller = Callable[[Table, int], None]
+
+MOST = 100
+ALIASES = {
+    "Encounters": "Encounter",
+    "Ruin": "Ruin rooms",
+    "Ruins": "Ruin rooms",
+    "Stock a ruin": "Ruin rooms",
+    "Quest": "Quest reward",
+    "Conditions": "Region condition",
+    "Mutations": "Mutation",
+    "Chest": "Chest contents",
+    "Starvation year": "Summer rains",
+    **spoils.SHORT_NAMES,
+}
+
+
+def _each(roll: Callable[[Table], None]) -> Roller:
+    def repeat(table: Table, count: int) -> None:
+        for _ in range(count):
+            roll(table)
+
+    return repeat
+
+
+def _encounters(table: Table, count: int, row: Encounter | None = None) -> None:
+    if count > meetings.KEPT:
+        raise Refusal(f"Roll up to {meetings.KEPT} encounters at a time.")
+    for number in range(count):
+        if number:
+            table.tell(PageBreak())
+        meetings.meet(table, row)
+
+
+def _plight(table: Table, face: int = 0) -> None:
+    plight, dice = land.draw_plight(table, face)
+    table.tell(Drew("Condition", dice, f"{plight.name}. {plight.text}"))
+
+
+def _rains(table: Table) -> None:
+    face = table.dice.die()
+    table.tell(Drew("Rains", str(face), land.rains(face)))
+
+
+def _chest(table: Table) -> None:
+    table.note(f"It holds {finds.fill_chest(table).text}.")
+
+
+def _garrison(table: Table, rank: Rank) -> None:
+    face = table.dice.die()
+    table.tell(Drew(f"1D × {rank.garrison}", str(face), f"{face * rank.garrison:,} soldiers"))
+
+
+def _disease(table: Table, exposure: Exposure) -> None:
+    face = table.dice.die()
+    disease = table.book[Disease][exposure.rows[face - 1]]
+    table.tell(Drew(exposure.name, str(face), f"{disease.name} ({disease.ability})"))
+
+
+def _mutation(table: Table) -> None:
+    roll = table.dice.d66()
+    mutation = next(one for one in table.printed[Mutation] if one.roll == roll)
+    table.tell(Drew("Mutation", encounters.pair(roll), f"{mutation.name}. {mutation.text}"))
+
+
+def _treasure(table: Table, roll: Callable[[Table, Haul], None]) -> None:
+    """A unique item that is only looked at is still to be found."""
+    chest, haul = table.the(Chest), Haul()
+    found = list(chest.found)
+    roll(table, haul)
+    chest.found = found
+    for draw in haul.draws:
+        table.tell(draw)
+
+
+def _tables(table: Table) -> dict[str, Roller]:
+    tables: dict[str, Roller] = {
+        "Encounter": _encounters,
+        "Ruin rooms": finds.stock_ruin,
+        "Quest reward": finds.offer_rewards,
+        "Region condition": _each(_plight),
+        "War": _each(partial(_plight, face=land.WAR)),
+        "Summer rains": _each(_rains),
+        "Chest contents": _each(_chest),
+        "Mutation": _each(_mutation),
+    }
+    for exposure in table.book[Exposure]:
+        tables[f"Disease {exposure.id}"] = _each(partial(_disease, exposure=exposure))
+    for name, roll in spoils.TABLES.items():
+        tables[name] = _each(partial(_treasure, roll=roll))
+    for rank in RANKS.values():
+        tables[f"Garrison of a {rank.name}"] = _each(partial(_garrison, rank=rank))
+    for row in table.book[Encounter]:
+        tables[f"Meet: {row.name}"] = partial(_encounters, row=row)
+    return tables
+
+
+def roll_table(table: Table, action: RollTable) -> None:
+    if not 1 <= action.count <= MOST:
+        raise Refusal(f"Roll 1 to {MOST} times.")
+    tables = _tables(table)
+    titles = {name: name for name in tables}
+    named = [*titles.items(), *((alias, titles[name]) for alias, name in ALIASES.items())]
+    named += [(row.row, titles[f"Meet: {row.name}"]) for row in table.book[Encounter] if row.roll]
+    name = Names(named, "table").find(action.table)
+    table.headline(name)
+    tables[name](table, action.count)
+    table.button("Roll again", RollTable(name, action.count))
+
+
+def suggest_tables(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
+    return iter(_tables(table))

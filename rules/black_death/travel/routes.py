@@ -1,0 +1,154 @@
+"""Movement Points, and the quickest way between regions (p. 40; rulings travel-*)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, timedelta
+from heapq import heappop, heappush
+from itertools import count, pairwise
+from typing import Literal, NamedTuple
+
+from rules.black_death.atlas import Region, River, neighbours
+from rules.black_death.travel.seasons import Season, season_of
+from rules.core.book import Book, Entry
+from rules.core.documents import Record
+
+Way = Literal["road", "mountains", "sea", "downriver", "upriver"]
+
+MP: dict[Way, int] = {"road": 1, "mountains": 2, "sea": 1, "downriver": 1, "upriver": 2}
+_LAND: tuple[Way, ...] = ("road", "mountains")
+_RIVER: tuple[Way, ...] = ("downriver", "upriver")
+# The ways that each kind of traveller tries first, and those they fall back on.
+_TRIED: dict[str, tuple[tuple[Way, ...], ...]] = {
+    "land": (_LAND, (*_LAND, "sea")),
+    "river": (_RIVER, (*_RIVER, *_LAND), (*_RIVER, *_LAND, "sea")),
+    "sea": ((*_LAND, "sea"),),
+}
+
+
+class Mode(Entry, frozen=True, kw_only=True):
+    file = "travel_modes"
+    noun = "way of travelling"
+    phrase: str
+    mp: int
+    groschen: int
+    pounds: int
+    forage_dice: int
+    mounted: bool = False
+    prefers: Literal["land", "river", "sea"] = "land"
+
+    def facts(self, book: Book) -> Iterable[str]:
+        yield f"{self.mp} MP a season"
+        yield f"Food for each traveller and MP: {self.groschen} Gr, {self.pounds:,} lb"
+        yield f"Foraging: Survival on {self.forage_dice}D"
+
+
+class Step(Record, kw_only=True):
+    """Into the next region."""
+
+    to: str
+    way: Way
+    overruled: int | None = None  # the GM's cost, which no season raises or delays
+
+
+class Pace(NamedTuple):
+    """How the party's MP stand on a day."""
+
+    day: date
+    spent: int = 0
+    lean: bool = False  # hunger has taken one this season
+    fasting: bool = False  # and will in every season
+
+    def allowance(self, mode: Mode) -> int:
+        return mode.mp - (self.lean or self.fasting)
+
+    def left(self, mode: Mode) -> int:
+        return max(self.allowance(mode) - self.spent, 0)
+
+    def on(self, day: date) -> "Pace":
+        """Nothing carries over into another season."""
+        same = day < season_of(self.day).end
+        return self._replace(day=day) if same else Pace(day, fasting=self.fasting)
+
+
+class March(NamedTuple):
+    """A step with its dates."""
+
+    step: Step
+    start: date
+    mp: int
+    after: Pace
+
+
+def _days_into(season: Season, mp: int, allowance: int) -> int:
+    """The whole allowance ends on the season's last day."""
+    return round(mp * season.days / allowance) - (mp >= allowance)
+
+
+def march(step: Step, mode: Mode, pace: Pace) -> March | None:
+    """The earliest arrival, which may mean waiting. None if no season allows enough MP."""
+    best = None
+    for _ in range(5):
+        season, allowance = season_of(pace.day), pace.allowance(mode)
+        mp = MP[step.way] + season.toll if step.overruled is None else step.overruled
+        if step.overruled is not None or mp <= pace.left(mode):
+            before, after = (_days_into(season, pace.spent + n, allowance) for n in (0, mp))
+            arrival = pace.day + timedelta(max(after - before, 1))
+            if best is None or arrival < best.after.day:
+                best = March(step, pace.day, mp, pace._replace(spent=pace.spent + mp).on(arrival))
+        if best and (step.overruled is not None or best.after.day <= season.end):
+            break
+        pace = pace.on(season.end)
+    return best
+
+
+def timetable(steps: Iterable[Step], mode: Mode, pace: Pace) -> list[March]:
+    """As far as the steps can be taken."""
+    marches = []
+    for step in steps:
+        if (next_ := march(step, mode, pace)) is None:
+            break
+        marches.append(next_)
+        pace = next_.after
+    return marches
+
+
+def _steps_from(book: Book, here: str, ways: Sequence[Way]) -> Iterator[Step]:
+    afloat: dict[str, Way] = {}
+    for river in book[River] if "downriver" in ways else ():
+        for above, below in pairwise(river.regions):
+            if above == here:
+                afloat[below] = "downriver"
+            elif below == here:
+                afloat.setdefault(above, "upriver")
+    for to, by_sea in neighbours(book)[here].items():
+        overland: Way = "mountains" if book[Region][to].mountains else "road"
+        way = afloat.get(to) or ("sea" if by_sea else overland)
+        if way in ways:
+            yield Step(to=to, way=way)
+
+
+def _search(
+    book: Book, start: str, goal: str, mode: Mode, pace: Pace, ways: Sequence[Way]
+) -> list[March] | None:
+    order = count()
+    frontier: list[tuple[date, int, int, str, list[March]]] = [(pace.day, 0, 0, start, [])]
+    settled = set()
+    while frontier:
+        _, mp, _, here, route = heappop(frontier)
+        if here == goal:
+            return route
+        if here in settled:
+            continue
+        settled.add(here)
+        now = route[-1].after if route else pace
+        for step in _steps_from(book, here, ways):
+            if step.to not in settled and (leg := march(step, mode, now)):
+                heappush(frontier, (leg.after.day, mp + leg.mp, next(order), step.to, [*route, leg]))
+    return None
+
+
+def route(book: Book, start: str, goal: str, mode: Mode, pace: Pace) -> list[March] | None:
+    """MP are time, so the cheapest route is the one that arrives first."""
+    for ways in _TRIED[mode.prefers]:
+        if (found := _search(book, start, goal, mode, pace, ways)) is not None:
+            return found
+    return None
