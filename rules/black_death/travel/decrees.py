@@ -93,8 +93,8 @@ def _shift_mp(table: Table, gain: bool) -> None:
 def _halt(table: Table) -> None:
     if not table.find(movement.Journey):
         raise Refusal("The party isn't on a journey. /travel begins one.")
+    table.headline(f"The party stops in {overview.place_name(table)}")
     journeys.abandon(table)
-    table.headline(f"The journey ends in {overview.place_name(table)}")
 
 
 def _riot(table: Table) -> None:

@@ -44,10 +44,10 @@ def notice_pestilence(table: Table) -> None:
     where.tested = True
     tasks = [(who, _plague_check(table, who)) for who in exposed]
     odds = (f"{who.name} {percent(1 - t.chance) if t.keeper is None else '?'}" for who, t in tasks)
-    text = f"Endure on 4D, or catch the Black Death. Chance of catching it: {', '.join(odds)}."
+    text = f"Plague in {where.settlement}: Endure on 4D. Chance of catching it: {', '.join(odds)}."
     offers.lapse(table, "pestilence")
     choices = {"GM: test for plague": RiskPestilence(), "GM: they keep clear": None}
-    table.halt(f"The plague is in {where.settlement}.")
+    table.halt(exposure.WAITING)
     offers.offer(table, "pestilence", text, choices)
 
 

@@ -141,7 +141,9 @@ def set_hunger(table: Table, *, want: bool = False, marching: bool = True) -> No
             continue
         if want or (marching and fasts(table, who)):
             source = BY_WANT if want else BY_ORDER
-            impose(table, who, Condition(name="Underfed", trait=UNDERFED, source=source), quietly=True)
+            impose(
+                table, who, Condition(name="Underfed", trait=UNDERFED, source=source), quietly=True
+            )
             began += [] if hunger else [who.name]
         elif hunger:
             lift(table, who, hunger, quietly=True)

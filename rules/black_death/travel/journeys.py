@@ -36,11 +36,13 @@ def break_camp(table: Table) -> None:
         raise Refusal("A fight is on. Close it with /gm fight end before setting out.")
     if stay := table.find(Stay):
         table.drop(stay)
+        table.calendar.remaining = 0
 
 
 def abandon(table: Table) -> None:
     if journey := table.find(Journey):
         table.drop(journey)
+        table.note(f"The journey to {goal_of(table, journey)} is given up.")
         table.calendar.remaining = 0
         food.set_hunger(table, marching=False)
 
@@ -122,8 +124,7 @@ def _arrive(table: Table, journey: Journey) -> None:
         table.halt(f"The party reaches {town}{name}.")
         food.set_hunger(table, marching=False)
         land.enter(table, step.to, journey.settlement)
-    if meetings.roll_for_encounter(table, at_sea=step.way == "sea"):
-        table.halt(f"Something waits on the way through {name}. The GM knows what.")
+    meetings.roll_for_encounter(table, at_sea=step.way == "sea")
 
 
 def put_party(table: Table, region: str, settlement: str) -> None:

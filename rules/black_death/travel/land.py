@@ -75,7 +75,7 @@ def enter(table: Table, region: str, settlement: str = "") -> None:
 
 def watch_for_patrol(table: Table, plight: Plight | None) -> None:
     if plight and plight.patrol and table.dice.die() == 1:
-        table.halt(f"A patrol sights the party in {place.region_here(table).name}.")
+        meetings.stop_the_clock(table)
         meetings.meet(table, table.book[Encounter][plight.patrol])
 
 

@@ -44,7 +44,9 @@ def pay_for_night(table: Table, stay: Stay) -> None:
         if not stay.roofless:
             stay.paid += purses.collect(table, dues)
         if stay.roofless != was:
-            table.note("The party sleeps rough." if stay.roofless else "The party has a roof again.")
+            table.note(
+                "The party sleeps rough." if stay.roofless else "The party has a roof again."
+            )
     stay.nights += 1
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import prod
 
 from rules.black_death.travel import place
-from rules.black_death.travel.place import Rank, Plight
+from rules.black_death.travel.place import Plight, Rank
 from rules.black_death.travel.seasons import Season, season_of
 from rules.core.game import Option
 from rules.core.table import Table

@@ -112,7 +112,13 @@ def meet(
         _brief(table, meeting, row)
 
 
-def roll_for_encounter(table: Table, at_sea: bool) -> bool:
+def stop_the_clock(table: Table) -> None:
+    reason = f"An encounter in {place.region_here(table).name} waits for the GM."
+    if all(halt.reason != reason for halt in table.halts):
+        table.halt(reason)
+
+
+def roll_for_encounter(table: Table, at_sea: bool) -> None:
     """For each region entered (p. 40)."""
     face, chance = table.dice.die(), int(table.house_rule(ENCOUNTER_CHANCE.id))
     with table.privately(), table.in_detail():
@@ -120,7 +126,7 @@ def roll_for_encounter(table: Table, at_sea: bool) -> bool:
         table.tell(Drew(f"Encounter, {chance} in 6", str(face), met))
     if face <= chance:
         meet(table, on_road=True, at_sea=at_sea)
-    return face <= chance
+        stop_the_clock(table)
 
 
 def _brief(table: Table, meeting: Meeting, row: Encounter) -> None:

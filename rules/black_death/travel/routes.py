@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from heapq import heappop, heappush
 from itertools import count, pairwise
+from math import cos, hypot, radians
 from typing import Literal, NamedTuple
 
 from rules.black_death.atlas import Region, River, neighbours
@@ -126,14 +127,22 @@ def _steps_from(book: Book, here: str, ways: Sequence[Way]) -> Iterator[Step]:
             yield Step(to=to, way=way)
 
 
+def _degrees(book: Book, start: str, end: str) -> float:
+    (north, east), (to_north, to_east) = book[Region][start].centre, book[Region][end].centre
+    return hypot(north - to_north, (east - to_east) * cos(radians(north)))
+
+
 def _search(
     book: Book, start: str, goal: str, mode: Mode, pace: Pace, ways: Sequence[Way]
 ) -> list[March] | None:
+    """Of routes equal in days and MP, the shortest on the ground."""
     order = count()
-    frontier: list[tuple[date, int, int, str, list[March]]] = [(pace.day, 0, 0, start, [])]
+    frontier: list[tuple[date, int, float, int, str, list[March]]] = [
+        (pace.day, 0, 0, 0, start, [])
+    ]
     settled = set()
     while frontier:
-        _, mp, _, here, route = heappop(frontier)
+        _, mp, length, _, here, route = heappop(frontier)
         if here == goal:
             return route
         if here in settled:
@@ -142,7 +151,8 @@ def _search(
         now = route[-1].after if route else pace
         for step in _steps_from(book, here, ways):
             if step.to not in settled and (leg := march(step, mode, now)):
-                heappush(frontier, (leg.after.day, mp + leg.mp, next(order), step.to, [*route, leg]))
+                rank = (leg.after.day, mp + leg.mp, length + _degrees(book, here, step.to))
+                heappush(frontier, (*rank, next(order), step.to, [*route, leg]))
     return None
 
 
