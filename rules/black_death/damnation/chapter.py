@@ -1,5 +1,37 @@
-"""This topic's share of the game."""
+"""Sin, the moon, and the marks that it leaves."""
 
-from rules.core.game import Chapter
+from rules.black_death.damnation import curses, moon, mutation, rising, sins
+from rules.core import verbs
+from rules.core.game import Chapter, Moment
 
-CHAPTERS: tuple[Chapter, ...] = ()
+CHAPTERS = (
+    Chapter(
+        entries=[sins.Vice],
+        handlers={
+            verbs.Sin: sins.sin,
+            verbs.Absolve: sins.absolve,
+            rising.RaiseDead: rising.raise_dead,
+        },
+        suggestions={"sin": sins.suggest_sins},
+    ),
+    Chapter(
+        handlers={mutation.RedrawSpawn: mutation.redraw_spawn, curses.KillImp: curses.kill_imp},
+        hooks={
+            Moment.FIGHT: curses.rouse_demons,
+            Moment.HOURS: curses.rouse_demons,
+            Moment.AFTERMATH: curses.rage_on,
+        },
+        house_rules=[mutation.DEMON_SPAWN],
+        endings={"sated": curses.crave, "with_cambion": curses.give_birth},
+        fields=mutation.fields,
+    ),
+    Chapter(
+        documents=[moon.Moons],
+        hooks={
+            Moment.MOON: moon.watch_calendar,
+            Moment.ALARM: moon.watch_sky,
+            Moment.STATUS: moon.status,
+        },
+        house_rules=[moon.MOON],
+    ),
+)

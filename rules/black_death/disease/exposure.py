@@ -9,7 +9,7 @@ from rules.core import offers
 from rules.core.action import Action, Who
 from rules.core.conditions import times_used
 from rules.core.effects import total
-from rules.core.events import Drew
+from rules.core.events import EVERYONE, Drew
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Expose, Infect, SickList
@@ -54,7 +54,7 @@ def propose(
     choices = {f"GM: test {whom}": action, f"GM: no test for {whom}": None}
     offers.offer(table, TOPIC, text, choices, for_gm=True)
     if all(halt.reason != WAITING for halt in table.halts):
-        table.halt(WAITING)
+        table.halt(WAITING, table.audience)
 
 
 def _catches(table: Table, who: Creature, exposure: Exposure, disease: str) -> bool:
@@ -71,8 +71,12 @@ def _catches(table: Table, who: Creature, exposure: Exposure, disease: str) -> b
     return illness.infect(table, who, disease)
 
 
-def _test(table: Table, exposed: list[Creature], exposure: Exposure, disease: str = "") -> None:
-    _sum_up(table, [who for who in exposed if _catches(table, who, exposure, disease)])
+def _test(
+    table: Table, exposed: list[Creature], exposure: Exposure, disease: str = ""
+) -> list[Creature]:
+    stricken = [who for who in exposed if _catches(table, who, exposure, disease)]
+    _sum_up(table, stricken)
+    return stricken
 
 
 def _sum_up(table: Table, stricken: list[Creature]) -> None:
@@ -90,7 +94,16 @@ def _sum_up(table: Table, stricken: list[Creature]) -> None:
 def risk_disease(table: Table, action: RiskDisease) -> None:
     found = [table.find(Creature, id) for id in action.exposed]
     exposed = [who for who in found if who and who.standing == "active"]
-    _test(table, exposed, table.book[Exposure][action.exposure], action.disease)
+    exposure = table.book[Exposure][action.exposure]
+    if table.audience is EVERYONE:
+        _test(table, exposed, exposure, action.disease)
+        return
+    # Who was tested would give away a hidden plague-bearer. The sick still have to be told.
+    for who in _test(table, exposed, exposure, action.disease):
+        with table.announcing():
+            table.headline(f"{who.name} has {illness.names_of(table, who)}", "grim")
+            table.note(illness.outlook(table, who))
+            table.ping(who)
 
 
 def _meant(table: Table, whom: str) -> list[Creature]:

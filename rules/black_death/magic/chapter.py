@@ -1,5 +1,25 @@
-"""This topic's share of the game."""
+"""Prayer and Invocation."""
 
-from rules.core.game import Chapter
+from rules.black_death.magic import aids, casting, vows
+from rules.black_death.magic.tables import DemonRank, Spell, Vow
+from rules.core.game import Chapter, Moment
+from rules.core.verbs import Cast
 
-CHAPTERS: tuple[Chapter, ...] = ()
+CHAPTERS = (
+    Chapter(
+        entries=[Spell, DemonRank, Vow],
+        handlers={
+            Cast: casting.cast,
+            casting.FinishReading: casting.finish_reading,
+            casting.StopReading: casting.stop_reading,
+            vows.BreakVow: vows.break_vow,
+        },
+        suggestions={
+            "spell": casting.suggest_spells,
+            "spell_difficulty": casting.suggest_tiers,
+            "spell_using": aids.suggest,
+        },
+        hooks={Moment.AFTERMATH: casting.put_books_away},
+        endings={casting.READING: casting.reading_done},
+    ),
+)

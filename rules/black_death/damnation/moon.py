@@ -1,0 +1,127 @@
+"""The new moon, by the campaign's calendar or by the real sky (p. 35; ruling moon-clock)."""
+
+from datetime import date, timedelta
+
+from rules.black_death import checks
+from rules.black_death.creature import Creature
+from rules.black_death.damnation import mutation
+from rules.black_death.marks import title_for
+from rules.core import sky
+from rules.core.dates import written
+from rules.core.documents import Alarm, Document
+from rules.core.events import Headline, Rolled
+from rules.core.game import Option
+from rules.core.table import Table
+from rules.core.words import counted
+
+REMEMBERED = 250  # twenty years of moons
+LATE = timedelta(hours=1)
+
+
+class Moons(Document, kw_only=True):
+    """Those already rolled, so that setting the calendar back doesn't bring one twice."""
+
+    kind = "moons"
+    rolled: list[date] = []
+
+
+def _set_alarm(table: Table) -> None:
+    if _by_the_real_sky(table):
+        # The search skips its first minute.
+        table.put(Alarm(at=sky.new_moon_after(table.now - timedelta(minutes=1))))
+    elif alarm := table.find(Alarm):
+        table.drop(alarm)
+    table.note(forecast(table))
+
+
+MOON = Option(
+    "moon",
+    "Which new moons bring mutations",
+    {
+        "game": "Those of the campaign's calendar, as its days pass.",
+        "real": "Those of the real sky. The bot posts each by itself.",
+    },
+    _set_alarm,
+)
+
+
+def _by_the_real_sky(table: Table) -> bool:
+    return table.house_rule(MOON.id) == "real"
+
+
+def forecast(table: Table) -> str:
+    if alarm := table.find(Alarm):
+        return f"Next new moon: {written(alarm.at.date())}, {alarm.at:%H:%M} UTC, in the real sky"
+    return f"Next new moon: {written(sky.next_new_moon(table.calendar.day))}"
+
+
+def status(table: Table) -> None:
+    table.note(forecast(table), "small")
+
+
+def watch_calendar(table: Table) -> None:
+    today = table.calendar.day
+    if sky.is_new_moon(today) and not _by_the_real_sky(table):
+        fresh = _hold(table, today)
+        table.note("New moon." if fresh else "New moon, rolled for once already.", "small")
+
+
+def watch_sky(table: Table) -> None:
+    """After an outage, only the latest moon is rolled: nobody is marked for the bot's absence."""
+    alarm = table.get(Alarm, "")
+    moon, missed = alarm.at, 0
+    while (coming := sky.new_moon_after(moon)) <= table.now:
+        moon, missed = coming, missed + 1
+    alarm.at = coming
+    remark = f"In the real sky, at {moon:%H:%M} UTC."
+    if table.now - moon > LATE:
+        remark += " I was away, and am catching up."
+    if missed:
+        remark += f" Only the latest moon is rolled: {counted(missed, 'earlier one')} went by."
+    _hold(table, moon.date(), remark)
+
+
+def _hold(table: Table, day: date, remark: str = "") -> bool:
+    """Test everyone and announce it, unless this moon has had its turn."""
+    moons = table.the(Moons)
+    if day in moons.rolled:
+        return False
+    moons.rolled = [*moons.rolled[1 - REMEMBERED :], day]
+    with table.announcing():
+        table.tell(Headline(f"New moon, {written(day)}", "grim", details="My roll"))
+        marked = [hero for hero in table.party(Creature) if _test(table, hero)]
+        if mutation.hidden(table):
+            table.note("The dark keeps its counsel. Each of you knows what it brought you.")
+        elif not marked:
+            table.note("Satan marks nobody this month.")
+        if remark:
+            table.note(remark, "small")
+    return True
+
+
+def _test(table: Table, hero: Creature) -> bool:
+    """Everyone has a private line, so that the card says nothing of who rolled."""
+    title = title_for(hero.dp)
+    who = f"{hero.name} ({title.name}, {hero.dp} DP)"
+    table.concerned[hero.id] = None
+    with table.privately(hero):
+        if not title.marked_on:
+            table.note(f"{who} is safe, with no roll.")
+            return False
+        faces = table.dice.faces(2)
+        marked = sum(faces) <= title.marked_on
+        rolled = Rolled(
+            who,
+            "2D",
+            faces,
+            sum(faces),
+            outcome="marked" if marked else "spared",
+            needed=f"over {title.marked_on} to be spared",
+            chance=1 - checks.chance(2, title.marked_on),
+            tone="bad" if marked else "good",
+        )
+        table.tell(rolled)
+    drawn = mutation.draw(table, hero) if marked else None
+    if drawn:
+        mutation.gain(table, hero, drawn)
+    return drawn is not None

@@ -1,0 +1,123 @@
+"""Drawing, gaining and losing a mutation (pp. 35-36; rulings mutation-repeat, mutation-spawn)."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from rules.black_death import powers
+from rules.black_death.creature import Creature
+from rules.black_death.house_rules import MOON_NEWS
+from rules.black_death.marks import Mutation
+from rules.black_death.scores import current, full
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.conditions import lift
+from rules.core.events import Drew
+from rules.core.game import Field, Option
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+
+SPAWN = "demon_spawn"
+DEMON_SPAWN = Option(
+    SPAWN,
+    "The Demon spawn mutation, a forced pregnancy",
+    {"reroll": "It is always rolled again.", "allow": "It can be drawn. A man rolls again."},
+)
+
+
+class RedrawSpawn(Action, frozen=True):
+    who = Who.NOBODY
+    marked: str
+
+
+def hidden(table: Table) -> bool:
+    return table.house_rule(MOON_NEWS.id) == "omen"
+
+
+def discreetly(table: Table, marked: Creature) -> AbstractContextManager[None]:
+    """For whatever would show that someone is marked."""
+    return table.privately(marked) if hidden(table) else nullcontext()
+
+
+@contextmanager
+def reshaping(table: Table, who: Creature) -> Iterator[None]:
+    """A lower score doesn't turn an old wound into a knock-out."""
+    standing = [ability for ability in who.lost if current(table, who, ability)]
+    yield
+    for ability in standing:
+        who.lost[ability] = min(who.lost[ability], full(table, who, ability) - 1)
+        if not who.lost[ability]:
+            del who.lost[ability]
+
+
+def draw(table: Table, who: Creature, *, spawn: bool = True) -> Mutation | None:
+    """Roll d66 until it gives one that they can gain. None if they have them all."""
+    barred = set(who.mutations)
+    if not spawn or table.house_rule(SPAWN) == "reroll":
+        barred.add(SPAWN)
+    open_to = {one.roll: one for one in table.book[Mutation] if one.id not in barred}
+    if not open_to:
+        return None
+    rerolls = 0
+    while (roll := table.dice.d66()) not in open_to:
+        rerolls += 1
+    mutation = open_to[roll]
+    again = f", on try {rerolls + 1}" if rerolls else ""
+    with table.privately(who):
+        table.tell(Drew("Mutations", f"d66 {mutation.row}{again}", mutation.name))
+    return mutation
+
+
+def gain(table: Table, who: Creature, mutation: Mutation) -> None:
+    table.concerned[who.id] = None
+    with discreetly(table, who), reshaping(table, who):
+        who.mutations.append(mutation.id)
+        table.note(f"{who.name} is marked: {mutation.name}.", "bold")
+        table.note(mutation.text)
+        for trait, power in powers.powers_of(table, who, "gained"):
+            if trait is mutation:
+                powers.unleash(table, who, trait, power)
+        if mutation.id == SPAWN:
+            choice = {f"{who.name} is a man: roll again": RedrawSpawn(who.id)}
+            offers.offer(table, SPAWN, "", choice, about=who)
+    if not hidden(table):
+        table.ping(who)
+
+
+def shed(table: Table, who: Creature, mutation: Mutation) -> None:
+    if mutation.id not in who.mutations:
+        raise Refusal(f"{who.name} isn't marked with {mutation.name}. /char sheet shows the marks.")
+    with reshaping(table, who):
+        who.mutations.remove(mutation.id)
+        for condition in [c for c in who.conditions if c.trait in mutation.states]:
+            lift(table, who, condition, quietly=True)
+    offers.lapse(table, mutation.id, who)
+    table.concerned[who.id] = None
+    with discreetly(table, who):
+        table.note(f"{who.name} loses the mark: {mutation.name}.")
+
+
+def redraw_spawn(table: Table, action: RedrawSpawn) -> None:
+    who = table.get(Creature, action.marked)
+    shed(table, who, table.book[Mutation][SPAWN])
+    if mutation := draw(table, who, spawn=False):
+        gain(table, who, mutation)
+
+
+def fields(table: Table, who: Creature) -> Iterator[Field]:
+    def change(typed: str) -> None:
+        """A name adds it, a minus before it takes it away, and "roll" draws one."""
+        text = typed.strip()
+        if text.lower() in ("roll", "random", "d66"):
+            mutation = draw(table, who)
+        else:
+            mutation = table.book[Mutation].find(text.lstrip("+-− "))
+        if mutation is None:
+            raise Refusal(f"{who.name} has every mutation that can be drawn.")
+        if text.startswith(("-", "−")):
+            shed(table, who, mutation)
+        elif mutation.id in who.mutations:
+            raise Refusal(f"{who.name} has that already. To remove it, type -{mutation.name}.")
+        else:
+            gain(table, who, mutation)
+
+    yield Field("mutation", change)

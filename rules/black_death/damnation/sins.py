@@ -1,0 +1,69 @@
+"""/gm sin and /gm absolve (pp. 34-35). Only the sinner's player and the GM are told."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from rules.black_death.creature import Creature
+from rules.black_death.magic import vows
+from rules.black_death.magic.tables import Vow
+from rules.black_death.marks import title_for
+from rules.black_death.tallies import gain_dp
+from rules.core.book import Book, Entry
+from rules.core.events import Rolled
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Absolve, Sin
+from rules.core.whom import several
+
+MOST_POINTS = 1000
+
+
+class Vice(Entry, frozen=True, kw_only=True):
+    file = "sins"
+    noun = "sin"
+
+    def facts(self, book: Book) -> Iterable[str]:
+        yield "1 DP each time, which the GM gives with /gm sin."
+
+
+def _standing(table: Table, sinner: Creature) -> None:
+    title = title_for(sinner.dp)
+    table.note(f"{title.name}: {title.effect}", "small")
+
+
+def sin(table: Table, action: Sin) -> None:
+    if not 1 <= action.points <= MOST_POINTS:
+        raise Refusal(f"A sin costs 1 to {MOST_POINTS:,} DP. /gm absolve takes them away.")
+    deed = table.book.names(Vice, Vow, what="sin").find(action.sin)
+    for sinner in several(table, Creature, action.whom):
+        with table.privately(sinner):
+            if isinstance(deed, Vow):
+                vows.break_by_choice(table, sinner, deed)
+            else:
+                table.headline(f"{sinner.name} sins: {deed.name}", "grim")
+                gain_dp(table, sinner, action.points, deed.name)
+            _standing(table, sinner)
+            for vow in vows.kept_by(table, sinner):
+                if vow.sin == deed.id:
+                    table.button(f"That breaks the {vow.name}", vows.BreakVow(sinner.id, vow.id))
+
+
+def absolve(table: Table, action: Absolve) -> None:
+    penitents = several(table, Creature, action.whom)
+    if not any(penitent.dp for penitent in penitents):
+        raise Refusal("There is no damnation to absolve. /gm panel shows everyone's DP.")
+    for penitent in penitents:
+        with table.privately(penitent):
+            table.headline(f"{penitent.name} is absolved", "good")
+            face = table.dice.die()
+            table.tell(Rolled("DP lifted", "1D", [face], face))
+            gain_dp(table, penitent, -face, "absolution")
+            _standing(table, penitent)
+            if penitent.mutations:
+                table.note("The mutations stay.", "small")
+
+
+def suggest_sins(table: Table, filled: Mapping[str, str]) -> Iterator[str | tuple[str, str]]:
+    yield from ((f"{vice.name}: {vice.text}", vice.name) for vice in table.book[Vice])
+    for hero in table.company(Creature):
+        for vow in vows.kept_by(table, hero):
+            yield f"Broke a {vow.name}: {vow.bonus}D DP", vow.name

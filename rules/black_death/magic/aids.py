@@ -1,0 +1,133 @@
+"""What /cast's `using` names: the art, a demon, a vow, a sacrifice, grimoires or Luck."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rules.black_death.characters.attempt import LUCK_FOR, REROLL
+from rules.black_death.creature import Creature
+from rules.black_death.magic import vows
+from rules.black_death.magic.tables import Art, DemonRank, Vital, Vow
+from rules.black_death.scores import current, points
+from rules.core.book import Book
+from rules.core.fight import Fight
+from rules.core.names import Names, fold
+from rules.core.pack import count_of
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.whom import acting
+from rules.core.words import counted
+
+PRAYER, INVOCATION, SPIRITS, GRIMOIRES = "Prayer", "Invocation", "Elemental spirits", "Grimoires"
+ANIMAL, HUMAN = "Animal sacrifice", "Human sacrifice"
+SACRIFICES = {ANIMAL: 1, HUMAN: 2}  # p. 14
+MIND = "Against WIL"
+
+_BOOKS = re.compile(r"([1-9][0-9]{0,5})(?:grimoires?|books?)")
+
+
+@dataclass
+class Aids:
+    art: Art = "prayer"
+    rank: DemonRank | None = None
+    demon: str = ""  # by name, or else its rank's
+    vow: Vow | None = None
+    sacrifice: str = ""
+    books: int = 0  # that a Magician consults
+    luck: str = ""  # a key of LUCK_FOR
+    reroll: bool = False
+    harms: Vital = ""
+
+
+@lru_cache(8)
+def _names(book: Book) -> Names[str | DemonRank | Vow]:
+    words = (PRAYER, INVOCATION, SPIRITS, GRIMOIRES, *SACRIFICES, *LUCK_FOR, REROLL, MIND)
+    ranks = [(f"Rank {4 - rank.bonus}", rank) for rank in book[DemonRank]]
+    named: list[tuple[str, str | DemonRank | Vow]] = [(word, word) for word in words]
+    named += [*book[DemonRank].named, *ranks, *book[Vow].named]
+    return Names(named, "aid to a spell")
+
+
+def read(table: Table, caster: Creature, using: str) -> Aids:
+    aids = Aids()
+    arts: set[Art] = set()
+    for part in filter(str.strip, re.split(r"[,+;]| and ", using)):
+        counted_books = _BOOKS.fullmatch(fold(part))
+        aid = GRIMOIRES if counted_books else _names(table.book).find(part)
+        if isinstance(aid, DemonRank):
+            _only_one(aids.rank, "demon")
+            called = Names(((demon, demon) for demon in aid.demons), "demon").matches(part)
+            aids.rank, aids.demon = aid, called[0][0] if called else aid.name
+        elif isinstance(aid, Vow):
+            _only_one(aids.vow, "vow")
+            aids.vow = aid
+        elif aid in SACRIFICES:
+            _only_one(aids.sacrifice, "sacrifice")
+            aids.sacrifice = aid
+        elif aid == GRIMOIRES:
+            aids.books = _books(caster, int(counted_books[1]) if counted_books else None)
+        elif aid in LUCK_FOR:
+            aids.luck = aid
+        elif aid == REROLL:
+            aids.reroll = True
+        elif aid == MIND:
+            aids.harms = "WIL"
+        if isinstance(aid, Vow) or aid == PRAYER:
+            arts.add("prayer")
+        elif isinstance(aid, DemonRank) or aid in (INVOCATION, SPIRITS, GRIMOIRES, *SACRIFICES):
+            arts.add("invocation")
+    if len(arts) > 1:
+        raise Refusal("A vow serves a prayer; demons, books and blood an invocation. Choose one.")
+    if aids.sacrifice and caster.calling != "satanist":
+        raise Refusal("Only a Satanist gains by a sacrifice. Cast without one.")
+    aids.art = arts.pop() if arts else usual_art(table, caster)
+    if aids.art == "invocation" and caster.calling == "magician" and not table.find(Fight):
+        aids.books = aids.books or count_of(caster.items, "grimoire")  # there is time for them all
+    return aids
+
+
+def _only_one(already: object, what: str) -> None:
+    if already:
+        raise Refusal(f"One {what} serves a spell. Name just one.")
+
+
+def _books(caster: Creature, wanted: int | None) -> int:
+    """Anyone has +1 from one grimoire, through its own effect (ruling class-grimoire)."""
+    owned = count_of(caster.items, "grimoire")
+    if (wanted or 1) > owned:
+        raise Refusal(f"{caster.name} has {counted(owned, 'grimoire')}. Cast with what is to hand.")
+    if caster.calling == "magician":
+        return wanted or owned
+    if wanted and wanted > 1:
+        raise Refusal("Only a Magician can work from several grimoires. One counts by itself.")
+    return 1
+
+
+def usual_art(table: Table, caster: Creature) -> Art:
+    """The one with more points, then the better total. Heaven wins a tie, and the untrained."""
+    prayer, invocation = points(table, caster, "prayer"), points(table, caster, "invocation")
+    if prayer == invocation and prayer:
+        prayer, invocation = current(table, caster, "WIL"), current(table, caster, "INT")
+    return "invocation" if invocation > prayer else "prayer"
+
+
+def suggest(table: Table, filled: Mapping[str, str]) -> Iterator[str | tuple[str, str]]:
+    """Those of the caster's own art come first."""
+    caster = acting(table, Creature, filled.get("as", ""))
+    bound = vows.kept_by(table, caster)
+    heaven: list[str | tuple[str, str]] = [PRAYER]
+    heaven += [
+        (f"{v.name}: +{v.bonus}. {v.text}", v.name) for v in table.book[Vow] if v not in bound
+    ]
+    hell: list[str | tuple[str, str]] = [(f"{SPIRITS}: no bonus, no DP", SPIRITS)]
+    for rank in table.book[DemonRank]:
+        hell += [(f"{demon}: +{rank.bonus}, for {rank.bonus}D DP", demon) for demon in rank.demons]
+    if caster.calling == "satanist":
+        hell += [(f"{name}: +{bonus}", name) for name, bonus in SACRIFICES.items()]
+    if caster.calling == "magician" and count_of(caster.items, "grimoire") > 1:
+        hell.append((f"{GRIMOIRES}: +1 and a round for each", GRIMOIRES))
+    yield from heaven + hell if usual_art(table, caster) == "prayer" else hell + heaven
+    if caster.luck:
+        yield from LUCK_FOR
+    yield f"{MIND}: a hostile effect harms the mind", MIND

@@ -1,0 +1,243 @@
+"""/cast: a prayer or an invocation, from the asking to the roll (pp. 19-20)."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
+
+from msgspec.structs import replace
+
+from rules.black_death import checks
+from rules.black_death.characters.attempt import LUCK_FOR, Attempt, living
+from rules.black_death.checks import Outcome, Task
+from rules.black_death.creature import Creature
+from rules.black_death.magic import aids, vows, working
+from rules.black_death.magic.aids import Aids
+from rules.black_death.magic.tables import ACTIVE, HOSTILE, TIERS, Spell
+from rules.black_death.magic.working import Working
+from rules.black_death.marks import DAMNED, title_for
+from rules.black_death.tallies import gain_dp
+from rules.core import offers
+from rules.core.action import Action, Who
+from rules.core.conditions import impose, lift, times_used, use
+from rules.core.documents import Condition
+from rules.core.effects import Term
+from rules.core.events import GM
+from rules.core.fight import Fight
+from rules.core.names import clean
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Cast, Check
+from rules.core.whom import acting, several
+from rules.core.words import counted, listed
+
+LONGEST_NAME = 100
+MOST_TARGETS = 20
+MOST_EFFECTS = 200  # in one adventure
+HUMAN_SACRIFICE_DP = 2  # ruling class-satanist
+READING = "reading"
+
+
+class FinishReading(Action, frozen=True):
+    who = Who.NOBODY
+    cast: Cast
+
+
+class StopReading(Action, frozen=True):
+    who = Who.NOBODY
+    caster: str
+
+
+def cast(table: Table, action: Cast, *, has_read: bool = False) -> None:
+    caster = acting(table, Creature, action.actor)
+    attempt = Attempt(table, caster, Check("", difficulty=action.difficulty))
+    attempt.must_be_up()
+    chosen = aids.read(table, caster, action.using)
+    work = _plan(attempt, action, chosen)
+    _permit(table, work, chosen)
+    if chosen.books > 1 and table.find(Fight) and not has_read:
+        _begin_reading(table, work, chosen.books, replace(action, actor=caster.id))
+    else:
+        _work(table, work, chosen)
+    if work.spell is None and not action.difficulty:
+        table.note("Taken as an active effect, on 3D. The GM picks the tier.", "small")
+        for tier in TIERS.values():
+            if tier is not ACTIVE and not has_read:
+                table.amend_button(f"GM: {tier.name.lower()}", "difficulty", tier.name)
+    if _belly_speaks(table, work):
+        table.note(f"The belly mouth speaks it, so {caster.name} may still attack.", "small")
+    else:
+        attempt.end_action()
+
+
+def _plan(attempt: Attempt, action: Cast, chosen: Aids) -> Working:
+    table = attempt.table
+    name = clean(action.spell, "effect", LONGEST_NAME)
+    spell = working.spell_meant(table, name)
+    exact = spell and table.book[Spell].names.exactly(name)
+    tier = attempt.tier(list(TIERS.values()), spell.dice if spell else ACTIVE.dice)
+    if spell and tier.dice != spell.dice and not table.person.is_gm:
+        if exact:
+            usual = f"{spell.name} is {TIERS[spell.dice].name.lower()}, on {spell.dice}D"
+            raise Refusal(f"{usual}. Leave out the difficulty, or describe another effect.")
+        spell = None
+    named = several(table, Creature, action.target) if action.target.strip() else []
+    if len(named) > MOST_TARGETS:
+        raise Refusal(f"A spell reaches {MOST_TARGETS} targets at most. Name fewer.")
+    targets = [living(table, one.id) for one in named]
+    harms = working.harm_of(spell, tier, chosen.harms, aimed=bool(targets))
+    name = spell.name if spell and exact else name
+    return Working(name, spell, chosen.art, tier, attempt.hero, targets, harms)
+
+
+def _permit(table: Table, work: Working, chosen: Aids) -> None:
+    caster = work.caster
+    if times_used(table, caster, work.key, "adventure"):  # ruling spell-once
+        raise Refusal(
+            f"{caster.name} has tried that effect in this adventure. Ask for another, or wait "
+            "until the GM opens a new adventure from /gm panel."
+        )
+    if times_used(table, caster, "effects tried", "adventure") >= MOST_EFFECTS:
+        raise Refusal(f"An adventure holds {MOST_EFFECTS} spells each. Ask the GM for a new one.")
+    working.verify(table, work)
+    if work.art == "invocation" and work.tier is HOSTILE and not chosen.rank:  # spell-demonic
+        raise Refusal("No elemental spirit will do that. Name a demon with “using”, such as Valac.")
+    if work.art == "invocation" and caster.condition("mute"):
+        raise Refusal(f"{caster.name} can't speak, and an invocation is spoken. Try a prayer.")
+    if work.harms and chosen.vow and chosen.vow.id == "peace":
+        raise Refusal("A Vow of Peace can't buy harm. Take another vow.")
+
+
+def _belly_speaks(table: Table, work: Working) -> bool:
+    caster = work.caster
+    bare = all(item.slot != "body" for item in caster.items)
+    fighting = table.find(Fight) is not None and not caster.condition(READING)
+    return "belly_mouth" in caster.mutations and work.art == "invocation" and bare and fighting
+
+
+def _pay(table: Table, work: Working, chosen: Aids) -> list[Term]:
+    """The price falls due whether or not it works (ruling spell-dp). Returns what it buys."""
+    caster, terms = work.caster, []
+    if chosen.vow:
+        vows.take(table, caster, chosen.vow)
+        terms.append((chosen.vow.name, chosen.vow.bonus))
+    if work.art == "invocation":
+        vows.breach(table, caster, "silence")
+    if chosen.rank:
+        vows.damn(table, caster, chosen.rank.bonus, chosen.demon)
+        terms.append((chosen.demon, chosen.rank.bonus))
+    if chosen.sacrifice:
+        vows.breach(table, caster, "peace")
+        terms.append((chosen.sacrifice.lower(), aids.SACRIFICES[chosen.sacrifice]))
+    if chosen.sacrifice == aids.HUMAN:
+        gain_dp(table, caster, HUMAN_SACRIFICE_DP, "human sacrifice")
+    if chosen.books > 1:
+        terms.append((counted(chosen.books - 1, "more grimoire"), chosen.books - 1))
+    return terms
+
+
+def _before_heaven(task: Task, recipients: list[Creature]) -> Task:
+    """The worst of them weighs on it. The numbers are secret even if they are all Saints."""
+    worst = max((title_for(one.dp) for one in recipients), key=lambda title: title.hinders)
+    keepers = {one.owner for one in recipients} | ({task.keeper} - {None})
+    return task._replace(
+        hinders=task.hinders + [(f"for a {worst.name}", worst.hinders)] * bool(worst.hinders),
+        keeper=keepers.pop() if len(keepers) == 1 else GM,
+    )
+
+
+def _roll(table: Table, caster: Creature, task: Task, chosen: Aids) -> tuple[Task, Outcome]:
+    if chosen.luck:
+        task = checks.with_luck(table, caster, task, LUCK_FOR[chosen.luck])
+        table.changed(caster, "Luck", caster.luck + 1, caster.luck)
+    outcome = checks.roll(table, caster, task)
+    if chosen.reroll:
+        if caster.calling != "picaro" or not use(table, caster, "picaro", "night"):
+            raise Refusal("Only a Picaro may roll again, once in a game night. Cast without it.")
+        outcome = max(outcome, checks.roll(table, caster, task), key=lambda roll: roll[:2])
+        table.note("Uncanny fortune: the better of two rolls.", "small")
+    return task, outcome
+
+
+def _work(table: Table, work: Working, chosen: Aids) -> None:
+    caster = work.caster
+    use(table, caster, work.key, "adventure")
+    use(table, caster, "effects tried", "adventure", MOST_EFFECTS)
+    terms = _pay(table, work, chosen)
+    task = checks.task(table, caster, work.art, dice=work.tier.dice, extra=terms)
+    recipients = work.recipients(table) if work.art == "prayer" else []
+    task = _before_heaven(task, recipients) if recipients else task
+    task, outcome = _roll(table, caster, task, chosen)
+    checks.tell(table, caster, task, outcome, f"{work.tier.name} {task.name}", judge=False)
+    # To the table, a prayer for the Damned is one more that failed.
+    damned = [one.name for one in recipients if one.dp >= DAMNED]
+    if damned:
+        with table.privately(task.keeper or GM):
+            table.note(f"Whatever the dice say, Heaven won't help the Damned: {listed(damned)}.")
+    if outcome.passed and not damned:
+        working.take_effect(table, work)
+        if work.spell is None and not work.harms:
+            table.note("The GM says what comes of it.", "small")
+        _sum_up(table, work, chosen, answered=True)
+    else:
+        table.note("That effect can't be tried again in this adventure.", "small")
+        _sum_up(table, work, chosen, answered=False)
+
+
+def _sum_up(table: Table, work: Working, chosen: Aids, *, answered: bool) -> None:
+    power = "Heaven" if work.art == "prayer" else chosen.demon or "the elemental spirits"
+    whom = f" on {listed(one.name for one in work.targets)}" if work.targets else ""
+    table.lead(
+        f"{'Answered' if answered else 'Unanswered'}: {work.name}",
+        "good" if answered else "bad",
+        f"{work.caster.name} asks {power} for a{'n' * (work.tier is ACTIVE)} "
+        f"{work.tier.name.lower()} effect ({work.tier.dice}D){whom}.",
+    )
+
+
+def _begin_reading(table: Table, work: Working, books: int, action: Cast) -> None:
+    """A round for each book (p. 11). Nothing is spent until the last word."""
+    caster = work.caster
+    offers.lapse(table, READING, caster)
+    table.headline(f"{caster.name} opens {counted(books, 'grimoire')}: {work.name}")
+    secret = table.audience is not None
+    reading = Condition(name="Reading grimoires", trait=READING, rounds=books, secret=secret)
+    impose(table, caster, reading)
+    choices = {
+        "Speak the invocation": FinishReading(action),
+        "Shut the books": StopReading(caster.id),
+    }
+    offers.offer(table, READING, "", choices, about=caster)
+
+
+def reading_done(table: Table, caster: Creature, reading: Condition) -> None:
+    for offer in offers.waiting(table, READING, caster):
+        with table.privately(caster) if offer.secret else nullcontext():
+            offers.show_offer(table, offer)
+
+
+def finish_reading(table: Table, action: FinishReading) -> None:
+    caster = table.get(Creature, action.cast.actor)
+    if reading := caster.condition(READING):
+        raise Refusal(f"{caster.name} must read for {counted(reading.rounds or 1, 'more round')}.")
+    cast(table, action.cast, has_read=True)
+
+
+def stop_reading(table: Table, action: StopReading) -> None:
+    caster = table.get(Creature, action.caster)
+    table.note(f"{caster.name} shuts the books. The effect is still untried.")
+    if reading := caster.condition(READING):
+        lift(table, caster, reading, quietly=True)
+
+
+def put_books_away(table: Table) -> None:
+    offers.lapse(table, READING)
+
+
+def suggest_spells(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    caster = acting(table, Creature, filled.get("as", ""))
+    for spell in table.book[Spell]:
+        if not times_used(table, caster, working.tried_as(spell.name), "adventure"):
+            yield f"{spell.name} ({spell.dice}D): {spell.text}", spell.name
+
+
+def suggest_tiers(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    return ((str(tier), tier.name) for tier in TIERS.values())
