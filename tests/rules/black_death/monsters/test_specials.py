@@ -8,6 +8,7 @@ from rules.black_death.harm import is_down, wound
 from rules.black_death.monsters.briefing import UseSpecial
 from rules.core.fight import Fight
 from rules.core.muster import StartFight
+from rules.core.overrule import Edit
 from rules.core.refusal import Refusal
 from rules.core.tracker import EndFight, MobAttack
 from rules.core.verbs import Attack
@@ -316,6 +317,12 @@ def test_thrown_silver_leaves_a_man_with_the_wolfs_con(arena):
     hurt(arena, "Werewolf 1", 3)
     use(arena, "Werewolf 1", "thrown_silver", dice=[*FAIL, 4])
     assert (arena["Werewolf 1"].block, arena.score("Werewolf 1", "CON")) == ("villager", 2)
+
+
+def test_a_demon_can_be_rolled_a_mutation(arena):
+    arena.face("Imp")
+    arena.do(Edit("Imp 1", "mutation", "roll"), dice=[4, 5])  # Pinhead
+    assert arena.score("Imp 1", "STR") == 4
 
 
 def test_a_song_is_resisted_once_a_fight(arena):
