@@ -104,7 +104,7 @@ def _assail(table: Table, who: Creature, action: Attack, asked: list[str], waved
         return False
     moves.free_moves(table, who, asked)
     manner = choosing.manner(table, who, arm, targets[0], asked, action)
-    drawn = arms.draw(table, who, arm)
+    drawn = "thrown" not in arm.tags and arms.draw(table, who, arm)
     if arm is choosing.WIT:
         _banter(table, who, _only(targets), manner)
     elif manner.shot and _is_satans(table, who):
@@ -142,8 +142,7 @@ def _in_readiness(
             return False
         arm.item.allowed = True
         table.note(f"{objection} The GM allows it.", "small")
-    enchanted = arms.ammunition(who, choosing.BULLETS) and action.using.strip()
-    out = arms.spent(table, who, arm) and not enchanted
+    out = arms.spent(table, who, arm) and not choosing.means_bullets(action.using)
     turns = arms.unloaded(arm)
     if not out and not turns:
         return True
@@ -324,7 +323,7 @@ def allow_attack(table: Table, action: AllowAttack) -> None:
 
 def _tell_of_arms(table: Table, who: Creature, arm: Arm, drawn: bool, shot: str) -> None:
     """The small print."""
-    notes = [f"{arm.name.partition(',')[0]} drawn"] if drawn and "thrown" not in arm.tags else []
+    notes = [f"{arm.name.partition(',')[0]} drawn"] if drawn else []
     if (kind := shot or arm.gear.ammunition) and not who.is_foe:
         left = sum(item.count for item in who.items if item.id == kind)
         notes.append(f"{table.book[Gear][kind].name}: {left} left")

@@ -32,6 +32,7 @@ USING = {
     "Reroll": "reroll",
     "Magic bullets": BULLETS,
 }
+_USING = Names(USING.items(), "help for an attack")
 
 
 def _grenades(table: Table, who: Creature) -> Iterator[Arm]:
@@ -119,16 +120,19 @@ def _terms(table: Table, who: Creature, arm: Arm, moves: list[str], mod: int) ->
     return terms
 
 
+def means_bullets(typed: str) -> bool:
+    return [id for _, id in _USING.matches(typed)] == [BULLETS]
+
+
 def calls_on(
     table: Table, arm: Arm, target: Creature, moves: list[str], typed: str
 ) -> tuple[str, str]:
     """What `using` names: a value of USING, or else the piece of armour to Crush."""
     if not typed.strip():
         return "", ""
-    names = Names(USING.items(), "help for an attack")
-    if arm.trick == "crush" and {"crush", "trick"} & {*moves} and not names.matches(typed):
+    if arm.trick == "crush" and {"crush", "trick"} & {*moves} and not _USING.matches(typed):
         return "", name_of(table, tricks.piece_of(table, target, typed))
-    return names.find(typed), ""
+    return _USING.find(typed), ""
 
 
 def manner(

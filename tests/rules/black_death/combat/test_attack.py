@@ -149,6 +149,19 @@ def test_a_thrown_spear_must_be_fetched(yard):
     assert yard.item("Greta", "spear").slot == "hand"
 
 
+def test_a_thrown_knife_leaves_the_sword_in_hand(yard):
+    yard.duel("rapier", "dagger")
+    yard.attack("Ilse", move="throw")
+    assert yard.rolls[0].what == "Dagger, thrown" and yard.item("Greta", "rapier").slot == "hand"
+
+
+def test_holy_water_is_thrown_as_a_grenade(yard):
+    yard.hero("Greta", "holy_water")
+    yard.fight("Ghost", ambush="party")
+    yard.attack("Ghost 1", 3, 3, 3, weapon="holy water")
+    assert yard.item("Greta", "holy_water") is None and yard.states("Ghost 1")
+
+
 @pytest.mark.parametrize(
     "riding, needed, added", [(3, 11, 1), (4, 11, 0), (11, 11, 0), (12, 12, 0)]
 )
