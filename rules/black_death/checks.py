@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from rules.black_death.creature import Creature
-from rules.black_death.gear import GROSCHEN
+from rules.black_death.equipment.clothes import charisma
 from rules.black_death.marks import SINNER, Mutation
 from rules.black_death.scores import bearing, current, full, points, sources
 from rules.black_death.skills import ABILITIES, Ability, Skill
@@ -25,8 +25,6 @@ PAIRS: dict[str, tuple[str, tuple[Ability, Ability], int]] = {
     "courage": ("Courage", ("CON", "WIL"), 2),
     "magic_resistance": ("Magic resistance", ("INT", "WIL"), 3),
 }
-# The least worth in groschen of each band of clothing, and what it does to CHA (p. 28).
-CLOTHING = ((1000, 3), (400, 2), (150, 1), (15, 0), (0, -1))
 
 
 class Task(NamedTuple):
@@ -96,7 +94,7 @@ def task(
     terms += extra
     terms += company_bonuses(table, who, tags)
     if abilities == ("CHA",) and who.is_character:
-        dressed = next(bonus for worth, bonus in CLOTHING if who.clothes >= worth * GROSCHEN)
+        dressed = charisma(who.clothes)
         scores += [("clothes", dressed)] if dressed and scores[0][1] + dressed >= 1 else []
 
     keeper = GM if who.is_foe else None

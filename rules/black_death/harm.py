@@ -14,6 +14,7 @@ from rules.core.conditions import impose, lift, use
 from rules.core.documents import Condition
 from rules.core.effects import immunity
 from rules.core.events import Rolled
+from rules.core.fight import Fight
 from rules.core.table import Table
 from rules.core.words import listed, percent
 
@@ -56,6 +57,13 @@ class Felled(Action, frozen=True):
     victim: str
     by: str = ""
     tags: tuple[str, ...] = ()
+
+
+class Bled(Action, frozen=True):
+    """Exposure B (p. 33), when there is no fight whose aftermath would raise it."""
+
+    who = Who.NOBODY
+    victim: str
 
 
 class Verdict(Action, frozen=True):
@@ -299,8 +307,9 @@ def _suffer(table: Table, victim: Creature, blow: Wound) -> None:
     for condition in [c for c in victim.conditions if c.trait in ("aiming", "asleep")]:
         lift(table, victim, condition)
     if not victim.is_foe and (out or current(table, victim, "CON") == 1):
-        if "CON" in blow.damage and not {"recurring", "magic"}.intersection(blow.tags):
-            use(table, victim, "bled", "fight")  # exposure B (p. 33)
+        bleeds = "CON" in blow.damage and not {"recurring", "magic"}.intersection(blow.tags)
+        if bleeds and use(table, victim, "bled", "fight") and not table.find(Fight):
+            table.run(Bled(victim.id))
         if not table.unattended:
             offers.lapse(table, TAKEN, victim)
     if out and not was_out:

@@ -38,6 +38,11 @@ class Arm(NamedTuple):
     limit: Period | None = None
 
     @property
+    def key(self) -> str:
+        """Short enough for a button."""
+        return self.id[:24]
+
+    @property
     def skill(self) -> str:
         return "marksmanship" if self.missile else "fighting"
 

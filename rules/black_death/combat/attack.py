@@ -152,14 +152,14 @@ def _in_readiness(
     else:
         table.headline(f"{arm.name} is empty")
         table.note(f"It takes {counted(turns, 'turn')} to load.")
-        table.button("Reload", Attack("", who.id, arm.id, "reload"), main=True)
+        table.button("Reload", Attack("", who.id, arm.key, "reload"), main=True)
     others = {
         other.id: other
         for other in reversed(arms.every(table, who))
-        if not (arms.unloaded(other) or arms.spent(table, who, other) or len(other.id) > 30)
+        if not (arms.unloaded(other) or arms.spent(table, who, other))
     }
     for other in list(reversed(others.values()))[:OTHER_WEAPONS]:
-        table.button(f"Attack: {other.name}", Attack(target.id, who.id, other.id))
+        table.button(f"Attack: {other.name}", Attack(target.id, who.id, other.key))
     return False
 
 

@@ -3,6 +3,7 @@
 from rules.black_death import harm, powers
 from rules.black_death.combat import grapple
 from rules.black_death.creature import Creature
+from rules.black_death.disease import exposure
 from rules.black_death.equipment.chest import inherit
 from rules.core import offers
 from rules.core.action import Action
@@ -42,6 +43,10 @@ def felled(table: Table, action: harm.Felled) -> None:
         table.ping(victim)
 
 
+def bled(table: Table, action: harm.Bled) -> None:
+    exposure.propose(table, table.get(Creature, action.victim), "B", "a wound that bled")
+
+
 def verdict(table: Table, action: harm.Verdict) -> None:
     victim = table.get(Creature, action.victim)
     if action.dies:
@@ -66,6 +71,7 @@ CHAPTER = Chapter(
     handlers={
         harm.Stricken: stricken,
         harm.Felled: felled,
+        harm.Bled: bled,
         harm.Verdict: verdict,
         Succeed: succeed,
     }

@@ -94,7 +94,7 @@ def find_arm(who: Creature, among: list[arms.Arm], typed: str, what: str = "weap
     """Of several under one name, the first is meant."""
     first: dict[str, tuple[str, arms.Arm]] = {}
     for arm in among:
-        if arm.id == typed:
+        if arm.key == typed:
             return arm
         for name in (arm.name, *arm.gear.aliases):
             first.setdefault(fold(name), (name, arm))
@@ -140,10 +140,10 @@ def _aim(table: Table, who: Creature, action: Attack) -> None:
     table.headline(f"{who.name} aims at {target.name}")
     if turns < feats.AIM_TURNS:
         table.note("One more turn of aiming, and the shot is on 2D. A wound spoils it.")
-        table.button("Keep aiming", Attack(target.id, who.id, arm.id, "aim"))
+        table.button("Keep aiming", Attack(target.id, who.id, arm.key, "aim"))
     else:
         table.note("The next shot at them is on 2D.")
-        table.button("Shoot", Attack(target.id, who.id, arm.id))
+        table.button("Shoot", Attack(target.id, who.id, arm.key))
 
 
 def _reload(table: Table, who: Creature, action: Attack) -> None:
@@ -158,7 +158,7 @@ def _reload(table: Table, who: Creature, action: Attack) -> None:
     table.headline(f"{who.name} reloads")
     if arm.item.reload:
         table.note(f"{arm.name}: {counted(arm.item.reload, 'more turn')}.")
-        table.button("Keep reloading", Attack("", who.id, arm.id, "reload"))
+        table.button("Keep reloading", Attack("", who.id, arm.key, "reload"))
     else:
         table.note(f"{arm.name} is ready.")
 

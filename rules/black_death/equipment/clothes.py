@@ -18,6 +18,11 @@ def apparent_rank(clothes: int) -> str:
     return next(rank for rank, worth in reversed(RANKS.items()) if clothes >= worth)
 
 
+def charisma(clothes: int) -> int:
+    """From -1 for a Peasant's to +3 for a Royal's."""
+    return list(RANKS).index(apparent_rank(clothes)) - 1
+
+
 def wear(table: Table, who: Creature, worth: int, why: str = "") -> None:
     before, who.clothes = who.clothes, MONEY.checked(worth)
     rank = apparent_rank(worth)

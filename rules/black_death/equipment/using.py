@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from rules.black_death import powers
 from rules.black_death.checks import check
+from rules.black_death.combat.feats import loose_aim
+from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import belongings, outfit, wonders
 from rules.black_death.gear import Gear
@@ -49,6 +51,8 @@ def use(table: Table, action: Use) -> None:
     gear, name = outfit.gear_of(table, item), belongings.title(table, item)
     if is_down(table, user):
         raise Refusal(f"{user.name} is in no state to use anything. Someone else must do it.")
+    if not ready(table, user):
+        return
     if gear.is_arms and not _ways(gear):
         wield = Attack(action.target, user.id, name) if action.target else Equip(name, user.id)
         table.run(wield)
@@ -56,6 +60,7 @@ def use(table: Table, action: Use) -> None:
     if gear.mount:
         table.run(Attack("", user.id, move="dismount" if user.condition("mounted") else "mount"))
         return
+    loose_aim(table, user)
     targets = several(table, Creature, action.target) if action.target else []
     if gear.id == "apple_of_idunn":
         table.headline(f"{user.name} uses: {name}")

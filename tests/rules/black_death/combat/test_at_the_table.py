@@ -158,10 +158,11 @@ async def test_a_tie_is_settled_for_the_round_and_an_effect_ends_on_its_bearers_
     first, second = ("Agnes", "Berta") if "Agnes to act" in opening else ("Berta", "Agnes")
     assert f"{second} to act" in await stage.say("gm: /gm fight next")
     await stage.say(f"gm: /gm effect who:{second} name:Blessed rounds:1")
-    assert "Blessed" not in await stage.say("gm: /gm fight next")
+    assert "Blessed ends" not in await stage.say("gm: /gm fight next")
     stage.load_dice(*((6, 5) if first == "Agnes" else (5, 6)), 1)
-    assert "Blessed" not in await stage.say("gm: /gm fight next")
-    assert "Blessed ends" in await stage.say("gm: /gm fight next")
+    assert "Blessed ends" not in await stage.say("gm: /gm fight next")
+    last = await stage.say("gm: /gm fight next")
+    assert "Blessed ends" in last and f"Round 2: {second} to act" in last
 
 
 async def test_two_presses_of_one_button_are_one_step(three):

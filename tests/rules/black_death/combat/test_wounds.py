@@ -2,21 +2,23 @@
 
 import pytest
 
+from rules.black_death import harm
 from rules.black_death.creature import Creature
 from rules.core import offers
 from rules.core.clock import NewNight, PassTime
-from rules.core.conditions import times_used
 from rules.core.overrule import AddEffect
 from rules.core.refusal import Refusal
 from rules.core.roster import SetOrder
 from rules.core.tracker import EndFight, NextTurn
+from rules.core.verbs import Use
 from tests.sitting import ANN, BOB
 
 JUST, FAIL = (4, 3, 3), (6, 6, 5)
 
 
 def waiting(yard):
-    return [offer.topic for offer in offers.waiting(yard.table())]
+    topics = [offer.topic for offer in offers.waiting(yard.table())]
+    return [topic for topic in topics if topic in (harm.HELD, harm.TAKEN, harm.DEATH)]
 
 
 @pytest.mark.parametrize("face, con", [(5, 6), (6, 4)])
@@ -52,7 +54,7 @@ def test_a_wound_that_leaves_one_is_held(yard, button, dice, con, luck):
     assert "a wound to answer first" in yard.card() and not yard.rolls
     yard.press(f"{button}: Ilse", BOB, dice)
     assert (yard.score("Ilse"), yard["Ilse"].luck) == (con, luck)
-    assert times_used(yard.table(), yard["Ilse"], "bled", "fight") == (con == 1)
+    assert ("Exposure B" in yard.card()) == (con == 1)
 
 
 @pytest.mark.parametrize("face, states", [(1, []), (6, ["grappled"])])
@@ -106,7 +108,15 @@ def test_luck_is_tried_for_a_wound_left_unanswered(yard, moving_on):
     yard.fight("Wolf", dice=[1, 6])
     yard.press("Roll their attacks", dice=[2, 3, 3])
     yard.do(moving_on, dice=[6])
-    assert yard.score("Greta") == 1 and "held wound" not in waiting(yard)
+    assert (yard.score("Greta"), waiting(yard)) == (1, [])
+    assert ("Exposure B" in yard.card()) == isinstance(moving_on, EndFight)
+
+
+def test_a_held_wound_is_answered_before_a_potion_is_drunk(yard):
+    yard.duel("katzbalger", against=["antidote"], theirs={"luck": 4, "CON": 3})
+    yard.attack("Ilse", *JUST)
+    yard.do(Use("antidote"), BOB)
+    assert "a wound to answer first" in yard.card() and yard.item("Ilse", "antidote")
 
 
 def test_zero_knocks_out_and_the_gm_confirms_the_next_blow(yard):
