@@ -311,7 +311,10 @@ def _suffer(table: Table, victim: Creature, blow: Wound) -> None:
         if bleeds and use(table, victim, "bled", "fight") and not table.find(Fight):
             table.run(Bled(victim.id))
         if not table.unattended:
-            offers.lapse(table, TAKEN, victim)
+            # Lesser wounds now stand, and blows still held can do no more than knock out.
+            for offer in _luck_offers(table, victim):
+                if out or offer.topic == TAKEN:
+                    table.drop(offer)
     if out and not was_out:
         if not victim.is_foe:
             table.note(f"{victim.name} is knocked out. One more blow kills.", "bold")

@@ -98,7 +98,6 @@ def test_held_wounds_are_told_apart_and_cannot_add_up_to_a_death(yard):
     yard.press("Roll their attacks", dice=[2, 3, 3] * 2)
     assert {"Take it: Greta", "Take it: Greta (2)"} < set(yard.buttons)
     yard.press("Take it: Greta", ANN)
-    yard.press("Take it: Greta (2)", ANN)
     assert (yard.score("Greta"), yard.states("Greta"), waiting(yard)) == (0, [], [])
 
 
