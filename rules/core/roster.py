@@ -8,6 +8,7 @@ from rules.core.documents import CHARACTER, HENCHMAN, Persona, Seat
 from rules.core.events import Choice
 from rules.core.fight import Fight
 from rules.core.game import Chapter
+from rules.core.history import Recap
 from rules.core.interview import Interview, conduct, open_draft
 from rules.core.names import clean, one_of
 from rules.core.refusal import Refusal
@@ -142,6 +143,8 @@ def show_sheet(table: Table, action: ShowSheet) -> None:
         table.note(table.game.combat.wounds(table, persona))
     if persona.standing != "active":
         table.note(f"{persona.name} is {standing_of(persona)}.", "bold")
+    if persona.owner == table.person.id:
+        table.button("Recap", Recap())
 
 
 def _own(table: Table) -> Persona:

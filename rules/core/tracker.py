@@ -9,6 +9,7 @@ from rules.core.documents import Persona
 from rules.core.events import Tone
 from rules.core.fight import Fight, Slot, other
 from rules.core.game import Chapter, Tally
+from rules.core.history import Recap
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.turns import current, next_turn, on_their_feet, ready
@@ -119,6 +120,8 @@ def call_turn(table: Table, fight: Fight) -> None:
         table.headline(f"Round {fight.round}: nobody can act")
     _turn_buttons(table, fight)
     table.button("Order", ShowTracker())
+    if not left and any(persona.owner for persona in up):
+        table.button("Recap", Recap())
 
 
 def _called(fight: Fight, group: list[Persona]) -> str:
