@@ -9,6 +9,8 @@ from rules.black_death.combat.feats import loose_aim
 from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down
 from rules.black_death.skills import ABILITIES, Tier
+from rules.black_death.travel.food import FAMINE_DICE
+from rules.black_death.travel.place import in_famine
 from rules.core.conditions import times_used, use
 from rules.core.effects import Term
 from rules.core.names import Names, fold
@@ -38,6 +40,7 @@ DANGERS = {
     "Against magic": "magic",
     "Against demons": "foe:demon",
     "Against undead": "foe:undead",
+    "On a sinner": "using:sinner",  # for the Pentacle
 }
 _AIDS = Names(((aid, aid) for aid in (*LUCK_FOR, REROLL, *DANGERS)), "aid to a check")
 _DICE = re.compile(r"(\d{1,9})(?:d6?|dice)?")
@@ -125,15 +128,15 @@ class Attempt:
         if lucky:
             task = self._with_luck(task, lucky[-1])
         outcome = checks.roll(table, hero, task)
-        first = outcome
         if REROLL in aids:
-            outcome = max(first, second := self._reroll(task), key=lambda roll: roll[:2])
-            first = second if outcome is first else first
+            outcome, spurned = roll_again(table, hero, task, outcome)
         checks.tell(table, hero, task, outcome, title and f"{hero.name}, {title}")
         if lucky:
             table.changed(hero, "Luck", hero.luck + 1, hero.luck)
         if REROLL in aids:
-            table.note(f"Uncanny fortune: {'+'.join(map(str, first.faces))} is set aside.", "small")
+            table.note(
+                f"Uncanny fortune: {'+'.join(map(str, spurned.faces))} is set aside.", "small"
+            )
         if not outcome.passed:
             self.offer_reroll()
         return outcome
@@ -145,14 +148,6 @@ class Attempt:
             raise Refusal(f"There is no skill in a check of {task.name}. Use plain Luck.")
         return checks.with_luck(self.table, self.hero, task, instead_of)
 
-    def _reroll(self, task: Task) -> Outcome:
-        hero = self.hero
-        if hero.calling != "picaro":
-            raise Refusal(f"Only a Picaro may roll again. {hero.name} can try Luck.")
-        if not use(self.table, hero, "picaro", "night"):
-            raise Refusal(f"{hero.name}'s reroll is spent. It returns with the next game night.")
-        return checks.roll(self.table, hero, task)
-
     def offer_reroll(self) -> None:
         hero, table = self.hero, self.table
         if hero.calling != "picaro" or times_used(table, hero, "picaro", "night"):
@@ -162,10 +157,22 @@ class Attempt:
             table.amend_button(REROLL, "using", using)
 
 
+def roll_again(table: Table, hero: Creature, task: Task, first: Outcome) -> tuple[Outcome, Outcome]:
+    """The Picaro's second roll (p. 12). Returns the better of the two, then the worse."""
+    if hero.calling != "picaro":
+        raise Refusal(f"Only a Picaro may roll again. {hero.name} can try Luck.")
+    if not use(table, hero, "picaro", "night"):
+        raise Refusal(f"{hero.name}'s reroll is spent. It returns with the next game night.")
+    second = checks.roll(table, hero, task)
+    return (second, first) if second[:2] > first[:2] else (first, second)
+
+
 def set_dice(table: Table, hero: Creature, what: str) -> tuple[int | None, str]:
     """The dice that circumstances put on a check, if any, and why."""
     if what == "pick_lock" and hero.is_character and not count_of(hero.items, "lock_pick"):
         return 4, "With no lock pick, it takes 4D."
+    if what == "survival" and in_famine(table):
+        return FAMINE_DICE, "Famine has emptied the woods, so it takes 4D."
     return None, ""
 
 

@@ -1,6 +1,7 @@
 """The Carouse skill (p. 17; ruling carouse)."""
 
 from rules.black_death.characters.attempt import Attempt
+from rules.black_death.combat.readiness import ready
 from rules.black_death.powers import afflict
 from rules.core import offers
 from rules.core.conditions import after, impose, lift
@@ -13,7 +14,8 @@ HOURS_TO_SOBER = 8  # the book gives no time
 
 def carouse(attempt: Attempt) -> None:
     table, hero = attempt.table, attempt.hero
-    attempt.must_be_up()
+    if not ready(table, hero):
+        return
     bout = hero.condition("drinking")
     drinks = bout.value + 1 if bout else FIRST_ROLL_AT
     outcome = attempt.roll("carouse", attempt.dice(), title=f"Carouse, {drinks} drinks")

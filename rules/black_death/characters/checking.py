@@ -21,6 +21,7 @@ from rules.black_death.characters.healing import heal
 from rules.black_death.characters.heresy import others_present
 from rules.black_death.checks import FEWEST_DICE, MOST_DICE, PAIRS, Outcome, Task
 from rules.black_death.combat.moves import POWER
+from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import brewing
 from rules.black_death.scores import current, points
@@ -92,7 +93,8 @@ def _use_gift(attempt: Attempt, gift: Gift) -> None:
     if gift.calling != hero.calling and not hero.is_foe:
         owner = table.book[Calling][gift.calling].name
         raise Refusal(f"{gift.name} belongs to the {owner} class. Choose another check.")
-    attempt.must_be_up()
+    if not ready(table, hero):
+        return
     action = attempt.action
     if not gift.skill and (action.difficulty or (action.using and gift.name != "Charm")):
         raise Refusal(f"{gift.name} is no skill check. Leave out “difficulty” and “using”.")
@@ -185,7 +187,8 @@ def _alchemy(attempt: Attempt, what: str) -> None:
         potions = (Choice(potion.name, potion.name) for potion in brewing.recipes(table))
         table.menu("Brew a potion", Check(what, hero.id), "using", potions)
         return
-    attempt.must_be_up()
+    if not ready(table, hero):
+        return
     potion, dice = brewing.prepare(table, hero, typed)
     outcome = attempt.roll(what, attempt.dice() or dice, title=f"Alchemy ({potion.name.lower()})")
     brewing.begin(table, hero, potion, outcome.passed)

@@ -2,6 +2,7 @@
 
 from rules.black_death import checks
 from rules.black_death.characters.attempt import Attempt
+from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
 from rules.black_death.harm import in_words, is_down, restore
 from rules.black_death.skills import Skill, Tier
@@ -62,7 +63,8 @@ def heal(attempt: Attempt) -> None:
         attempt.roll("healing", attempt.dice(tiers))
         table.note("Nobody in the party is hurt. Name any other patient with “vs”.", "small")
         return
-    attempt.must_be_up()
+    if not ready(table, healer):
+        return
     waiting = [one for one in hurt if treatable(table, one)]
     if not attempt.vs and len(waiting) > 1 and not attempt.using:
         table.headline(f"Whom does {healer.name} treat?")

@@ -10,6 +10,7 @@ from rules.black_death.characters.attempt import set_dice
 from rules.black_death.characters.gifts import gifts_of
 from rules.black_death.checks import PAIRS, Task
 from rules.black_death.creature import Creature
+from rules.black_death.disease.tables import Disease
 from rules.black_death.equipment import inventory
 from rules.black_death.marks import Mutation, title_of
 from rules.black_death.scores import current, full, points
@@ -94,14 +95,14 @@ def _afflictions(table: Table, who: Creature, whole: bool) -> None:
     if conditions := shown(table, who, secrets=whole):
         table.note(f"Conditions: {', '.join(conditions)}")
     if who.illnesses:
-        table.note(f"Sick with: {_illnesses(who)}")
+        table.note(f"Sick with: {_illnesses(table, who)}")
     if whole or table.house_rule("moon_news") == "named":
         for mutation in (table.book[Mutation][id] for id in who.mutations):
             table.note(f"Marked: {mutation.name}. {mutation.text}")
 
 
-def _illnesses(who: Creature) -> str:
-    return ", ".join(illness.disease.replace("_", " ").title() for illness in who.illnesses)
+def _illnesses(table: Table, who: Creature) -> str:
+    return ", ".join(table.book[Disease][illness.disease].name for illness in who.illnesses)
 
 
 def _targets(table: Table, who: Creature) -> None:
@@ -203,4 +204,6 @@ def glance(table: Table, who: Creature) -> str:
     if who.is_character:
         served = " / ".join(filter(None, who.allegiances))
         parts += [f"Luck {who.luck}", f"AP {halves(who.half_ap)}", _soul(who), served]
-    return " · ".join(filter(None, [*parts, _illnesses(who), *shown(table, who, secrets=True)]))
+    return " · ".join(
+        filter(None, [*parts, _illnesses(table, who), *shown(table, who, secrets=True)])
+    )
