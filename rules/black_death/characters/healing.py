@@ -75,7 +75,10 @@ def heal(attempt: Attempt) -> None:
     if "CON" not in patient.lost:
         raise Refusal(f"{patient.name} has lost no CON. Other abilities return a point a day.")
     if not treatable(table, patient):
-        raise Refusal(f"{patient.name} has been treated. Try tomorrow, or after the next fight.")
+        raise Refusal(
+            f"{patient.name} has been treated today. Try tomorrow, or after the next fight. "
+            "Passing days use the try by themselves, unless /char orders says not to."
+        )
     tier = attempt.tier(tiers, best_tier(table, healer, patient).dice)
     outcome = attempt.roll("healing", tier.dice, title=_title(tier, patient))
     _finish(table, patient, tier, outcome.passed)

@@ -4,6 +4,8 @@ from rules.black_death.creature import Creature
 from rules.black_death.equipment import outfit
 from rules.black_death.game import BLACK_DEATH
 from rules.black_death.skills import ABILITIES
+from rules.black_death.travel import land
+from rules.black_death.travel.place import Plight
 from rules.core.events import Rolled
 from rules.core.muster import StartFight
 from rules.core.verbs import Check
@@ -40,6 +42,10 @@ class Company(Sitting):
         with self.editing() as table:
             for id in ids:
                 outfit.give(table, named(table, Creature, name), id)
+
+    def afflict(self, plight):
+        with self.editing() as table:
+            land.afflict(table, "bohemia", table.book[Plight].find(plight))
 
     def fight(self, foe, count=1):
         self.do(StartFight(foe, count))

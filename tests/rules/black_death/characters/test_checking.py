@@ -119,6 +119,12 @@ def test_a_lock_pick_takes_a_die_off(party):
     assert party.roll("Pick Lock").dice == "3D"
 
 
+def test_famine_puts_survival_on_four_dice(party):
+    for plight, dice in (("None", "3D"), ("Famine", "4D")):
+        party.afflict(plight)
+        assert party.roll("Survival").dice == dice
+
+
 def test_a_failure_with_a_set_price_says_so(party):
     assert "The trap goes off" in text(party.check("Disarm Trap", [6, 6, 5]))
     assert "reprisal" not in text(party.check("Intimidate", [1, 1, 2]))
@@ -176,7 +182,7 @@ def test_healing_restores_by_its_tier(company, tier, dice, left):
 
 def test_a_patient_has_one_try_a_day_and_another_after_a_fight(company):
     party = company("Doctor")
-    party.set("Odo", lost={"CON": 3})
+    party.set("Odo", lost={"CON": 3}, orders={"treatment": "none"})
     for renew in (
         lambda: party.do(PassTime(1)),
         lambda: (party.fight("Wolf"), party.do(EndFight())),

@@ -4,11 +4,14 @@ import pytest
 
 from rules.black_death.equipment.gates import objection
 from rules.black_death.gear import Gear
+from rules.black_death.travel import land
+from rules.black_death.travel.place import Whereabouts
 from rules.core.clock import NewNight, PassTime
 from rules.core.events import Headline, Rolled
 from rules.core.muster import AddToFight
 from rules.core.overrule import Edit
 from rules.core.refusal import Refusal
+from rules.core.verbs import Cast, Expose, Rest
 from tests.sitting import ANN, BOB, GM, text, told
 
 
@@ -83,6 +86,8 @@ def test_a_jewish_cleric_wakes_a_golem(company):
     party.set("Greta", religion="Judaism")
     assert party.roll("Golem", [2] * 4).dice == "4D"
     assert (party["Golem of Greta"].block, party["Golem of Greta"].owner) == ("golem", ANN.id)
+    party.do(PassTime(8))
+    assert party["Golem of Greta"].standing == "active"  # it asks no wage
     with pytest.raises(Refusal, match="next adventure"):
         party.check("Golem")
 
@@ -201,6 +206,46 @@ def test_classes_that_waive_the_skill_for_gear(company, calling, permitted):
     party.set("Greta", skills={})
     ids = ("full_plate", "buckler", "rapier", "katzbalger", "musket", "spadroon")
     assert allowed(party, *ids) == permitted
+
+
+def test_a_magician_gains_one_and_spends_a_round_for_each_grimoire(company):
+    party = company("Magician")
+    party.give("Greta", "grimoire", "grimoire", "grimoire")
+    cast = party.do(Cast("a ring of mist", using="3 grimoires"), ANN, [4, 4, 5])
+    assert told(cast, Rolled)[0].needed == "13 or less"
+    party.fight("Wolf")
+    assert not party.do(Cast("a wall of thorns", using="3 grimoires"), ANN).rolled
+    assert party["Greta"].conditions[-1].rounds == 3
+
+
+@pytest.mark.parametrize(("victim", "target", "dp"), [("animal", 11, 0), ("human", 12, 2)])
+def test_a_satanist_pays_in_blood(company, victim, target, dp):
+    party = company("Satanist")
+    cast = party.do(Cast("a ring of mist", using=f"{victim} sacrifice"), ANN, [4, 4, 3])
+    assert (told(cast, Rolled)[0].needed, party["Greta"].dp) == (f"{target} or less", dp)
+
+
+def test_a_trader_has_a_free_night_at_the_kontor_then_pays_flophouse_rates(party):
+    def spent(name):
+        return 10_000 - party[name].money
+
+    party.afflict("None")
+    with party.editing() as table:
+        land.settle(table, "Prague")
+        table.the(Whereabouts).spared = True
+    for name in ("Greta", "Odo"):
+        party.set(name, money=10_000)
+    party.do(Rest("Inn", 3), GM, [2, 3, 4])  # 2 Gr at the inn, and 7 pfennigs at the kontor
+    assert spent("Odo") * (3 * 24) == spent("Greta") * (2 * 7) > 0
+
+
+@pytest.mark.parametrize(("calling", "highest"), [("Hunter", 4), ("Doctor", 5), ("Rat-Catcher", 6)])
+def test_doctors_and_rat_catchers_resist_infection(company, calling, highest):
+    party = company(calling)
+    party.do(Expose("A"), ANN, [1, highest - 1])
+    assert not party["Greta"].illnesses
+    party.do(Expose("A"), ANN, [1, highest])
+    assert party["Greta"].illnesses
 
 
 def test_a_picaro_rolls_again_once_a_game_night_and_keeps_the_better(company):
