@@ -12,6 +12,7 @@ from rules.black_death.checks import PAIRS, Task
 from rules.black_death.creature import Creature
 from rules.black_death.disease.tables import Disease
 from rules.black_death.equipment import inventory
+from rules.black_death.gear import MONEY
 from rules.black_death.marks import Mutation, title_of
 from rules.black_death.scores import current, full, points
 from rules.black_death.skills import ABILITIES, ABILITY_ROWS, FULL_NAMES, Ability, Skill
@@ -203,7 +204,8 @@ def glance(table: Table, who: Creature) -> str:
     parts = [summary(table, who)]
     if who.is_character:
         served = " / ".join(filter(None, who.allegiances))
-        parts += [f"Luck {who.luck}", f"AP {halves(who.half_ap)}", _soul(who), served]
+        parts += [f"Luck {who.luck}", f"AP {halves(who.half_ap)}", MONEY.show(who.money)]
+        parts += [_soul(who), served]
     return " · ".join(
         filter(None, [*parts, _illnesses(table, who), *shown(table, who, secrets=True)])
     )

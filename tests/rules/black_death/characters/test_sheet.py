@@ -1,11 +1,17 @@
 import pytest
 
 from bot.cards.pages import paginate
+from rules.black_death.blocks import Block
+from rules.black_death.characters import sheet
+from rules.black_death.characters.creation import make_npc
+from rules.black_death.creature import Creature
 from rules.black_death.gear import Item
+from rules.black_death.monsters.muster import muster
 from rules.black_death.scores import current, full
 from rules.core.overrule import Edit, SetHouseRule
 from rules.core.refusal import Refusal
 from rules.core.roster import ShowSheet
+from rules.core.verbs import Buy
 from tests.sitting import ANN, BOB, GM, text, told
 
 
@@ -15,11 +21,11 @@ def con(party):
 
 def test_a_sheet_shows_each_target_with_its_chance(party):
     party.set("Greta", lost={"CHA": 1})
-    sheet = text(party.do(ShowSheet(), ANN), ANN)
+    shown = text(party.do(ShowSheet(), ANN), ANN)
     for line in ("CHA 3/4", "Gossip 6: 9 or less · 38%", "Courage: 8 or less on 2D · 72%"):
-        assert line in sheet
+        assert line in shown
     for figure in ("Speaks 4 languages, reads 2", "walks 8 miles", "sees 2 miles", "9 henchmen"):
-        assert figure in sheet
+        assert figure in shown
 
 
 def test_a_magician_always_reads(company):
@@ -36,8 +42,8 @@ def test_another_players_sheet_is_the_same_whatever_their_secrets(party):
     party.do(Edit("Greta", "heretic", "yes"))
     assert text(party.do(ShowSheet("Greta"), BOB), BOB) == before
     for reader in (ANN, GM):
-        sheet = text(party.do(ShowSheet("Greta"), reader), reader)
-        assert all(word in sheet for word in ("Damned, 30 DP", "Death, then Spain", "Night vision"))
+        shown = text(party.do(ShowSheet("Greta"), reader), reader)
+        assert all(word in shown for word in ("Damned, 30 DP", "Death, then Spain", "Night vision"))
 
 
 def test_only_the_gm_sees_a_foes_sheet(party):
@@ -108,3 +114,20 @@ def test_a_long_sheet_pages_and_loses_nothing(party):
     pages = paginate(party.do(ShowSheet(), ANN).events)
     whole = "".join(line for page in pages for line in page.lines)
     assert len(pages) > 1 and all(relic in whole for relic in relics)
+
+
+def test_every_monster_and_classed_foe_has_a_sheet(party):
+    table = party.table()
+    foes = [muster(table, block.name) for block in table.book[Block]] + [make_npc(table, "Knight")]
+    for foe in foes:
+        foe.id, table.events = "f~1", []
+        sheet.show(table, foe, True)
+        assert "Courage" in text(table) and "Luck" not in table.events[1].text
+
+
+def test_a_henchmans_sheet_is_for_their_master_and_the_gm(party):
+    party.set("Greta", money=1000)
+    party.do(Buy("Laborer"), ANN)
+    hired = party.table().company(Creature)[-1].name
+    seen = ["Courage" in text(party.do(ShowSheet(hired), by), by) for by in (ANN, GM, BOB)]
+    assert seen == [True, True, False]
