@@ -6,13 +6,16 @@ import re
 import signal
 import sqlite3
 from contextlib import closing, contextmanager
+from datetime import timedelta
 
 import msgspec
 import pytest
 
 from bot.playground.server import Server
 from bot.store import Post, Store, sqlite
-from bot.visit import read_events
+from bot.visit import campaign_of, read_events
+from rules.core import sky
+from rules.core.dates import written
 from rules.core.documents import Calendar
 from tests.bot.hosted import Discord, hosting, until
 from tests.bot.store.samples import full_disk
@@ -49,7 +52,7 @@ def announcements(discord):
     }
 
 
-async def test_fifty_kills_under_load_lose_and_tear_nothing(tmp_path):
+async def test_fifty_kills_under_load_lose_no_action_and_skip_no_moon(tmp_path):
     rng, discord, tables, results = random.Random(9), Discord(), range(6), []
     lines = [f"gm in #t{n}: /gm time pass days:11" for n in tables]
     lines += [f"gm in #aside: /setup gm gm:bob campaign:T{n}" for n in tables]
@@ -71,6 +74,7 @@ async def test_fifty_kills_under_load_lose_and_tear_nothing(tmp_path):
         assert await host.stop() == 0
 
     store, saved, announced = await Store.open(f"sqlite:///{tmp_path}/game.db"), set(), set()
+    posted = announcements(discord)
     for campaign in await store.campaigns_of(discord.guild.id):
         shelf = await store.shelf(campaign)
         log = await store.entries(campaign, limit=1000, images=True)
@@ -86,13 +90,19 @@ async def test_fifty_kills_under_load_lose_and_tear_nothing(tmp_path):
             for index, _ in enumerate({event.card for event in read_events(entry.events)} - {0}):
                 place = {"campaign": campaign, "seq": entry.seq, "index": index}
                 announced.add(Post(**place, channel=0, body=b"").nonce)
+
+        lived = (day + timedelta(n + 1) for n in range((date_in(shelf.documents) - day).days))
+        moons = [f"New moon, {written(night)}" for night in lived if sky.is_new_moon(night)]
+        path = f"/channels/{campaign_of(shelf).channel}/messages"
+        titles = [r.json["embeds"][0]["title"] for r in posted.values() if r.path == path]
+        assert moons
+        assert [title for title in titles if title.startswith("New moon")] == moons
     await store.close()
 
     answered = {result._interaction.id for result in results if result.acknowledged}
     assert 50 <= len(answered) < len(results), "the kills must land amid play"
     assert answered <= saved
-    assert announced
-    assert announced == announcements(discord).keys()
+    assert announced == posted.keys()
 
 
 def date_in(documents):
