@@ -220,4 +220,6 @@ def _doubts(table: Table, character: Creature) -> Iterator[str]:
 
 
 def suggest_classes(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    return ((f"{c.name} ({c.aliases[0]})", c.name) for c in table.book[CharacterClass])
+    classes = table.book[CharacterClass]
+    yield from ((f"{c.name}: {c.text}", c.name) for c in classes)
+    yield from ((f"{c.aliases[0]}: the {c.name}", c.aliases[0]) for c in classes)

@@ -38,8 +38,10 @@ class Spell(Entry, frozen=True, kw_only=True):
     def facts(self, book: Book) -> Iterable[str]:
         yield f"{self.magic.capitalize()}, level {self.level}"
         if self.unit not in ("instant", "open"):
-            parts = [self.lasts] * (self.lasts != "0") + ["level"] * self.plus_level
-            yield f"Lasts {' + '.join(parts)} {self.unit}{'' if parts == ['1'] else 's'}"
+            fixed = f"{self.lasts} {self.unit}{'s' * (self.lasts != '1')}"
+            growing = f"1 {self.unit} for each caster level"
+            parts = [fixed] * (self.lasts != "0") + [growing] * self.plus_level
+            yield f"Lasts {', and '.join(parts)}"
         if self.save:
             yield f"Save: {self.save.capitalize()}{' for half' * (self.working == 'blast')}"
         if self.reverses:

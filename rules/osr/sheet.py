@@ -17,7 +17,7 @@ from rules.osr.experience import earned_level
 from rules.osr.preparation import PREPARE, Prepare, prayers_left, spell_names
 from rules.osr.tables import ABILITIES, COINS, TOP_LEVEL, Skill
 
-ITEMS_A_LINE = 10
+ITEMS_A_LINE = 20
 
 
 def _title(table: Table, creature: Creature) -> str:

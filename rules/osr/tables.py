@@ -174,6 +174,8 @@ class Weapon(Ware, frozen=True, kw_only=True):
         yield f"Damage {self.damage}{both} · {self.cost}"
         kinds = ["light"] * self.light + ["two-handed"] * self.two_handed
         yield ", ".join(dict.fromkeys([f"Size {self.size}", *kinds, *self.tags]))
+        if self.source:
+            yield "Its kinds are our own ruling: see Kinds of gear."
         if self.ranges:
             yield "Range {}/{}/{} ft, at +1/0/−2".format(*self.ranges)
         if self.ammunition:
