@@ -76,3 +76,7 @@ def allegiance_name(book: Book, text: str) -> str:
     """The book's spelling if it lists one. A character may serve anything else too."""
     known = book[Allegiance].names.exactly(text)
     return known[0].name if known else text
+
+
+def religions(book: Book) -> list[str]:
+    return [entry.name for entry in book[Allegiance] if entry.kind == "religion"]

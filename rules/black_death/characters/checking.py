@@ -20,6 +20,7 @@ from rules.black_death.characters.gifts import GIFTS, Gift, gifts_of
 from rules.black_death.characters.healing import heal
 from rules.black_death.characters.heresy import others_present
 from rules.black_death.checks import FEWEST_DICE, MOST_DICE, PAIRS, Outcome, Task
+from rules.black_death.combat.feats import FLIGHT_ROUNDS
 from rules.black_death.combat.moves import POWER
 from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
@@ -28,7 +29,9 @@ from rules.black_death.scores import current, points
 from rules.black_death.skills import ABILITIES, ABILITY_NAMES, FULL_NAMES, Skill, Tier
 from rules.core.book import Index
 from rules.core.events import Choice
+from rules.core.fight import Fight
 from rules.core.names import Names, fold
+from rules.core.overrule import AddEffect
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Attack, Buy, Check
@@ -131,6 +134,9 @@ def _plain(attempt: Attempt, what: str) -> None:
         skill = table.book[Skill][what]
         if follows := skill.success if outcome.passed else skill.failure:
             table.note(follows)
+    if what == "courage" and not outcome.passed and table.find(Fight):  # ruling fear
+        flight = AddEffect(attempt.hero.id, "Fleeing", rounds=FLIGHT_ROUNDS)
+        table.button(f"GM: {attempt.hero.name} flees", flight)
     if why:
         table.note(why, "small")
     elif tiers and not dice:

@@ -10,6 +10,7 @@ from rules.black_death.callings import (
     Allegiance,
     Calling,
     allegiance_name,
+    religions,
 )
 from rules.black_death.creature import LUCK, Creature
 from rules.black_death.equipment import kit
@@ -132,7 +133,7 @@ def _fit_perception(interview: Interview, calling: Calling, abilities: dict[Abil
 
 
 def _religion(table: Table, interview: Interview, calling: Calling, served: list[str]) -> str:
-    faiths = [entry.name for entry in table.book[Allegiance] if entry.kind == "religion"]
+    faiths = religions(table.book)
     if held := [name for name in served if name in faiths]:
         return held[0]
     choices = [Choice(name, name) for name in faiths]

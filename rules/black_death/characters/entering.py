@@ -2,7 +2,7 @@
 
 import re
 
-from rules.black_death.callings import Allegiance, Calling, allegiance_name
+from rules.black_death.callings import Calling, allegiance_name, religions
 from rules.black_death.characters.advancement import CAPS, MOST_TERTIARY, tertiary
 from rules.black_death.characters.awards import read_halves
 from rules.black_death.characters.fields import MOST_DP
@@ -44,7 +44,7 @@ def enter(table: Table, sheet: EnterCharacter) -> Creature:
     else:
         kit.free_kit(table, hero)
     _read_the_rest(table, hero, sheet.other)
-    faiths = [entry.name for entry in table.book[Allegiance] if entry.kind == "religion"]
+    faiths = religions(table.book)
     served = next((name for name in hero.allegiances if name in faiths), "")
     hero.religion = hero.religion or calling.religion or served
     if calling.religion and hero.religion != calling.religion:

@@ -169,9 +169,12 @@ def _choices(table: Table, who: Creature, ids: Iterable[str]) -> list[Choice]:
 def _controls(table: Table, who: Creature) -> None:
     if who.standing != "active":
         return
-    specials = [gift.name for gift in gifts_of(who)]
-    specials += [trait.name for trait, _ in powers.actions(table, who)]
-    choices = [Choice(name, name) for name in dict.fromkeys(specials)]
+    specials = {
+        gift.name: f"A {table.book[Skill][gift.skill].name} check" if gift.skill else ""
+        for gift in gifts_of(who)
+    }
+    specials |= {trait.name: trait.text for trait, _ in powers.actions(table, who)}
+    choices = [Choice(name, name, hint) for name, hint in specials.items()]
     choices += _choices(table, who, [*_known(table, who), *PAIRS, *ABILITIES])
     table.menu("Roll a skill", Check("", who.id), "what", choices)
     if who.is_character and who.half_ap >= COST:

@@ -125,6 +125,19 @@ def test_famine_puts_survival_on_four_dice(party):
         assert party.roll("Survival").dice == dice
 
 
+def test_the_gm_can_rout_whoever_fails_courage_in_a_fight(party):
+    party.fight("Wolf")
+    party.check("Courage", [4, 5])
+    party.press("GM: Greta flees")
+    assert [(c.trait, c.rounds) for c in party["Greta"].conditions] == [("fleeing", 6)]
+
+
+def test_a_power_of_a_mutation_is_used_like_a_class_ability(party):
+    party.set("Greta", mutations=["hypnotic_eyes"])
+    assert "Odo, Magic resistance" in party.roll("hypnotic eyes", [6, 6, 5], vs="Odo").what
+    assert party.roll("hypnot").what == "Greta, Hypnotize"
+
+
 def test_a_failure_with_a_set_price_says_so(party):
     assert "The trap goes off" in text(party.check("Disarm Trap", [6, 6, 5]))
     assert "reprisal" not in text(party.check("Intimidate", [1, 1, 2]))
