@@ -76,5 +76,12 @@ class Commit(Struct, kw_only=True):
     bind: list[int] = []  # takes these channels from any other campaign
     unbind: list[int] = []
     due: datetime | UnsetType | None = UNSET  # when the scheduler next wakes the campaign
+    # The rest erase, wiping from the disk what they remove.
+    purged: list[int] = []  # drops these entries whole, with their before-images and posts
+    redacted: list[Entry] = []  # overwrites these entries' action and events; cancels their posts
     purge_keys: list[str] = []  # drops every set of before-images that holds one of these
-    purge_characters: list[str] = []  # drops earlier entries and posts that concern these
+    purge_characters: list[str] = []  # the log can no longer be filtered by these
+
+    @property
+    def erases(self) -> bool:
+        return bool(self.purged or self.redacted or self.purge_keys or self.purge_characters)

@@ -23,9 +23,14 @@ def microseconds(moment: datetime) -> int:
 
 
 def commit_steps(campaign: int, commit: Commit) -> Iterator[Step]:
+    for seq in commit.purged:
+        for purge in sql.PURGE_ENTRY:
+            yield purge, {"campaign": campaign, "seq": seq}
+    for entry in commit.redacted:
+        yield sql.REDACT_ENTRY, structs.asdict(entry) | {"campaign": campaign}
+        yield sql.CANCEL_POSTS, {"campaign": campaign, "seq": entry.seq}
     for character in commit.purge_characters:
-        for purge in sql.PURGE_CHARACTER:
-            yield purge, {"campaign": campaign, "character": character}
+        yield sql.PURGE_CONCERNS, {"campaign": campaign, "character": character}
     # Before the entry, which may take over the press that an undone one frees.
     for seq in commit.undone:
         yield sql.MARK_UNDONE, {"campaign": campaign, "seq": seq}

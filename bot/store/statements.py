@@ -103,15 +103,9 @@ DELETE_MACRO = _delete(macro, "user", "name")
 DELETE_MACROS = _delete(macro, "user")
 MACROS = select(macro.c.name, macro.c.text).where(*_match(macro, "user")).order_by(macro.c.name)
 
-_concerned = concern.alias()
-_concerning = select(_concerned.c.seq).where(
-    _concerned.c.campaign == bindparam("campaign"), _concerned.c.character == bindparam("character")
-)
-# `concern` goes last, since the others are found through it.
-PURGE_CHARACTER = [
-    table.delete().where(*_match(table, "campaign"), table.c.seq.in_(_concerning))
-    for table in (journal, image, outbox, concern)
-]
+PURGE_ENTRY = [_delete(table, "campaign", "seq") for table in (journal, image, outbox)]
+REDACT_ENTRY = _set(journal, ("action", "events"), where=("campaign", "seq"))
+PURGE_CONCERNS = _delete(concern, "campaign", "character")
 ERASE_CAMPAIGN = [
     campaign.delete().where(campaign.c.id == bindparam("campaign")),
     *(_delete(table, "campaign") for table in TABLES.values() if "campaign" in table.c),

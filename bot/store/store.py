@@ -139,8 +139,7 @@ class Store:
                 self._shelves.drop(shelf.id)
                 self._unqueued = messages | self._unqueued
 
-        purging = bool(commit.purge_keys or commit.purge_characters)
-        await self._writer.write(steps, settle, scrub=purging)
+        await self._writer.write(steps, settle, scrub=commit.erases)
         return after
 
     async def erase(self, campaign: int) -> None:

@@ -14,6 +14,7 @@ from tests.bot.store.samples import (
     NOON,
     USER,
     act,
+    entry,
     post,
     seqs,
     sqlite_only,
@@ -39,20 +40,23 @@ async def test_erasing_a_campaign_leaves_no_row(store):
     assert left == [(2, GUILD, 0, None), (2, "campaign", b"kept")]
 
 
-async def test_erasing_a_character_purges_what_concerns_them(store):
+async def test_erasing_a_character_purges_their_entries_and_redacts_shared_ones(store):
     await act(store, {"agnes": b"1"}, characters=("agnes",), also={"posts": [post(1)]})
-    await act(store, {"odo": b"1", "agnes": b"2"})
-    await act(store, characters=("odo", "agnes"), also={"posts": [post(3)]})
-    await act(store, {"odo": None}, also=PURGE_ODO)
+    await act(store, {"odo": b"1"}, characters=("odo",), also={"posts": [post(2)]})
+    await act(store, {"odo": b"2"}, characters=("odo", "agnes"), also={"posts": [post(3)]})
+    erasure = {"purged": [2], "redacted": [entry(3, action=b"blank", events=b"blanks")]}
+    await act(store, {"odo": None}, also=PURGE_ODO | erasure)
     log = await store.entries(CAMPAIGN, images=True)
-    assert [(e.seq, e.before) for e in log] == [(4, None), (2, None), (1, {"agnes": None})]
-    assert await seqs(store, character="agnes") == [1]
+    assert [(e.seq, e.before) for e in log] == [(4, None), (3, None), (1, {"agnes": None})]
+    assert (log[1].action, log[1].events) == (b"blank", b"blanks")
+    assert await seqs(store, character="agnes") == [3, 1]
+    assert await seqs(store, character="odo") == []
     assert await store.unsent() == [post(1)]
 
 
 async def test_a_purged_sequence_number_is_never_reused(store, open_store):
     shelf = await act(store, characters=("odo",))
-    await store.commit(shelf, Commit(**PURGE_ODO))
+    await store.commit(shelf, Commit(purged=[1]))
     await store.close()
     assert (await (await open_store()).shelf(CAMPAIGN)).seq == 1
 
@@ -77,7 +81,8 @@ async def test_erased_words_leave_the_disk(store, file, what, large, monkeypatch
     if what == "campaign":
         await store.erase(CAMPAIGN)
     elif what == "character":
-        await act(store, {"odo": None}, also=PURGE_ODO)
+        erasure = {"purged": [*range(1, 100)], "redacted": [*map(entry, range(100, 151))]}
+        await act(store, {"odo": None}, also=PURGE_ODO | erasure)
     else:
         await store.delete_macros(USER)
     if large:
