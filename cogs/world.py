@@ -32,7 +32,7 @@ class World(Cog):
         to="A region or settlement",
         mode="How you travel; by default, as last time",
         forage="Hunt and gather on the way",
-        cost="GM: overrule the cost, in movement points or days",
+        cost="The GM's own cost in movement points; days in Microlite; miles in OSR",
         via="Places to pass through, with commas between",
     )
     @autocomplete(to=suggest("place"), mode=suggest("mode"), via=suggest("place"))
