@@ -39,10 +39,13 @@ class RemoveFromFight(Action, frozen=True):
 
 
 def muster(table: Table, fight: Fight, foe: str, count: int, side: Side = "foes") -> list[Persona]:
-    """Make creatures of one kind, number them and enrol them as a mob."""
     if not 1 <= count <= limits.COMBATANTS:
         raise Refusal(f"A fight holds 1 to {limits.COMBATANTS} foes. Try /gm battle for armies.")
-    mob = [table.game.combat.muster(table, foe) for _ in range(count)]
+    return enrol(table, fight, [table.game.combat.muster(table, foe) for _ in range(count)], side)
+
+
+def enrol(table: Table, fight: Fight, mob: list[Persona], side: Side = "foes") -> list[Persona]:
+    """Number creatures of one kind, and bring them in as a mob."""
     kind = mob[0].name
     taken = {fold(p.name) for p in [*table.all(Persona, FOE), *table.company(Persona)]}
     number = 0
