@@ -51,6 +51,7 @@ class Visit:
         self.undoable = True
         self.only_looks = False  # a clerk found that there is nothing to save or log
         self.founding = 0  # the id of the campaign that this visit creates
+        self.skipped = 0  # log numbers that an import's ids have used up
         self._seed: int | None = None
         self._rewound: Changes = {}
 
@@ -66,7 +67,7 @@ class Visit:
 
     @property
     def seq(self) -> int:
-        return self.shelf.seq + 1 if self.shelf else 1
+        return max(self.shelf.seq if self.shelf else 0, self.skipped) + 1
 
     @property
     def seed(self) -> int:
