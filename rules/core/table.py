@@ -71,6 +71,7 @@ class Table(Narrator):
         self._stored = stored
         self._make_dice = dice
         self._open: dict[str, Document | None] = {}
+        self._listed: dict[str, list[str]] = {}  # ids by the start of their keys
         self._ids = 0
 
     @cached_property
@@ -113,14 +114,17 @@ class Table(Narrator):
     def all(self, kind: type[D], prefix: str = "") -> list[D]:
         """Oldest first."""
         start = f"{kind.kind}:{prefix}"
-        keys = {
-            key for known in (self._stored, self._open) for key in known if key.startswith(start)
-        }
-        ids = sorted((key.partition(":")[2] for key in keys), key=_age)
-        return [found for id in ids if (found := self.find(kind, id)) is not None]
+        if start not in self._listed:
+            keys = (key for known in (self._stored, self._open) for key in known)
+            ids = {key.partition(":")[2] for key in keys if key.startswith(start)}
+            self._listed[start] = sorted(ids, key=_age)
+        return [found for id in self._listed[start] if (found := self.find(kind, id)) is not None]
 
     def put(self, document: D) -> D:
-        self._open[f"{document.kind}:{document.id}"] = document
+        key = f"{document.kind}:{document.id}"
+        if key not in self._open:
+            self._listed.clear()
+        self._open[key] = document
         return document
 
     def drop(self, document: Document) -> None:
