@@ -1,6 +1,6 @@
 """Scores as they stand now, derived on reading so that a corrected table corrects everyone."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -80,14 +80,6 @@ def bearing(table: Table, creature: Creature) -> Bearing:
         tuple([(item.id, item.slot) for item in creature.items if not item.ruined]),
         tuple([(c.trait, c.name, tuple(c.effects)) for c in conditions]) if conditions else (),
     )
-
-
-def traits_of(table: Table, creature: Creature) -> Iterator[Trait]:
-    return iter(bearing(table, creature).traits)
-
-
-def states_of(table: Table, creature: Creature) -> list[State]:
-    return list(bearing(table, creature).states)
 
 
 def sources(table: Table, creature: Creature) -> list[Source]:

@@ -3,6 +3,7 @@
 from rules.black_death import harm, powers
 from rules.black_death.combat import grapple
 from rules.black_death.creature import Creature
+from rules.black_death.damnation import rising
 from rules.black_death.disease import exposure
 from rules.black_death.equipment.chest import inherit
 from rules.core import offers
@@ -38,6 +39,7 @@ def felled(table: Table, action: harm.Felled) -> None:
         return
     offers.lapse(table, about=victim)
     inherit(table, victim)
+    rising.rise(table, victim, action.tags)
     if victim.is_character:
         table.button("New character", Succeed())
         table.ping(victim)
