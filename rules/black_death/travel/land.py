@@ -76,7 +76,7 @@ def enter(table: Table, region: str, settlement: str = "") -> None:
 def watch_for_patrol(table: Table, plight: Plight | None) -> None:
     if plight and plight.patrol and table.dice.die() == 1:
         meetings.stop_the_clock(table)
-        meetings.meet(table, table.book[Encounter][plight.patrol])
+        meetings.meet(table, table.book[Encounter][plight.patrol], alone=False)
 
 
 def daily_dangers(table: Table) -> None:

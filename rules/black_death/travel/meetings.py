@@ -88,9 +88,12 @@ class WearFinery(Action, frozen=True):
 
 
 def meet(
-    table: Table, row: Encounter | None = None, *, on_road: bool = False, at_sea: bool = False
+    table: Table, row: Encounter | None = None, *, on_road: bool = False, at_sea: bool = False, alone: bool = True
 ) -> None:
-    """Roll up an encounter, by default from the d66, and show it to the GM alone."""
+    """Roll up an encounter, by default from the d66, and show it only to the GM.
+
+    Unless it is `alone` on its card, its buttons bear its name.
+    """
     roll = 0 if row else table.dice.d66()
     row = row or encounters.row_of(table.book, roll)
     kept = table.the(Meetings)
@@ -109,7 +112,7 @@ def meet(
         meeting.stormed = table.the(movement.Movement).season
     kept.latest = [*kept.latest, meeting][-KEPT:]
     with table.privately():
-        _brief(table, meeting, row)
+        _brief(table, meeting, row, alone)
 
 
 def stop_the_clock(table: Table) -> None:
@@ -129,7 +132,7 @@ def roll_for_encounter(table: Table, at_sea: bool) -> None:
         stop_the_clock(table)
 
 
-def _brief(table: Table, meeting: Meeting, row: Encounter) -> None:
+def _brief(table: Table, meeting: Meeting, row: Encounter, alone: bool) -> None:
     rolled = f" (d66 {encounters.pair(meeting.roll)})" if meeting.roll else ""
     table.note(f"Encounter in {place.region_here(table).name}: {row.name}{rolled}", "bold")
     if about := " ".join(filter(None, (row.text, *meeting.twists))):
@@ -140,15 +143,18 @@ def _brief(table: Table, meeting: Meeting, row: Encounter) -> None:
         table.note(f"It holds {meeting.chest.text}.")
     if row.special == "storm" and meeting.on_road:
         table.note(f"{movement.mp_left(table)}.")
-    table.button("Tell the table", TellMeeting(meeting.number), main=True)
+    buttons: dict[str, Action] = {"Tell the table": TellMeeting(meeting.number)}
     if meeting.groups:
-        table.button("Start the fight", FightMeeting(meeting.number))
+        buttons["Start the fight"] = FightMeeting(meeting.number)
     if row.special == "ruin":
-        table.button("Stock the ruin", RollTable("Ruin rooms", ROOMS_IN_A_RUIN))
+        buttons["Stock the ruin"] = RollTable("Ruin rooms", ROOMS_IN_A_RUIN)
     if row.special == "quest":
-        table.button("Reward", RollTable("Quest reward"))
-    table.button("Reroll", ChangeMeeting(meeting.number, "" if meeting.roll else row.id))
-    table.button("Choose another", ListMeetings(meeting.number))
+        buttons["Reward"] = RollTable("Quest reward")
+    buttons["Reroll"] = ChangeMeeting(meeting.number, "" if meeting.roll else row.id)
+    buttons["Choose another"] = ListMeetings(meeting.number)
+    for label, action in buttons.items():
+        named = label if alone else f"{row.name}: {label.lower()}"
+        table.button(named, action, main=isinstance(action, TellMeeting))
 
 
 def _line(table: Table, group: Group) -> str:

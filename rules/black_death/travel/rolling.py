@@ -11,7 +11,7 @@ from rules.black_death.marks import Mutation
 from rules.black_death.travel import encounters, finds, land, meetings
 from rules.black_death.travel.encounters import Encounter
 from rules.black_death.travel.place import RANKS, Rank
-from rules.core.events import Drew, PageBreak
+from rules.core.events import Drew
 from rules.core.names import Names
 from rules.core.refusal import Refusal
 from rules.core.table import Table
@@ -45,10 +45,8 @@ def _each(roll: Callable[[Table], None]) -> Roller:
 def _encounters(table: Table, count: int, row: Encounter | None = None) -> None:
     if count > meetings.KEPT:
         raise Refusal(f"Roll up to {meetings.KEPT} encounters at a time.")
-    for number in range(count):
-        if number:
-            table.tell(PageBreak())
-        meetings.meet(table, row)
+    for _ in range(count):
+        meetings.meet(table, row, alone=count == 1)
 
 
 def _plight(table: Table, face: int = 0) -> None:
