@@ -88,7 +88,12 @@ class WearFinery(Action, frozen=True):
 
 
 def meet(
-    table: Table, row: Encounter | None = None, *, on_road: bool = False, at_sea: bool = False, alone: bool = True
+    table: Table,
+    row: Encounter | None = None,
+    *,
+    on_road: bool = False,
+    at_sea: bool = False,
+    alone: bool = True,
 ) -> None:
     """Roll up an encounter, by default from the d66, and show it only to the GM.
 

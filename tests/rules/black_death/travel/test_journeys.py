@@ -1,0 +1,185 @@
+from datetime import date, timedelta
+
+import pytest
+
+from rules.black_death.gear import Item
+from rules.black_death.travel.movement import Journey, mp_left
+from rules.black_death.travel.place import Whereabouts
+from rules.core.clock import PassTime, SetDate
+from rules.core.events import Picture
+from rules.core.muster import StartFight
+from rules.core.refusal import Refusal
+from rules.core.verbs import Rest, SetRegion, ShowPlace, Travel
+from tests.sitting import ANN, text, told
+
+
+def go(road, to, dice=(), **options):
+    """With no foraging, the first dice are the next region's condition and its encounter."""
+    return road.do(Travel(to, **{"forage": False, **options}), dice=dice)
+
+
+def test_a_spring_march_costs_two_mp_of_food_at_double_price(road):
+    go(road, "Moravia", [1, 1, 6])
+    assert road.today == date(1620, 4, 16) and road.groschen("Greta") == 1000 - 10 * 2 * 2
+    assert road.doc(Whereabouts).settlement == "Olmütz"
+    assert mp_left(road.table()) == "2 of 4 MP left on foot"
+
+
+def test_a_players_journey_waits_for_the_gm(road):
+    plan = road.do(Travel("brunn", "HORSE"), ANN)
+    assert "To Brünn on horseback: 2 MP, 37 days" in text(plan, ANN)
+    assert "200 Gr a head" in text(plan, ANN) and "has 0 for 2" in text(plan, ANN)
+    assert told(plan, Picture)[0].chart.route == ["bohemia", "moravia"]
+    assert road.today == date(1620, 3, 1) and road.doc(Whereabouts).mode == "foot"
+    with pytest.raises(Refusal, match="for the GM"):
+        road.press("Depart", ANN)
+    road.press("Depart")
+    assert road.doc(Whereabouts).settlement == "Brünn"
+
+
+@pytest.mark.parametrize(
+    ("condition", "mode", "faces", "paid"),
+    [
+        ("None", "foot", [1, 1, 2], 20),
+        ("None", "foot", [1, 2, 2], 40),
+        ("Famine", "foot", [1, 1, 1, 1], 30),
+        ("Famine", "foot", [1, 1, 1, 2], 60),
+        ("Famine", "army", [1, 1, 1, 1, 2], 120),
+    ],
+)
+def test_foraging_halves_the_bill_on_the_harder_dice(road, condition, mode, faces, paid):
+    road.do(SetRegion("Bohemia", condition))
+    road.do(Travel("Moravia", mode), dice=faces)
+    assert road.groschen("Greta") == 1000 - paid
+
+
+def test_the_best_willing_forager_rolls(road):
+    road.set("Odo", skills={"survival": 9})
+    assert "Odo forages" in text(road.do(Travel("Moravia"), ANN))
+    road.set("Odo", orders={"foraging": "no"})
+    assert "Greta forages" in text(road.do(Travel("Moravia"), ANN))
+    assert "Odo forages" in text(road.do(Travel("Moravia", forage=True), ANN))
+
+
+def test_rations_go_first_and_companions_cover_the_poor(road):
+    road.set("Greta", items=[Item(id="rations", count=10)])
+    road.set("Odo", money=0)
+    go(road, "Moravia")
+    # Six weeks' rations stand for 18 of her 20 Gr, before spring doubles the rest.
+    assert road["Greta"].items[0].count == 4 and road.groschen("Greta") == 1000 - 4 - 40
+
+
+def test_the_penniless_go_underfed_once_the_gm_says_so(road):
+    road.set("Greta", money=0)
+    road.set("Odo", money=120)
+    assert "the party has 10 Gr" in text(go(road, "Austria"))
+    assert road.today == date(1620, 3, 1)
+    road.press("Pass one day")
+    assert road["Greta"].condition("underfed") and road["Odo"].money == 0
+    assert mp_left(road.table()) == "1 of 3 MP left on foot"
+    road.to_the_end(dice=[2, 4])
+    assert road.doc(Whereabouts).region == "austria" and road.today.month == 7
+    assert not road["Greta"].conditions
+
+
+def test_half_rations_cost_half_and_an_mp(road):
+    road.set("Greta", orders={"rations": "half"})
+    go(road, "Moravia", [1, 1, 6])
+    assert (road.groschen("Greta"), road.groschen("Odo")) == (980, 960)
+    assert mp_left(road.table()) == "1 of 3 MP left on foot"
+
+
+def test_a_storm_delays_the_journey_and_a_reroll_gives_the_mp_back(road):
+    go(road, "Austria", [1, 1, 4, 3])
+    assert mp_left(road.table()) == "1 of 4 MP left on foot"
+    assert road.today + timedelta(road.table().calendar.remaining) == date(1620, 6, 24)
+    road.press("Reroll", dice=[6, 3])
+    road.to_the_end()
+    assert road.today == date(1620, 5, 31) and road.doc(Whereabouts).region == "austria"
+
+
+def test_via_and_cost_overrule_the_route(road):
+    assert "Silesia: 2 MP" in text(road.do(Travel("Moravia", via="breslau, "), ANN))
+    go(road, "Moravia", cost=1)
+    assert road.today == date(1620, 3, 24) and road.groschen("Greta") == 980
+    go(road, "Paris", cost=0)
+    assert road.today == date(1620, 3, 24) and road.doc(Whereabouts).region == "ile_de_france"
+
+
+def test_a_march_under_way_is_not_paid_for_twice(road):
+    go(road, "Austria", [1, 1, 6, 3])
+    road.press("Pass one day")
+    go(road, "Linz")
+    assert road.today == date(1620, 5, 31) and road.groschen("Greta") == 920
+
+
+def test_a_rest_holds_the_journey_and_a_new_date_keeps_it(road):
+    go(road, "Austria", [1, 1, 6, 3])
+    road.press("Pass one day")
+    road.do(Rest("In the open", 3))
+    road.do(SetDate("1 July 1620"))
+    assert road.doc(Journey).days_left == 44
+    road.press("Travel on")
+    assert road.doc(Whereabouts).settlement == "Vienna"
+
+
+def test_naming_the_partys_own_region_leaves_the_town(road):
+    road.at("Brunswick")
+    assert road.doc(Whereabouts).settlement == "Brunswick"
+    go(road, "Brunswick")
+    assert road.doc(Whereabouts).settlement == ""
+    go(road, "Brunswick")
+    assert road.doc(Whereabouts).settlement == "Brunswick" and road.today == date(1620, 3, 1)
+
+
+@pytest.mark.parametrize(
+    ("action", "by_player", "why"),
+    [
+        (Travel("Atlantis"), False, "no region or settlement"),
+        (Travel("Frankfurt"), False, "could be"),
+        (Travel("Vienna", "broom"), False, "no way of travelling"),
+        (Travel("Vienna", cost=0), True, "Only the GM"),
+        (Travel("Vienna", cost=5000), False, "0 to 100"),
+        (Travel("Vienna", via="Linz," * 13), False, "up to 12"),
+        (SetRegion("Vienna", "Swamp"), False, "isn't in Austria"),
+    ],
+)
+def test_refusals(road, action, by_player, why):
+    with pytest.raises(Refusal, match=why):
+        road.do(action, ANN) if by_player else road.do(action)
+
+
+@pytest.mark.parametrize("action", [Travel("Vienna"), Travel("Vienna", cost=0), Rest()])
+def test_nobody_leaves_or_rests_in_a_fight(road, action):
+    road.do(StartFight("Wolf"))
+    with pytest.raises(Refusal, match="A fight is on"):
+        road.do(action)
+
+
+def test_the_map_shows_the_trail_and_this_seasons_conditions(road):
+    go(road, "Moravia", [4])
+    chart = told(road.do(ShowPlace(), ANN), Picture, ANN)[0].chart
+    assert (chart.party, chart.trail) == ("moravia", ["bohemia", "moravia"])
+    assert {s.id: s.marks for s in chart.spots if s.marks} == {"moravia": ("famine",)}
+    assert (len(chart.spots), len(chart.links)) == (46, 114)
+    road.do(SetDate("1 June 1620"), dice=[1])
+    assert not any(s.marks for s in told(road.do(ShowPlace()), Picture)[0].chart.spots)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("start", [Travel("Danzig", via="Vienna"), Rest("Inn", 150)])
+def test_many_days_equal_as_many_single_days(new_road, seed, start):
+    ends = []
+    for stride in (400, 1):
+        road = new_road(seed)
+        road.set("Greta", money=900)
+        road.set("Odo", money=900)
+        road.do(SetRegion("Bohemia", "Battle"))
+        table = road.table()
+        table.submit(start)
+        while (left := (date(1621, 1, 1) - table.calendar.day).days) > 0:
+            table.run(PassTime(min(stride, left)))
+            table.events.clear()
+        table.calendar.remaining, table.calendar.warned = 0, []
+        ends.append(table.changes())
+    assert ends[0] == ends[1]

@@ -1,0 +1,181 @@
+from datetime import date
+from fractions import Fraction
+
+import pytest
+
+from rules.black_death.travel.markets import price_factor
+from rules.black_death.travel.place import Land, plight_here
+from rules.core.clock import PassTime, SetDate
+from rules.core.refusal import Refusal
+from rules.core.verbs import Buy, Rest, SetRegion, ShowPlace, Travel
+from tests.sitting import ANN, BOB, text
+
+
+@pytest.mark.parametrize(
+    ("faces", "name"),
+    [
+        ([2], "No affliction"),
+        ([3], "Pestilence"),
+        ([4], "Famine"),
+        ([5, 1], "Rebellion"),
+        ([5, 3], "Siege"),
+        ([5, 4], "Battle"),
+        ([6], "Death & Damnation"),
+    ],
+)
+def test_the_table_of_conditions(road, faces, name):
+    road.press("GM: roll Bohemia's condition", dice=faces)
+    assert plight_here(road.table()).name == name
+
+
+@pytest.mark.parametrize(
+    ("place", "day", "condition", "food", "lodging", "arms", "other"),
+    [
+        ("Munich", "1620-04-01", "None", 2, 1, 1, 1),
+        ("Munich", "1620-07-01", "None", Fraction(3, 2), 1, 1, 1),
+        ("Munich", "1620-10-01", "None", 1, 1, 1, 1),
+        ("Munich", "1621-01-01", "None", Fraction(3, 2), 1, 1, 1),
+        ("Munich", "1620-04-01", "Famine", 3, 1, 1, 1),
+        ("Munich", "1620-10-01", "Death and Damnation", 3, 1, 1, 1),
+        ("Linz", "1620-10-01", "Rebellion", 2, 2, 4, 2),
+        ("Vienna", "1620-04-01", "Siege", 6, 6, 3, 3),
+        ("Castle Dracula", "1620-10-01", "Siege", 1, 1, 1, 1),
+    ],
+)
+def test_prices(road, place, day, condition, food, lodging, arms, other):
+    road.at(place, day, condition)
+    factors = [
+        price_factor(road.table(), market) for market in ("food", "lodging", "arms", "other")
+    ]
+    assert factors == [food, lodging, arms, other]
+
+
+def test_multiplied_prices_reach_eighteenfold_in_the_shops(road):
+    road.at("Vienna", "1621-01-01", "Siege")
+    road.do(SetRegion(condition="Starvation year"))
+    road.rule("price_stacking", "multiply")
+    road.do(Buy("Rations"), ANN)
+    assert road.groschen("Greta") == 1000 - 3 * 18
+
+
+def test_drowned_crops_starve_that_fall_and_winter_and_each_season_earns_an_ap(road):
+    road.do(SetDate("31 May 1620"))
+    road.do(PassTime(1), dice=[1])
+    seen = []
+    for day in (date(1620, 8, 31), date(1620, 9, 1), date(1621, 2, 28), date(1621, 3, 1)):
+        road.until(day)
+        seen.append(price_factor(road.table(), "food"))
+    assert seen == [Fraction(3, 2), 2, 3, 2] and road["Greta"].half_ap == 8
+
+
+def test_a_condition_lasts_the_season(road):
+    road.at("Linz", "30 November 1620", "Famine")
+    road.do(PassTime(1), dice=[1])
+    assert plight_here(road.table()).id == "none"
+
+
+@pytest.mark.parametrize(
+    ("place", "artisans", "garrison"), [("Linz", 7, 75), ("Buda", 9, 300), ("Prague", 11, 1500)]
+)
+def test_a_garrison_is_rolled_once(road, place, artisans, garrison):
+    road.do(SetRegion(place, "None"))
+    road.do(SetRegion(place, "Put the party here"), dice=[3])
+    road.at("Paris")
+    road.at(place)
+    assert road.doc(Land).garrisons[place] == garrison
+    assert f"total {artisans}, and the garrison is {garrison:,}" in text(road.do(ShowPlace()))
+
+
+@pytest.mark.parametrize(
+    ("place", "ground", "letter", "days"),
+    [
+        ("Prague", "", "C", [2, 9, 16]),
+        ("Pilsen", "", "C", []),
+        ("Pilsen", "Military camp", "C", [2, 9, 16]),
+        ("Prague", "Swamp", "D", [8, 15]),
+    ],
+)
+def test_lingering_is_proposed_weekly(road, place, ground, letter, days):
+    road.at(place)
+    if ground:
+        road.do(SetRegion(condition=ground))
+    due = [day for day in range(1, 18) if f"Exposure {letter}" in text(road.do(PassTime(1)))]
+    assert due == days and not road["Greta"].illnesses
+
+
+def test_pestilence_is_endure_on_4d_and_replaces_the_first_exposure(road):
+    road.set("Odo", skills={"endure": 8})
+    assert "Plague in Prague" in text(road.at("Prague", condition="Pestilence"))
+    assert "9 days passed" in text(road.do(PassTime(30)))
+    road.press("GM: test for plague", dice=[3] * 8)
+    assert [i.disease for i in road["Greta"].illnesses] == ["black_death"]
+    assert not road["Odo"].illnesses
+
+
+def test_a_battle_sends_patrols_but_not_into_lodgings(road):
+    road.at("Pilsen", condition="Battle")
+    met = road.do(PassTime(9), dice=[2, 6, 1, 2, 3, 4, 1])
+    assert road.today == date(1620, 3, 4)
+    assert "×7 (2D 3+4)" in text(met) and "Catholics" in text(met)
+    assert "Patrol" not in text(met, ANN)
+    assert "9 days passed" in text(road.do(Rest("Inn", 9), dice=[1] * 20))
+
+
+def test_passing_through_risks_one_patrol(road):
+    met = road.do(Travel("Austria", forage=False), dice=[6, 1, 1, 2, 2, 2, 6])
+    assert "Skeleton ×6" in text(met) and road.today == date(1620, 4, 16)
+    assert "45 days passed" in text(road.press("Continue", dice=[1] * 3))
+
+
+def test_a_siege_gun_is_dodge_or_2d(road):
+    road.at("Pilsen", condition="Siege")
+    assert "300 die in Pilsen, and 5 of them" in text(road.do(PassTime(9), dice=[3, 5, 1]))
+    road.press("GM: roll Dodge", dice=[6, 6, 6, 1, 2, 1, 1, 1])
+    assert (road["Greta"].lost, road["Odo"].lost) == ({"CON": 3}, {})
+
+
+def test_a_riot_is_2d_villagers(road):
+    road.at("Pilsen", condition="Rebellion")
+    road.history.append(road.do(ShowPlace()))
+    assert "quiet" in text(road.press("GM: roll for a riot", dice=[2]))
+    assert "Rioter ×9" in text(road.press("GM: another hour", dice=[1, 4, 5]))
+
+
+def test_cold_takes_a_con_a_day_and_stops_before_it_kills(road):
+    road.set("Odo", skills={"endure": 12})
+    road.do(SetRegion(condition="Out in the cold"))
+    stopped = road.do(PassTime(30), dice=[4] * 200)
+    assert road.today == date(1620, 3, 5) and "could kill Greta" in text(stopped)
+    assert (road["Greta"].lost, road["Odo"].lost) == ({"CON": 4}, {})
+    road.press("Continue", dice=[4] * 200)
+    assert road["Greta"].condition("dying") and road["Greta"].standing == "active"
+    road.do(SetRegion(condition="Sheltered"))
+    assert not road["Odo"].conditions
+
+
+def test_a_seasons_rest_bills_twelve_weeks_and_the_trader_lodges_at_the_kontor(road):
+    road.at("Pilsen", "1 December 1620")
+    road.do(Rest("inn"), dice=[2, 3, 4])
+    assert road.today == date(1621, 3, 1) and road.groschen("Greta") == 1000 - 84 * 2
+    assert road["Odo"].money == 12_000 - 83 * 7
+
+
+def test_training_is_paid_once_and_needs_3d_above_the_points(road):
+    assert "Train" not in text(road.do(Rest("Flophouse", 83)))
+    road.do(Rest("Flophouse"))
+    before = road.groschen("Greta")
+    road.pick("Greta trains in", "fighting", ANN, road.press("Train", ANN), dice=[2, 2, 2])
+    assert road["Greta"].skills["fighting"] == 6 and road.groschen("Greta") == before - 48
+    road.pick("Odo trains in", "fighting", BOB, road.press("Train", BOB), dice=[1, 2, 2])
+    assert road["Odo"].skills["fighting"] == 5
+    with pytest.raises(Refusal, match="nobody to train"):
+        road.press("Train", ANN)
+
+
+def test_running_out_of_money_stops_the_clock_and_then_the_cold_bites(road):
+    road.do(SetDate("1 December 1620"))
+    road.set("Greta", money=12 * 20)
+    road.set("Odo", money=0)
+    assert "The money has run out" in text(road.do(Rest("Inn"), dice=[2]))
+    assert road.today == date(1620, 12, 6) and not road["Greta"].lost
+    assert "freezing to death" in text(road.press("Continue", dice=[4] * 200))

@@ -1,0 +1,98 @@
+"""Black Death's year on the road, through the real bot."""
+
+from pathlib import Path
+
+import pytest
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "sample-campaign.txt"
+TABLE = """
+    gm: /setup campaign name:Prague
+    ann: /char new name:Greta class:Landsknecht quick:true
+    gm: /gm edit who:Greta field:money value:2000 Gr
+"""
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+async def test_the_books_sample_campaign(new_stage, seed):
+    async with new_stage(seed=seed) as stage:
+        replies = await stage.play(EXAMPLE.read_text("utf-8"))
+        story = "\n".join(reply.text for reply in replies)
+        at = 0
+        for beat in [
+            "Bohemia: Battle",
+            "Proposed: Castle Dracula, 138 days away",
+            "Moravia (Pestilence) · spring",
+            "Moravia: Romani caravan",
+            "Time stopped: 31 May 1620",
+            "The chest holds",
+            "Summer begins",
+            "The party enters Madjaristan",
+            "Fight: Wolf",
+            "Greta → Wolf 1",
+            "The fight is over",
+            "The party reaches Castle Dracula, in Transylvania",
+            "Room 8",
+            "Matthias has Ague",
+            "Castle Dracula, Transylvania · 20 July 1620",
+        ]:
+            at = story.index(beat, at)
+        assert "Summer · " in replies[-1].text and list(replies[-1].files) == ["map.jpg"]
+        moons = [post for reply in replies for post in reply.posted if "New moon" in post.text]
+        assert len(moons) == 5
+        assert "Demonology" not in stage.seen_by("ann") and "Room 8" not in stage.seen_by("ann")
+
+
+async def test_a_player_sees_the_map_but_decides_nothing(stage):
+    await stage.play(TABLE)
+    here = await stage.say("ann: /travel")
+    assert "Spring · 4 of 4 MP" in here and "4 March 1620" in here and "reconstruction" in here
+    await stage.say("ann: /travel to:wien via:Bavaria mode:Foot")
+    for line in (
+        "[Depart]",
+        "[GM: overrule]",
+        "[GM: roll Bohemia's condition]",
+        "/gm table table:War",
+    ):
+        refused = await stage.say(f"ann: {line}")
+        assert refused.private and "GM" in refused and not refused.buttons
+    assert "Vienna · large city in Austria" in await stage.suggest("ann: /travel to:vie")
+
+
+async def test_the_gm_overrules_by_menu(stage):
+    await stage.play(TABLE + "gm: /travel")
+    assert (await stage.say("gm: [GM: overrule]")).private
+    assert "Bohemia: Famine" in (await stage.say("gm: [The region > Famine]")).public
+    await stage.say("gm: /gm region")
+    assert "5 of 4 MP" in await stage.say("gm: [The party > Gain 1 MP]")
+    await stage.say("gm: /gm region condition:swamp")
+    assert "Exposure D: 8 days in a swamp" in await stage.say("gm: /gm time pass days:30")
+    await stage.say("gm: [GM: no more tests this stay]")
+    assert "22 days passed" in await stage.say("gm: [Continue]")
+
+
+async def test_a_winters_rest_and_training(stage):
+    await stage.play(TABLE + "gm: /gm time set date:1 December 1620")
+    stage.load_dice(3)
+    assert "90 nights, 252 Gr in all" in await stage.say("gm: /gm time rest kind:Inn")
+    assert (await stage.say("ann: [Train]")).private
+    stage.load_dice(6, 6, 6)
+    assert "Greta improves in Dodge" in (await stage.say("ann: [Greta trains in > Dodge]")).public
+
+
+async def test_fire_flowers_from_the_map(stage):
+    await stage.play(TABLE + "gm: /travel to:Mazovia cost:0\nann: /travel")
+    stage.load_dice(*[1] * 7)
+    assert "Greta picks a fire flower" in await stage.say("ann: [Gather fire flowers]")
+    assert "read minds" in await stage.say("ann: [Distil a fire flower]")
+    assert "repel evil" in await stage.say("ann: /item use item:Fire flower essence")
+
+
+async def test_the_longest_cards_fit(stage):
+    await stage.play(TABLE)
+    for line in (
+        "ann: /travel to:Sweden via:Gascony, Ruthenia, England, Croatia mode:Army",
+        "gm: /gm table table:Encounter count:10",
+        "gm: /gm table table:Ruin rooms count:100",
+        "gm: /gm table table:Mutation count:100",
+    ):
+        assert (await stage.say(line)).buttons
