@@ -8,6 +8,7 @@ from rules.black_death.skills import Skill
 from rules.black_death.travel import encounters, finds, movement, place
 from rules.black_death.travel.encounters import Encounter, Group
 from rules.black_death.travel.finds import Contents
+from rules.black_death.travel.seasons import season_of
 from rules.core import muster, turns
 from rules.core.action import Action, Who
 from rules.core.documents import FOE, Document, Record
@@ -114,7 +115,7 @@ def meet(
         at_sea=at_sea,
     )
     if row.special == "storm" and on_road and movement.lose_mp(table):
-        meeting.stormed = table.the(movement.Movement).season
+        meeting.stormed = season_of(table.calendar.day).number
     kept.latest = [*kept.latest, meeting][-KEPT:]
     with table.privately():
         _brief(table, meeting, row, alone)
@@ -197,11 +198,11 @@ def list_meetings(table: Table, action: ListMeetings) -> None:
 def change_meeting(table: Table, action: ChangeMeeting) -> None:
     old = _unspent(table, action.number)
     table.the(Meetings).latest.remove(old)
-    if old.stormed and old.stormed == table.the(movement.Movement).season:
-        movement.regain_mp(table)
     row = table.book[Encounter].find(action.row) if action.row else None
     table.headline("Another encounter")
     with movement.retimed(table):
+        if old.stormed == season_of(table.calendar.day).number:
+            movement.regain_mp(table)
         meet(table, row, on_road=old.on_road, at_sea=old.at_sea)
 
 

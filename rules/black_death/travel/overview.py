@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules.black_death.atlas import Region, neighbours
+from rules.black_death.damnation import moon
 from rules.black_death.travel import finds, journeys, markets, movement, place, resting
 from rules.black_death.travel.movement import Journey
 from rules.black_death.travel.place import Land, Whereabouts
@@ -10,7 +11,6 @@ from rules.black_death.travel.seasons import season_of
 from rules.core.dates import written
 from rules.core.events import Picture
 from rules.core.pictures import Chart, Link, Spot
-from rules.core.sky import next_new_moon
 from rules.core.table import Table
 from rules.core.verbs import SetRegion, ShowPlace
 from rules.core.words import counted
@@ -103,7 +103,7 @@ def show_place(table: Table, action: ShowPlace) -> None:
     today = table.calendar.day
     table.headline(f"{place_name(table)} · {written(today)}")
     table.note(f"{_season(table).capitalize()} · {movement.mp_left(table)}")
-    table.note(f"Next new moon: {written(next_new_moon(today))}")
+    table.note(moon.forecast(table))
     _tell_journey(table, button=True)
     resting.status(table)
     tell_surroundings(table)

@@ -136,7 +136,7 @@ def test_naming_the_partys_own_region_leaves_the_town(road):
     ("action", "by_player", "why"),
     [
         (Travel("Atlantis"), False, "no region or settlement"),
-        (Travel("Frankfurt"), False, "could be"),
+        (Travel("Carpathians"), False, "could be"),
         (Travel("Vienna", "broom"), False, "no way of travelling"),
         (Travel("Vienna", cost=0), True, "Only the GM"),
         (Travel("Vienna", cost=5000), False, "0 to 100"),
