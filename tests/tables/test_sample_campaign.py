@@ -28,7 +28,7 @@ async def test_the_books_sample_campaign(new_stage, seed):
             "Summer begins",
             "The party enters Madjaristan",
             "Fight: Wolf",
-            "Greta → Wolf 1",
+            "Wolf 3 → Matthias",
             "The fight is over",
             "The party reaches Castle Dracula, in Transylvania",
             "Room 8",

@@ -1,25 +1,27 @@
 """An encounter, from the GM's first sight of it to the fight or the opened chest."""
 
+from copy import deepcopy
+
 from rules.black_death import checks
 from rules.black_death.characters.healing import treat
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import clothes, spoils, treasure
+from rules.black_death.monsters.muster import muster as make_foe
 from rules.black_death.skills import Skill
 from rules.black_death.travel import encounters, finds, movement, place
 from rules.black_death.travel.encounters import Encounter, Group
 from rules.black_death.travel.finds import Contents
 from rules.black_death.travel.seasons import season_of
-from rules.core import muster, turns
+from rules.core import muster
 from rules.core.action import Action, Who
-from rules.core.documents import FOE, Document, Record
+from rules.core.documents import Document, Record
 from rules.core.events import Choice, Drew
-from rules.core.fight import Fight
 from rules.core.game import Option
 from rules.core.pack import stacked
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import RollTable
-from rules.core.whom import acting, name_is_taken
+from rules.core.whom import acting
 from rules.core.words import listed
 
 KEPT = 10
@@ -228,25 +230,20 @@ def fight_meeting(table: Table, action: FightMeeting) -> None:
     meeting.done = True
     fight = muster.open_fight(table)
     for group in meeting.groups:
-        if group.person:
-            _enrol(table, fight, group.person)
-        else:
-            for foe in muster.muster(table, fight, group.block, group.count):
-                table.get(Creature, foe.id).skills.update(group.skills)
+        muster.enrol(table, fight, [_member(table, group) for _ in range(group.count)])
     muster.begin(table, fight)
 
 
-def _enrol(table: Table, fight: Fight, person: Creature) -> None:
-    kind, number = person.name, 1
-    while name_is_taken(table, f"{kind} {number}"):
-        number += 1
-    person.id, person.name = table.new_id(Creature, FOE), f"{kind} {number}"
-    turns.join(table, fight, [table.put(person)], "foes", kind)
+def _member(table: Table, group: Group) -> Creature:
+    if group.person:
+        return deepcopy(group.person)
+    one = make_foe(table, group.block)
+    one.name, one.skills = group.name, one.skills | group.skills
+    return one
 
 
 def ask_hermit(table: Table, action: AskHermit) -> None:
-    group = _unspent(table, action.number).groups[0]
-    hermit = Creature(name=group.name, block=group.block, skills=group.skills)
+    hermit = _member(table, _unspent(table, action.number).groups[0])
     if not action.healing:
         heard = checks.check(table, hermit, "prayer").passed
         table.lead("The hermit prophesies" if heard else "Heaven tells the hermit nothing")

@@ -52,7 +52,6 @@ def show_map(table: Table, route: Sequence[str] = ()) -> None:
         trail=[*where.trail, where.region],
         route=[where.region, *route] if route else [],
     )
-    table.note(RECONSTRUCTED, "small")
     table.tell(Picture(chart))
 
 
@@ -107,7 +106,7 @@ def show_place(table: Table, action: ShowPlace) -> None:
     _tell_journey(table, button=True)
     resting.status(table)
     tell_surroundings(table)
-    table.note(place.region_here(table).text, "small")
+    table.note(f"{place.region_here(table).text} {RECONSTRUCTED}".strip(), "small")
     show_map(table)
     table.button("GM: overrule", SetRegion())
 

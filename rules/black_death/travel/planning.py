@@ -168,7 +168,7 @@ def _tell_food(table: Table, journey: Journey, mode: Mode, a_head: int, mp: int)
     total = sum(ceil(a_head / 2) if food.fasts(table, who) else a_head for who in company)
     table.note(
         f"Food: {MONEY.show(a_head)} a head at known prices, {MONEY.show(total)} in all. "
-        f"The party has {MONEY.show(purses.funds(table))}."
+        f"The party starts with {MONEY.show(purses.funds(table))}."
     )
     hunter = food.forager(table, journey.forage)
     halved = f" {hunter.name} forages each march, for half." if hunter else ""

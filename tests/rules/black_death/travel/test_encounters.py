@@ -1,5 +1,6 @@
 import pytest
 
+from rules.black_death.checks import task
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.chest import Chest
 from rules.black_death.travel.encounters import Encounter, pool
@@ -91,6 +92,12 @@ def test_sea_beasts_stay_at_sea_and_historical_people_at_home(road):
         {b.id for b in pool(road.table(), ["monster", "undead"], [4], sea)} for sea in (False, True)
     )
     assert inland == {"lich", "vampire", "minotaur"} and at_sea - inland == {"sea_serpent"}
+
+
+def test_a_coven_fights_as_witches_with_invocation_6(road):
+    met(road, 33)
+    road.press("Start the fight")
+    assert task(road.table(), road["Witch 1"], "invocation").target == 6
 
 
 def test_other_adventurers_are_six_characters(road):
