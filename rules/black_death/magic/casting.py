@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.black_death import checks
 from rules.black_death.characters.attempt import LUCK_FOR, Attempt, living
 from rules.black_death.checks import Outcome, Task
+from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
 from rules.black_death.magic import aids, vows, working
 from rules.black_death.magic.aids import Aids
@@ -48,8 +49,9 @@ class StopReading(Action, frozen=True):
 
 def cast(table: Table, action: Cast, *, has_read: bool = False) -> None:
     caster = acting(table, Creature, action.actor)
+    if not ready(table, caster):
+        return
     attempt = Attempt(table, caster, Check("", difficulty=action.difficulty))
-    attempt.must_be_up()
     chosen = aids.read(table, caster, action.using)
     work = _plan(attempt, action, chosen)
     _permit(table, work, chosen)

@@ -127,7 +127,7 @@ def _touch(table: Table, working: Working, target: Creature) -> None:
         powers.afflict(table, target, spell.state, rounds=rounds, by=caster)
     else:
         lasting = Condition(
-            name=f"{working.art.title()}: {name}",
+            name=f"“{name}”",
             source=caster.id,
             rounds=rounds,
             turn_of=caster.id,

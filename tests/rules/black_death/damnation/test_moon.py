@@ -1,0 +1,135 @@
+from datetime import UTC, date, datetime, timedelta
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.black_death.creature import Illness
+from rules.black_death.gear import Item
+from rules.core.clock import PassTime, SetDate, Wake
+from rules.core.dates import read_date
+from rules.core.dice import Dice
+from rules.core.documents import Alarm
+from rules.core.events import Headline
+from rules.core.overrule import SetHouseRule
+from tests.mortals import Mortals
+from tests.sitting import ANN, BOB, text, told
+
+DAY = 24 * 3600
+
+
+def moons(*tables):
+    titles = [e.text for table in tables for e in told(table, Headline) if e.card]
+    return [read_date(title.removeprefix("New moon,")) for title in titles if "New moon" in title]
+
+
+@pytest.mark.parametrize("eclipse", [date(1621, 5, 21), date(1654, 8, 12)])
+def test_a_moon_falls_on_each_solar_eclipse_and_only_once(eclipse):
+    game = Mortals()
+    for expected in ([eclipse], []):
+        game.do(SetDate(str(eclipse - timedelta(5))))
+        assert moons(game.days(10)) == expected
+
+
+@pytest.mark.parametrize(("dp", "most"), [(3, 0), (4, 2), (9, 2), (10, 3), (24, 3), (25, 5)])
+def test_who_is_marked(dp, most):
+    for roll in range(2, 7):
+        game = Mortals().add("Greta", dp=dp)
+        game.days(3, dice=(1, roll - 1, 1, 3))
+        assert game["Greta"].mutations == ["bat_wings"] * (roll <= most)
+
+
+def test_named_news_tells_the_mark_but_never_the_damnation():
+    game = Mortals().add("Greta", dp=14).add("Jakob", by=BOB)
+    night = game.days(3, dice=(1, 2, 1, 3))
+    assert "Greta is marked: Bat wings" in text(night, BOB)
+    assert not any(secret in text(night, BOB) for secret in ("Heretic", "14", "d66"))
+    assert "Heretic, 14 DP" in text(night, ANN) and "Jakob" not in text(night, ANN)
+
+
+def test_an_omen_reads_the_same_whoever_is_marked():
+    nights = []
+    for dp, dice in [(0, ()), (30, (6, 6)), (30, (1, 1, 5, 4))]:
+        game = Mortals(moon_news="omen").add("Greta", dp=dp).add("Jakob", by=BOB)
+        nights.append(game.days(3, dice=dice))
+    assert text(nights[0], BOB) == text(nights[1], BOB) == text(nights[2], BOB)
+    assert "Secret Knowledge" in text(nights[2], ANN)
+
+
+def test_the_real_sky_replaces_the_calendar_and_catches_up_once():
+    game = Mortals(moon="real").add("Greta")
+    assert not moons(game.days(40), game.do(Wake()))
+    game.now = datetime(2026, 1, 18, 19, 53, tzinfo=UTC)
+    assert moons(punctual := game.do(Wake()), game.do(Wake())) == [date(2026, 1, 18)]
+    assert "away" not in text(punctual)
+    game.now = datetime(2026, 8, 20, tzinfo=UTC)  # the eclipse of 12 August was a new moon
+    assert moons(late := game.do(Wake()), game.do(Wake())) == [date(2026, 8, 12)]
+    assert "6 earlier ones went by" in text(late)
+    game.do(SetHouseRule("moon", "game"))
+    assert game.table().find(Alarm) is None
+
+
+def live_through(game, days, dice, step):
+    """Going on through every stop, with one run of dice."""
+    end, tables = game.today + timedelta(days), []
+    while game.today < end:
+        table = game.table()
+        table.dice = dice
+        table.submit(PassTime(days=min(step, (end - game.today).days)))
+        tables.append(game.save(table))
+    return tables
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 10**6), st.integers(1, 65), st.sampled_from(["flux", "black_death"]))
+def test_n_days_equal_n_single_days(seed, days, disease):
+    def after(step):
+        game = Mortals(disease="endure")
+        ill = [Illness(disease=disease, since=game.today)]
+        game.add("Greta", CON=6, dp=30, illnesses=ill, items=[Item(id="medicine", count=2)])
+        game.add("Jakob", dp=30, skills={"healing": 5}, mutations=["cannibal", "plague_bearer"])
+        seen = moons(*live_through(game, days, Dice(seed), step))
+        return game["Greta"], game["Jakob"], seen
+
+    assert after(days) == after(1)
+
+
+def test_ten_years_neither_skip_nor_double_a_moon():
+    game = Mortals()
+    for number in range(8):
+        game.add(f"Pilgrim {number}", dp=number * 4, money=10**8)
+    seen = moons(*live_through(game, 3652, Dice(1), 3652))
+    assert len(seen) == 124  # 3,652 days of 29.53, from the third day on
+    assert {(later - moon).days for moon, later in pairwise(seen)} == {29, 30}
+    assert game["Pilgrim 7"].mutations and not game["Pilgrim 0"].mutations
+
+
+@pytest.fixture
+async def prague(stage):
+    await stage.play("""
+        gm: /setup campaign name:Prague
+        ann: /char new name:Greta class:Landsknecht quick:true
+        bob: /char new name:Jakob class:Magician quick:true
+    """)
+    return stage
+
+
+async def test_the_bot_announces_the_moon_and_keeps_the_dice(prague):
+    assert (await prague.say("gm: /gm sin who:Jakob sin:Demonology points:14")).private
+    prague.load_dice(1, 2, 1, 3)
+    (post,) = (await prague.say("gm: /gm time pass days:3")).posts
+    assert post.startswith("New moon, 4 March 1620") or "@bob\nNew moon, 4 March 1620" in post
+    assert "Jakob is marked: Bat wings" in post
+    mine = await prague.say("bob: [My roll]")
+    assert mine.private and "Heretic, 14 DP" in mine
+    assert "Saint" in await prague.say("ann: [My roll]")
+    assert (await prague.say("gm: /gm absolve who:Jakob")).private
+    assert "Heretic" not in await prague.seen_by("ann")
+
+
+async def test_a_real_moon_is_posted_once_across_restarts(prague):
+    await prague.say("gm: /campaign option name:moon value:real")
+    posted = [*await prague.restart(), *await prague.wait(18 * DAY), *await prague.restart()]
+    posted += await prague.wait(120)
+    assert len(posted) == 1 and "New moon, 18 January 2026" in posted[0]

@@ -1,0 +1,278 @@
+from datetime import date, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rules.black_death.creature import Creature, Illness
+from rules.black_death.disease import course, exposure, illness
+from rules.black_death.disease.care import recover
+from rules.black_death.disease.sick_list import lethality
+from rules.black_death.disease.tables import Disease, Exposure
+from rules.black_death.gear import Item
+from rules.core import offers
+from rules.core.muster import EndFight, StartFight
+from rules.core.overrule import AddEffect, Edit
+from rules.core.refusal import Refusal
+from rules.core.verbs import Attack, Expose, Infect, SickList, Use
+from tests.mortals import Mortals
+from tests.sitting import ANN, BOB, text
+
+FAIL = (6, 5)
+
+
+def sick(disease, rules=None, **fields):
+    game = Mortals(**rules or {}).add("Greta", **fields)
+    game.do(Infect(disease, "Greta"))
+    return game
+
+
+def test_the_tables_are_the_books():
+    book = Mortals().table().book
+    rows = {e.id: [f"{book[Disease][id].name} {book[Disease][id].ability}" for id in e.rows]
+            for e in book[Exposure]}  # fmt: skip
+    assert {letter: ", ".join(names) for letter, names in rows.items()} == {
+        "A": "Cholera CON, Cholera CON, Flux STR, Flux STR, Flux STR, St. Anthony's Fire AGI",
+        "B": "Brain Fever WIL, Canine Madness CON, Corruption CON, Corruption CON, "
+        "Mortification CON, St. Vitus' Dance AGI",
+        "C": "Black Death CON, Great Pox PER, Great Pox PER, Scarlatina CON, Smallpox STR, "
+        "Smallpox STR",
+        "D": "Ague STR, Ague STR, Breakbone CON, Camp Fever WIL, Camp Fever WIL, Consumption CON",
+    }
+    assert len(book[Disease]) == 16
+    assert {d.id for d in book[Disease] if d.dice == 3} == {"black_death", "consumption"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "endure", "odds"),
+    [
+        ("printed", 4, (0.83, 0.89, 0.995, 0.64)),
+        ("endure", 0, (0.83, 0.72, 0.97, 0.47)),
+        ("endure", 4, (0.28, 0.05, 0.54, 0.03)),
+    ],
+)
+def test_the_odds_for_con_4(rule, endure, odds):
+    def dies_of(disease):
+        game = sick(disease, {"disease": rule}, skills={"endure": endure})
+        return 1 - illness.prognosis(game.table(), game["Greta"]).survival
+
+    well = Mortals(disease=rule).add("Greta", skills={"endure": endure})
+    table = well.table()
+    stay = lethality(table.book, endure=endure if rule == "endure" else None)
+    found = exposure.risk(table, well["Greta"]), dies_of("cholera"), dies_of("black death"), stay
+    assert found == pytest.approx(odds, abs=0.005)
+
+
+@pytest.mark.parametrize("rules", [{}, {"disease": "endure", "con_recovery": "daily"}])
+def test_the_prognosis_is_what_the_dice_do(rules):
+    game = sick("flux", rules, CON=6, STR=3, lost={"CON": 1})
+    game.do(Infect("camp fever", "Greta"))
+    table = game.table()
+    foretold = illness.prognosis(table, game["Greta"])
+    copy, deaths = table.copier(), []
+    for _ in range(500):
+        trial = copy()
+        greta, days = trial.party(Creature)[0], 0
+        while greta.illnesses:
+            trial.calendar.day += timedelta(1)
+            days += 1
+            illness.suffer(trial, greta)
+            recover(trial)
+        deaths += [days] * bool(greta.condition("dying"))
+    assert 1 - len(deaths) / 500 == pytest.approx(foretold.survival, abs=0.05)
+    assert min(deaths) == foretold.earliest == 4
+
+
+@given(
+    st.tuples(*[st.integers(1, 6)] * 7),
+    st.lists(
+        st.sampled_from([("CON", 2), ("CON", 3), ("WIL", 2), ("STR", 2)]), min_size=1, max_size=3
+    ),
+    st.integers(0, 9),
+    st.booleans(),
+)
+def test_a_bonus_never_worsens_the_odds(scores, strains, bonus, endures):
+    plain, helped = (
+        course.prognosis(course.Patient(scores, scores, b, endures), tuple(sorted(strains)))
+        for b in (bonus, bonus + 1)
+    )
+    assert 0 <= plain.survival <= helped.survival + 1e-5 <= 1.0001
+    assert (plain.earliest == 1) == (plain.tomorrow > 0)
+
+
+@pytest.mark.parametrize("typed", ["c", "C", " exposure c ", "City", "crowded", "CAMP"])
+def test_a_tie_keeps_disease_out_and_more_draws_from_the_table(typed):
+    game = Mortals().add("Greta")
+    game.do(Expose(typed), ANN, dice=(2, 2))
+    assert not game.ill("Greta")
+    game.do(Expose(typed), ANN, dice=(2, 3, 4))
+    assert game.ill("Greta") == ["scarlatina"]
+    game.do(Expose(typed), ANN, dice=(2, 3, 4))
+    assert game.ill("Greta") == ["scarlatina"]
+
+
+def test_players_expose_only_their_own():
+    game = Mortals().add("Greta").add("Jakob", by=BOB)
+    for whom in ("Jakob", "party"):
+        with pytest.raises(Refusal, match="isn't yours"):
+            game.do(Expose("A", whom), ANN)
+    game.do(Expose("A"), dice=(6, 6, 1, 6, 6, 3))
+    assert (game.ill("Greta"), game.ill("Jakob")) == (["cholera"], ["flux"])
+
+
+def test_only_bonuses_against_disease_count():
+    game = Mortals().add("Rat", "rat_catcher", items=[Item(id="amulet")]).add("Doc", "doctor")
+    game.do(AddEffect("Rat", "Under the evil eye"))
+    assert sum(value for _, value in illness.resistance(game.table(), game["Rat"])) == 4 + 2 + 1 + 1
+
+
+def test_the_undead_catch_nothing_and_a_foes_chart_is_the_gms():
+    game = Mortals().add("Greta")
+    game.do(StartFight("skeleton"))
+    assert "proof against" in text(game.do(Infect("flux", "Skeleton 1")))
+    with pytest.raises(Refusal, match="GM's to know"):
+        game.do(SickList("Skeleton 1"), ANN)
+
+
+def test_recovery_needs_a_lower_roll_and_earns_ap():
+    game = sick("cholera")
+    game.days(dice=(2, 2))
+    assert game.score("Greta", "CON") == 3
+    game.days(dice=(1, 1))
+    assert (game.ill("Greta"), game["Greta"].half_ap, game.score("Greta", "CON")) == ([], 2, 3)
+    game.days(5)
+    assert game.score("Greta", "CON") == 3
+
+
+def test_damage_spills_into_con_and_returns_only_after_the_cure():
+    game = sick("flux", STR=3)
+    game.days(3, dice=FAIL * 3)
+    assert (game.score("Greta", "STR"), game.score("Greta", "CON")) == (1, 3)
+    game.days(2, dice=(1, 1))
+    assert (game.score("Greta", "STR"), game.score("Greta", "CON")) == (3, 3)
+
+
+def test_con_returns_daily_by_the_house_rule_unless_attacked_or_haunted():
+    game = sick("flux", {"con_recovery": "daily"}, STR=6, lost={"CON": 2, "WIL": 2})
+    game.days(dice=FAIL)
+    assert game["Greta"].lost == {"CON": 1, "WIL": 1, "STR": 1}
+    game.do(AddEffect("Greta", "Hag-ridden"))
+    game.days(dice=FAIL)
+    assert game["Greta"].lost == {"CON": 1, "WIL": 2, "STR": 2}
+
+
+def test_a_long_jump_stops_on_the_eve_and_again_for_the_gms_word():
+    game = sick("cholera")
+    assert "could die on 5 March 1620" in text(game.do(SickList()))
+    assert "could die of Cholera tomorrow (100%)" in text(game.days(60, dice=FAIL * 3))
+    assert game.today == date(1620, 3, 4)
+    game.press("Continue")
+    assert game.today == date(1620, 3, 5)
+    assert game["Greta"].condition("dying")
+    game.press("GM: Greta dies")
+    assert game["Greta"].standing == "dead"
+
+
+def test_two_diseases_bring_the_eve_sooner():
+    game = sick("cholera")
+    game.do(Infect("scarlatina", "Greta"))
+    game.days(9, dice=FAIL * 2)
+    assert (game.today, game.score("Greta", "CON")) == (date(1620, 3, 2), 2)
+
+
+def test_someone_spared_does_not_die_again_the_next_day():
+    game = sick("brain fever", WIL=1)
+    game.days()
+    game.days(dice=FAIL)
+    game.press("GM: spare Greta")
+    game.days(3)
+    assert (game.score("Greta", "WIL"), game["Greta"].conditions) == (1, [])
+
+
+def test_the_best_healer_treats_unless_refused():
+    game = Mortals().add("Greta", lost={"CON": 1}).add("Stoic", lost={"CON": 1})
+    game.change("Stoic", orders={"treatment": "none"})
+    game.add("Quack", skills={"healing": 1}).add("Doc", skills={"healing": 8})
+    assert "Doc, light Healing on Greta" in text(game.days(dice=(3, 3)))
+    assert (game.score("Greta", "CON"), game.score("Stoic", "CON")) == (4, 3)
+
+
+@pytest.mark.parametrize(
+    ("disease", "dose", "cured"),
+    [
+        ("flux", (1,), True),
+        ("flux", (2,), False),
+        ("cholera", (1, 1), True),
+        ("cholera", (1, 2), False),
+    ],
+)
+def test_medicine_by_standing_order(disease, dose, cured):
+    game = sick(disease, items=[Item(id="medicine", count=2)])
+    game.days(dice=FAIL + dose)
+    assert (not game.ill("Greta"), game["Greta"].items[0].count) == (cured, 1)
+    with pytest.raises(Refusal, match="isn't ill" if cured else "today's dose"):
+        game.do(Use("medicine"), ANN)
+
+
+def test_medicine_is_kept_by_order():
+    game = sick("flux", items=[Item(id="medicine")], orders={"treatment": "healer"})
+    game.days(dice=FAIL)
+    game.do(Use("medicine"), ANN, dice=(1,))
+    assert (game.ill("Greta"), game["Greta"].items) == ([], [])
+
+
+def test_a_bleeding_wound_is_proposed_after_the_fight():
+    game = Mortals().add("Greta", CON=2).add("Jakob", by=BOB)
+    game.do(StartFight("villager"))
+    game.do(Attack("Greta", "Villager 1", "fists"), dice=(1, 1, 1))
+    assert "Chance of falling ill: Greta 100%." in text(game.do(EndFight()))
+    assert not game.ill("Greta")
+    with pytest.raises(Refusal, match="for the GM"):
+        game.press("GM: test Greta", ANN)
+    game.press("GM: test Greta", dice=(1, 1, 5))
+    assert game.ill("Greta") == ["mortification"]
+
+
+def test_unanswered_proposals_do_not_pile_up():
+    game = Mortals().add("Greta")
+    for _ in range(3):
+        with game.editing() as table:
+            exposure.propose(table, table.party(Creature), "D", "the fens")
+    assert len(offers.waiting(game.table(), "exposure")) == 1
+    assert "the fens" in text(game.do(SickList()))
+
+
+def test_the_gm_cures_without_ap():
+    game = sick("st vitus dance")
+    game.do(Edit("Greta", "cure", "st. vitus"))
+    assert (game.ill("Greta"), game["Greta"].half_ap) == ([], 0)
+
+
+def test_all_sixteen_at_once_have_a_prognosis():
+    game = Mortals().add("Greta", CON=6)
+    since = game.today
+    game.change(
+        "Greta", illnesses=[Illness(disease=d.id, since=since) for d in game.table().book[Disease]]
+    )
+    assert "could die on 2 March 1620" in text(game.do(SickList()))
+
+
+async def test_disease_at_the_table(stage):
+    opening = await stage.say("gm: /setup campaign name:Prague")
+    assert "64%" in opening and "47%" in opening
+    await stage.say("ann: /char new name:Greta class:Landsknecht quick:true")
+    assert (await stage.say("ann: [GM: gentler disease]")).private
+    assert "disease is endure" in await stage.say("gm: [GM: gentler disease]")
+    assert len(await stage.suggest("ann: /disease exposure:")) == 4
+    assert await stage.suggest("ann: /disease infect:") == []
+    assert (await stage.say("ann: /disease who:Greta infect:Flux")).private
+    stage.load_dice(6, 6, 1)
+    assert "Greta has Black Death" in await stage.say("ann: /disease exposure:city")
+    assert "to survive" in await stage.say("ann: [Sick list]")
+    await stage.play("""
+        gm: /disease who:Greta infect:Flux
+        gm: /disease
+    """)
+    assert "rid of Flux" in await stage.say("gm: [GM: cure > Greta: Flux]")
+    assert "2 March 1620" in await stage.say("gm: [GM: pass one day]")
+    assert "3D" in await stage.say("ann: /rules topic:Consumption")
