@@ -22,7 +22,7 @@ _AT = {ability: at for at, ability in enumerate(ABILITIES)}
 
 class Patient(NamedTuple):
     scores: Scores
-    mends_to: Scores  # how high each returns by itself: 0 if it doesn't
+    mends_to: int  # how high CON returns by itself: 0 if it doesn't
     bonus: int  # added to CON
     endures: bool  # the house rule
 
@@ -56,12 +56,13 @@ def gripped(attacked: Iterable[Ability], score_of: Callable[[Ability], int]) -> 
     return {held for one in attacked for held in (one, under_attack(one, score_of(one)))}
 
 
-def _mended(patient: Patient, scores: Scores, strains: tuple[Strain, ...]) -> Scores:
+def _next_morning(patient: Patient, scores: Scores, strains: tuple[Strain, ...]) -> Scores:
+    """What no disease attacks is forgotten, so that cases which differ only in that are one."""
     held = gripped((ability for ability, _ in strains), lambda ability: scores[_AT[ability]])
-    return tuple(
-        score + (score < whole and ability not in held)
-        for ability, score, whole in zip(ABILITIES, scores, patient.mends_to, strict=True)
-    )
+    kept = [score * (ability in held) for ability, score in zip(ABILITIES, scores, strict=True)]
+    con = scores[_AT["CON"]]
+    kept[_AT["CON"]] = con + (con < patient.mends_to and "CON" not in held)
+    return tuple(kept)
 
 
 def _day(patient: Patient, cases: Cases, least: float, *, worst: bool) -> tuple[Cases, float]:
@@ -75,7 +76,7 @@ def _day(patient: Patient, cases: Cases, least: float, *, worst: bool) -> tuple[
         now, rolling = rolling, defaultdict(float)
         for (scores, held, waiting), chance in now.items():
             if not waiting:
-                after[_mended(patient, scores, held), held] += chance
+                after[_next_morning(patient, scores, held), held] += chance
                 continue
             if chance < least:
                 continue

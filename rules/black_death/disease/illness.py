@@ -108,7 +108,7 @@ def prognosis(table: Table, who: Creature) -> course.Prognosis:
 def _case(table: Table, who: Creature) -> tuple[course.Patient, tuple[course.Strain, ...]]:
     patient = course.Patient(
         tuple(current(table, who, ability) for ability in ABILITIES),
-        tuple(full(table, who, ability) * mends(table, who, ability) for ability in ABILITIES),
+        full(table, who, "CON") if mends(table, who, "CON") else 0,
         total(resistance(table, who)[1:]),
         endures(table),
     )

@@ -111,8 +111,7 @@ def fields(table: Table, who: Creature) -> Iterator[Field]:
 def lethality(book: Book, *, endure: int | None) -> float:
     """The chance that a stay in a city kills someone of ordinary scores, untreated."""
     scores = (USUAL_SCORE,) * len(ABILITIES)
-    mends_to = tuple(USUAL_SCORE * (ability != "CON") for ability in ABILITIES)
-    patient = course.Patient(scores, mends_to, endure or 0, endures=endure is not None)
+    patient = course.Patient(scores, 0, endure or 0, endures=endure is not None)
     at_most = course.needed(
         2, USUAL_SCORE + patient.bonus, endures=patient.endures, recovering=False
     )

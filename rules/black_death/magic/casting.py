@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from msgspec.structs import replace
 
 from rules.black_death import checks
-from rules.black_death.characters.attempt import LUCK_FOR, Attempt, living
+from rules.black_death.characters.attempt import LUCK_FOR, Attempt, living, roll_again
 from rules.black_death.checks import Outcome, Task
 from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
@@ -152,9 +152,7 @@ def _roll(table: Table, caster: Creature, task: Task, chosen: Aids) -> tuple[Tas
         table.changed(caster, "Luck", caster.luck + 1, caster.luck)
     outcome = checks.roll(table, caster, task)
     if chosen.reroll:
-        if caster.calling != "picaro" or not use(table, caster, "picaro", "night"):
-            raise Refusal("Only a Picaro may roll again, once in a game night. Cast without it.")
-        outcome = max(outcome, checks.roll(table, caster, task), key=lambda roll: roll[:2])
+        outcome, _ = roll_again(table, caster, task, outcome)
         table.note("Uncanny fortune: the better of two rolls.", "small")
     return task, outcome
 

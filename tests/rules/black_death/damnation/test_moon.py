@@ -1,10 +1,12 @@
 from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
 
+import discord
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.playground.server import Server
 from rules.black_death.creature import Illness
 from rules.black_death.gear import Item
 from rules.core.clock import PassTime, SetDate, Wake
@@ -16,7 +18,7 @@ from rules.core.overrule import SetHouseRule
 from tests.mortals import Mortals
 from tests.sitting import ANN, BOB, text, told
 
-DAY = 24 * 3600
+JANUARY_MOON = datetime(2026, 1, 18, 19, 52, tzinfo=UTC)
 
 
 def moons(*tables):
@@ -60,11 +62,13 @@ def test_an_omen_reads_the_same_whoever_is_marked():
 def test_the_real_sky_replaces_the_calendar_and_catches_up_once():
     game = Mortals(moon="real").add("Greta")
     assert not moons(game.days(40), game.do(Wake()))
-    game.now = datetime(2026, 1, 18, 19, 53, tzinfo=UTC)
-    assert moons(punctual := game.do(Wake()), game.do(Wake())) == [date(2026, 1, 18)]
+    game.now = JANUARY_MOON + timedelta(minutes=1)
+    punctual = game.do(Wake())
+    assert moons(punctual, game.do(Wake())) == [date(2026, 1, 18)]
     assert "away" not in text(punctual)
     game.now = datetime(2026, 8, 20, tzinfo=UTC)  # the eclipse of 12 August was a new moon
-    assert moons(late := game.do(Wake()), game.do(Wake())) == [date(2026, 8, 12)]
+    late = game.do(Wake())
+    assert moons(late, game.do(Wake())) == [date(2026, 8, 12)]
     assert "6 earlier ones went by" in text(late)
     game.do(SetHouseRule("moon", "game"))
     assert game.table().find(Alarm) is None
@@ -119,17 +123,69 @@ async def test_the_bot_announces_the_moon_and_keeps_the_dice(prague):
     assert (await prague.say("gm: /gm sin who:Jakob sin:Demonology points:14")).private
     prague.load_dice(1, 2, 1, 3)
     (post,) = (await prague.say("gm: /gm time pass days:3")).posts
-    assert post.startswith("New moon, 4 March 1620") or "@bob\nNew moon, 4 March 1620" in post
+    assert "New moon, 4 March 1620" in post
     assert "Jakob is marked: Bat wings" in post
     mine = await prague.say("bob: [My roll]")
     assert mine.private and "Heretic, 14 DP" in mine
     assert "Saint" in await prague.say("ann: [My roll]")
     assert (await prague.say("gm: /gm absolve who:Jakob")).private
-    assert "Heretic" not in await prague.seen_by("ann")
+    assert "Heretic" not in prague.seen_by("ann")
+
+
+async def away_until(stage, moment):
+    """Nothing wakes any campaign until then. Returns what the bot posts on coming back."""
+    stage.bot._scheduler.pulse.cancel()
+    with stage.env.time_context():
+        seconds = (moment - discord.utils.utcnow()).total_seconds()
+    return await stage.wait(seconds) + await stage.restart()
 
 
 async def test_a_real_moon_is_posted_once_across_restarts(prague):
     await prague.say("gm: /campaign option name:moon value:real")
-    posted = [*await prague.restart(), *await prague.wait(18 * DAY), *await prague.restart()]
-    posted += await prague.wait(120)
-    assert len(posted) == 1 and "New moon, 18 January 2026" in posted[0]
+    assert not await away_until(prague, JANUARY_MOON - timedelta(minutes=3))
+    (post,) = await prague.wait(300)
+    assert post.startswith("New moon, 18 January 2026") and "away" not in post
+    assert not await prague.restart() + await prague.wait(120)
+    assert (await prague.say("gm: /gm undo")).private
+    (late,) = await away_until(prague, datetime(2026, 4, 20, tzinfo=UTC))
+    assert late.startswith("New moon, 17 April 2026") and "2 earlier ones" in late
+    assert not await prague.restart()
+
+
+@pytest.mark.parametrize("trouble", ["is gone", "may not send"])
+async def test_a_closed_channel_loses_nothing_and_stops_no_other_server(prague, trouble):
+    here, elsewhere = prague.server, Server(prague.env, "Vienna")
+    await prague.play("""
+        gm: /setup channel channel:#news use:news
+        gm: /campaign option name:moon value:real
+    """)
+    prague.server = elsewhere
+    await prague.play("""
+        gm: /setup campaign name:Vienna
+        gm: /campaign option name:moon value:real
+    """)
+    news = here.channel("news").id
+    if trouble == "is gone":
+        prague.env.backend.delete_channel(news)
+    else:
+        path = f"/channels/{news}/messages"
+        prague.env.inject_error("POST", path, status=403, code=50013, times=None)
+    await away_until(prague, JANUARY_MOON + timedelta(minutes=5))
+    await prague.wait(120)
+    await prague.restart()
+    assert prague.seen_by("gm").count("New moon, 18 January") == 1
+
+    prague.server = here
+    assert "New moon" not in prague.seen_by("ann")
+    complaint = await prague.say("gm: /disease")
+    assert trouble in complaint and trouble not in complaint.public
+    await prague.say("gm: /setup channel channel:#table use:news")
+    await prague.wait(120)
+    assert prague.seen_by("ann").count("New moon, 18 January") == 1
+
+
+async def test_ten_years_fit_discords_limits(prague):
+    await prague.play("\n".join(f"p{n}: /char new name:Pilgrim{n} quick:true" for n in range(6)))
+    reply = await prague.say("gm: /gm time pass days:3652")
+    assert "3,652 days passed" in reply
+    assert len(set(reply.posts)) == len(reply.posts) == 124

@@ -93,7 +93,7 @@ def test_the_prognosis_is_what_the_dice_do(rules):
 )
 def test_a_bonus_never_worsens_the_odds(scores, strains, bonus, endures):
     plain, helped = (
-        course.prognosis(course.Patient(scores, scores, b, endures), tuple(sorted(strains)))
+        course.prognosis(course.Patient(scores, 0, b, endures), tuple(sorted(strains)))
         for b in (bonus, bonus + 1)
     )
     assert 0 <= plain.survival <= helped.survival + 1e-5 <= 1.0001

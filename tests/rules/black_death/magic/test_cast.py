@@ -66,7 +66,7 @@ def test_a_prayer_is_hindered_by_its_recipients_damnation(dp, dice, con):
 
 def test_a_failed_prayer_tells_nothing_of_its_recipient():
     seen = set()
-    for dp, dice in [(0, FAIL3), (12, (3, 3, 3)), (30, PASS3)]:
+    for dp, dice in [(0, FAIL3), (12, (3, 3, 4)), (30, PASS3)]:
         game = cleric(luck=6).add("Jakob", by=BOB, dp=dp, lost={"CON": 2})
         prayed = game.do(Cast("heal", target="Jakob", using="luck"), ANN, dice=dice)
         seen.add(text(prayed, ANN))
