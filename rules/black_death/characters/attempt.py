@@ -7,7 +7,6 @@ from rules.black_death import checks
 from rules.black_death.checks import FEWEST_DICE, MOST_DICE, Outcome, Task
 from rules.black_death.combat.feats import loose_aim
 from rules.black_death.creature import Creature
-from rules.black_death.harm import is_down
 from rules.black_death.skills import ABILITIES, Tier
 from rules.black_death.travel.food import FAMINE_DICE
 from rules.black_death.travel.place import in_famine
@@ -101,10 +100,6 @@ class Attempt:
         if target is self.hero:
             raise Refusal(f"{target.name} can't be {role} too. Name someone else as “vs”.")
         return target
-
-    def must_be_up(self) -> None:
-        if is_down(self.table, self.hero):
-            raise Refusal(f"{self.hero.name} is down, and can't do that until brought round.")
 
     def against(self) -> list[Term]:
         """The modifier, for whoever must resist: what helps the one hinders the other."""
