@@ -120,7 +120,8 @@ def outlook(table: Table, who: Creature) -> str:
     if earliest is None:
         return "It can't kill."
     day = written(table.calendar.day + timedelta(earliest))
-    return f"Untreated: {percent(survival)} to survive, and could die on {day}."
+    about = "about " if len(who.illnesses) > course.FEW and 0.01 < survival < 0.99 else ""
+    return f"Untreated: {about}{percent(survival)} to survive, and could die on {day}."
 
 
 def infect(table: Table, who: Creature, id: str, why: str = "") -> bool:

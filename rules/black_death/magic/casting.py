@@ -166,6 +166,9 @@ def _work(table: Table, work: Working, chosen: Aids) -> None:
     recipients = work.recipients(table) if work.art == "prayer" else []
     task = _before_heaven(task, recipients) if recipients else task
     task, outcome = _roll(table, caster, task, chosen)
+    if task.keeper is not None and recipients:
+        with table.privately(task.keeper):  # a headline sends them the working unasked
+            table.headline("The prayer's dice")
     checks.tell(table, caster, task, outcome, f"{work.tier.name} {task.name}", judge=False)
     # To the table, a prayer for the Damned is one more that failed.
     damned = [one.name for one in recipients if one.dp >= DAMNED]
