@@ -25,6 +25,12 @@ class Answer(Action, frozen=True):
     choice: int
 
 
+class AnswerSlowly(Answer, frozen=True):
+    """For a choice, such as Depart, whose action is slow."""
+
+    slow = True
+
+
 def offer(
     table: Table,
     topic: str,
@@ -60,8 +66,9 @@ def offer(
 def show_offer(table: Table, offer: Offer) -> None:
     if offer.text:
         table.note(offer.text)
-    for index, (label, _) in enumerate(offer.choices):
-        table.button(label, Answer(offer.id, index), main=index == 0)
+    for index, (label, code) in enumerate(offer.choices):
+        slow = code and decode_action(code, table.game.actions).slow
+        table.button(label, (AnswerSlowly if slow else Answer)(offer.id, index), main=index == 0)
 
 
 def waiting(table: Table, topic: str = "", about: Persona | None = None) -> list[Offer]:
@@ -101,4 +108,4 @@ def answer(table: Table, action: Answer) -> None:
     settle(table, offer, action.choice)
 
 
-CHAPTER = Chapter(documents=[Offer], handlers={Answer: answer})
+CHAPTER = Chapter(documents=[Offer], handlers={Answer: answer, AnswerSlowly: answer})
