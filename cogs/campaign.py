@@ -1,12 +1,13 @@
 """/campaign."""
 
-from discord import Interaction
+from discord import Attachment, Interaction, Member, User
 from discord.app_commands import Group, autocomplete, describe
 
 from bot.app import Totentanz
+from bot.desk import campaigns, chronicle, homebrew
 from bot.suggest import suggest
 from cogs.base import Cog, Name
-from rules.core.overrule import SetHouseRule, ShowHouseRules
+from rules.core.overrule import Edit, SetHouseRule, ShowHouseRules
 
 
 class Campaigns(Cog):
@@ -18,6 +19,78 @@ class Campaigns(Cog):
     async def option(self, interaction: Interaction, name: Name = "", value: Name = "") -> None:
         await self.play(interaction, SetHouseRule(name, value) if value else ShowHouseRules(name))
 
+    @campaign.command(name="homebrew", description="Your own foes, items and map, as a TOML file.")
+    @describe(
+        file="Entries to add or change. Leave it out to get the present file",
+        replace="Also remove every entry that the file leaves out",
+        remove="One entry to remove, if there is no file",
+    )
+    @autocomplete(remove=suggest("homebrew"))
+    async def brew(
+        self,
+        interaction: Interaction,
+        file: Attachment | None = None,
+        replace: bool = False,
+        remove: Name = "",
+    ) -> None:
+        if file:
+            await self.play(interaction, homebrew.Brew(replace, remove))
+        elif remove:
+            await self.play(interaction, homebrew.RemoveHomebrew(remove))
+        else:
+            await self.play(interaction, homebrew.ShowHomebrew())
+
+    @campaign.command(name="chronicle", description="Download the story so far, as Markdown.")
+    @describe(secrets="Include what the table didn't see")
+    async def tell_story(self, interaction: Interaction, secrets: bool = False) -> None:
+        await self.play(interaction, chronicle.Chronicle(secrets))
+
+    @campaign.command(description="Download the whole campaign as a file.")
+    async def export(self, interaction: Interaction) -> None:
+        await self.play(interaction, campaigns.ExportCampaign())
+
+    @campaign.command(name="import", description="Open an export here. Asks before replacing.")
+    @describe(
+        file="The file that /campaign export gave",
+        name="Another name for the campaign",
+        part2="If the export came in parts",
+        part3="If the export came in parts",
+        part4="If the export came in parts",
+    )
+    async def bring_in(
+        self,
+        interaction: Interaction,
+        file: Attachment,
+        name: Name = "",
+        part2: Attachment | None = None,
+        part3: Attachment | None = None,
+        part4: Attachment | None = None,
+    ) -> None:
+        await self.play(interaction, campaigns.ImportCampaign(name))
+
+    @campaign.command(description="Hand a character, and their henchmen, to a player.")
+    @describe(who="Which character", player="Who will play them")
+    @autocomplete(who=suggest("characters"))
+    async def assign(self, interaction: Interaction, who: Name, player: Member | User) -> None:
+        await self.play(interaction, Edit(who, "owner", player.mention))
+
+    @campaign.command(description="Erase the campaign. Asks first, and hands you an export.")
+    async def delete(self, interaction: Interaction) -> None:
+        await self.play(interaction, campaigns.DeleteCampaign())
+
 
 async def setup(bot: Totentanz) -> None:
+    bot.referee.employ(
+        {
+            campaigns.ExportCampaign: campaigns.export_campaign,
+            campaigns.ImportCampaign: campaigns.import_campaign,
+            campaigns.ReplaceCampaign: campaigns.replace_campaign,
+            campaigns.DeleteCampaign: campaigns.delete_campaign,
+            campaigns.EraseCampaign: campaigns.erase_campaign,
+            chronicle.Chronicle: chronicle.chronicle,
+            homebrew.ShowHomebrew: homebrew.show_homebrew,
+            homebrew.Brew: homebrew.brew,
+            homebrew.RemoveHomebrew: homebrew.remove_homebrew,
+        }
+    )
     await bot.add_cog(Campaigns(bot))

@@ -1,9 +1,10 @@
 """/char."""
 
-from discord import Interaction
+from discord import Attachment, Interaction, Member, User
 from discord.app_commands import Group, Range, autocomplete, describe, rename
 
 from bot.app import Totentanz
+from bot.desk import characters, erasure
 from bot.suggest import suggest
 from cogs.base import AS, Cog, Name, Text
 from rules.core.roster import (
@@ -99,6 +100,43 @@ class Characters(Cog):
     async def retire(self, interaction: Interaction, who: Name = "") -> None:
         await self.play(interaction, Retire(who))
 
+    @char.command(description="Download a character as a file.")
+    @describe(who="By default, the one you are playing")
+    @autocomplete(who=suggest("characters"))
+    async def export(self, interaction: Interaction, who: Name = "") -> None:
+        await self.play(interaction, characters.ExportCharacter(who))
+
+    @char.command(name="import", description="Bring in an exported character, if the GM approves.")
+    @describe(
+        file="The file that /char export gave",
+        name="Another name for them",
+        player="For the GM: who will play them",
+    )
+    async def bring_in(
+        self,
+        interaction: Interaction,
+        file: Attachment,
+        name: Name = "",
+        player: Member | User | None = None,
+    ) -> None:
+        await self.play(interaction, characters.ImportCharacter(name, player.id if player else 0))
+
+    @char.command(description="Erase a character for good. Asks first, and hands you an export.")
+    @describe(who="By default, the one you are playing")
+    @autocomplete(who=suggest("characters"))
+    async def delete(self, interaction: Interaction, who: Name = "") -> None:
+        await self.play(interaction, erasure.DeleteCharacter(who))
+
 
 async def setup(bot: Totentanz) -> None:
+    bot.referee.employ(
+        {
+            characters.ExportCharacter: characters.export_character,
+            characters.ImportCharacter: characters.import_character,
+            erasure.DeleteCharacter: erasure.delete_character,
+            erasure.EraseCharacter: erasure.erase_character,
+            erasure.DeleteMine: erasure.delete_mine,
+            erasure.EraseMine: erasure.erase_mine,
+        }
+    )
     await bot.add_cog(Characters(bot))

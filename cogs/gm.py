@@ -7,13 +7,17 @@ from discord.app_commands import Group, Range, autocomplete, describe
 
 from bot.app import Totentanz
 from bot.clerks import recall, undo
+from bot.desk import log
 from bot.suggest import suggest
 from cogs.base import Cog, Count, Mod, Name, Text
 from rules.core import verbs
+from rules.core.ask import Ask
 from rules.core.clock import PassTime, Remind, SetDate
 from rules.core.forecast import Forecast
+from rules.core.history import Recap, ShowLog
 from rules.core.muster import AddToFight, RemoveFromFight, StartFight
 from rules.core.overrule import AddEffect, Edit
+from rules.core.panel import ShowPanel
 from rules.core.tracker import EndFight, NextTurn
 
 Span = Range[int, 0, 1_000_000]
@@ -25,6 +29,43 @@ class GameMaster(Cog):
     fight = Group(name="fight", description="Run a fight.", parent=gm)
     time = Group(name="time", description="Move the campaign's clock.", parent=gm)
     battle = Group(name="battle", description="Run a battle between armies.", parent=gm)
+
+    @gm.command(description="See the party, and everything that waits on someone.")
+    async def panel(self, interaction: Interaction) -> None:
+        await self.play(interaction, ShowPanel())
+
+    @gm.command(description="Ask everyone for the same check, on one card.")
+    @describe(
+        what="A skill, an ability or a save",
+        who=WHO,
+        difficulty="As for /check",
+        mod="+1 helps, -1 hinders",
+        using="As for /check, such as the danger",
+        secret="secret: each sees their own. blind: for you alone",
+    )
+    @autocomplete(
+        what=suggest("check"),
+        who=suggest("party"),
+        difficulty=suggest("difficulty"),
+        using=suggest("using"),
+    )
+    async def ask(
+        self,
+        interaction: Interaction,
+        what: Name,
+        who: Text = "",
+        difficulty: Name = "",
+        mod: Mod = 0,
+        using: Name = "",
+        secret: Literal["secret", "blind"] | None = None,
+    ) -> None:
+        await self.play(interaction, Ask(what, who, difficulty, mod, using, secret or ""))
+
+    @gm.command(name="log", description="Page through all that has happened, and undo from there.")
+    @describe(who="Only what concerns them")
+    @autocomplete(who=suggest("anyone"))
+    async def show_log(self, interaction: Interaction, who: Name = "") -> None:
+        await self.play(interaction, ShowLog(who))
 
     @gm.command(description="Take back the last action.")
     @describe(number="Another action, by its number in /gm log")
@@ -233,4 +274,5 @@ class GameMaster(Cog):
 
 async def setup(bot: Totentanz) -> None:
     bot.referee.employ({**recall.CLERKS, **undo.CLERKS})
+    bot.referee.employ({ShowLog: log.show_log, log.OpenEntry: log.open_entry, Recap: log.recap})
     await bot.add_cog(GameMaster(bot))

@@ -18,9 +18,11 @@ from rules.core.events import People
 from rules.core.game import Moment
 from rules.core.names import Names, clean, fold
 from rules.core.refusal import Refusal
+from rules.core.welcome import invite
 
 Purpose = Literal["play", "news", "gm", "nothing"]
 MOST_GMS = 25
+LONGEST_NAME = 60
 
 
 class SetUpCampaign(Action, frozen=True):
@@ -67,9 +69,11 @@ async def found_campaign(visit: Visit, campaign: Campaign) -> None:
     interaction = visit.interaction
     if interaction.guild_id is None or interaction.channel_id is None:
         raise Refusal("A campaign needs a server. Use /setup in one of its channels.")
-    if visit.campaign and await visit.store.campaign_at(interaction.channel_id):
+    if await visit.store.campaign_at(interaction.channel_id):
+        # A button drawn before the campaign began doesn't know of it.
+        here = visit.campaign.name if visit.campaign else "A campaign"
         raise Refusal(
-            f"{visit.campaign.name} is already played here. Begin the new one in another channel, "
+            f"{here} is already played here. Begin the new one in another channel, "
             "or first free this one with /setup channel use:nothing."
         )
     known = await campaigns_in(visit.store, interaction.guild_id)
@@ -87,7 +91,7 @@ async def found_campaign(visit: Visit, campaign: Campaign) -> None:
 
 async def set_up_campaign(visit: Visit, action: SetUpCampaign) -> None:
     campaign = Campaign(
-        format=FORMAT, name=clean(action.name, limit=60), game=GAMES[action.game].id
+        format=FORMAT, name=clean(action.name, limit=LONGEST_NAME), game=GAMES[action.game].id
     )
     _gm_list(visit, campaign, action.gm, action.gm_is_role).append(action.gm or visit.person.id)
     await found_campaign(visit, campaign)
@@ -97,6 +101,7 @@ async def set_up_campaign(visit: Visit, action: SetUpCampaign) -> None:
     table.note(f"{table.game.title}, {written(table.game.first_day)}.")
     table.tell(People("GM:", campaign.gms, campaign.gm_roles))
     table.note("Players: make a character with /char new. Anyone: /help.")
+    invite(table)
     table.fire(Moment.OPENING)
 
 

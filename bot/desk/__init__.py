@@ -1,0 +1,1 @@
+"""Clerks for the log, for files that come and go, for erasure and for /help."""

@@ -1,0 +1,99 @@
+"""Files that people send and receive."""
+
+import asyncio
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import discord
+
+from bot.responder import UNREACHABLE
+from bot.visit import Visit
+from rules.core.names import words_of
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.words import shortened
+
+MIB = 2**20
+UPLOAD = 8 * MIB  # of Discord's 10, so that two files also fit in one request
+DOWNLOAD_SECONDS = 30
+
+DEEPEST = 16
+LONGEST_TEXT = 2000
+LONGEST_LIST = 5000
+
+
+def keep_private(visit: Visit) -> Table:
+    """As `Action.private`, except that the pressed card stays, and so do the files on it."""
+    visit.table.audience = visit.person.id
+    return visit.table
+
+
+def file_name(name: str, *parts: str) -> str:
+    """Discord drops whatever isn't ASCII from a file's name."""
+    words = [word for word in words_of(name) if word.isascii() and word.isalnum()]
+    return "-".join(filter(None, ["-".join(words)[:60] or "totentanz", *parts]))
+
+
+def uploads(visit: Visit) -> list[discord.Attachment]:
+    """The command's attachments, in the order of their options' names."""
+    options = sorted(visit.interaction.namespace, key=lambda option: option[0])
+    return [value for _, value in options if isinstance(value, discord.Attachment)]
+
+
+async def download(parts: Sequence[discord.Attachment], limit: int) -> bytes:
+    if sum(part.size for part in parts) > limit:
+        raise too_large(limit)
+    try:
+        async with asyncio.timeout(DOWNLOAD_SECONDS):
+            return b"".join([await part.read() for part in parts])
+    except UNREACHABLE as error:
+        raise Refusal("Discord didn't hand me that file. Attach it again.") from error
+
+
+def too_large(limit: int) -> Refusal:
+    return Refusal(f"That file is too large: the limit is {limit // MIB} MB. Is it the right one?")
+
+
+def too_deep() -> Refusal:
+    return Refusal(f"That file is nested more than {DEEPEST} levels deep. Is it the right one?")
+
+
+def text_of(data: bytes) -> str:
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise Refusal("That file isn't UTF-8 text. Save it as UTF-8 and try again.") from error
+    if not text.strip():
+        raise Refusal("That file is empty. Check that it was saved, and attach it again.")
+    return text
+
+
+class Fault(Refusal):
+    """Something wrong at one place in a file."""
+
+    def __init__(self, where: str, field: str, what: str) -> None:
+        place = shortened(where, 80) + (f", field {shortened(field, 80)}" if field else "")
+        super().__init__(f"In {place}: {shortened(what, 400)} Nothing was changed.")
+
+
+def check_sizes(fields: Mapping[str, Any], where: str, largest: int) -> None:
+    """Refuse what no real file holds, whatever the field."""
+    for field, value in fields.items():
+        if fault := _excess(value, largest, 0):
+            raise Fault(where, field, fault)
+
+
+def _excess(value: Any, largest: int, depth: int) -> str:
+    if depth > DEEPEST:
+        raise too_deep()
+    if isinstance(value, dict | list):
+        if len(value) > LONGEST_LIST:
+            return f"a list holds at most {LONGEST_LIST:,} things."
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        return next(filter(None, (_excess(part, largest, depth + 1) for part in parts)), "")
+    if isinstance(value, str) and len(value) > LONGEST_TEXT:
+        return f"a text is at most {LONGEST_TEXT:,} characters long."
+    if isinstance(value, int | float) and not abs(value) <= largest:  # nan fails it too
+        return "that number is too large."
+    return ""

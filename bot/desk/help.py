@@ -1,0 +1,174 @@
+"""/help, for whoever asks and wherever they are."""
+
+from bot.clerks.setup import SetUpCampaign, campaigns_in
+from bot.desk.campaigns import DeleteCampaign, ExportCampaign
+from bot.desk.characters import ExportCharacter, own_characters
+from bot.desk.erasure import DeleteMine
+from bot.games import GAMES
+from bot.rolls.macros import DeleteMacros
+from bot.rolls.rolling import RollDice
+from bot.visit import Visit
+from rules.core import verbs
+from rules.core.action import Action, Who
+from rules.core.documents import Persona
+from rules.core.events import Blank, Choice, Form, People
+from rules.core.history import Recap
+from rules.core.lookup import LookUp
+from rules.core.panel import ShowPanel
+from rules.core.roster import ShowSheet
+from rules.core.table import Table
+from rules.core.welcome import invite
+from rules.core.whom import seated
+from rules.core.words import listed
+
+CAMPAIGNS_LISTED = 10
+
+# Each line is shown if the game has a rule for its Action.
+Lines = list[tuple[type[Action] | None, str]]
+ANYWHERE: Lines = [
+    (None, "/roll and /odds: any dice, and their exact chances"),
+    (None, "/rules: look up anything in the book"),
+    (None, "/macro: save a roll under a name"),
+]
+PLAYERS: Lines = [
+    (verbs.Check, "/check: test a skill, an ability or a save"),
+    (verbs.Attack, "/attack: strike or shoot"),
+    (verbs.Cast, "/cast: work a spell"),
+    (verbs.SickList, "/disease: who is sick, and how badly"),
+    (verbs.Travel, "/travel: where you are, or propose a journey"),
+    (verbs.Buy, "/item: buy, sell, equip, use, give and drop"),
+    (None, "/char: your sheet, notes, standing orders and advancement"),
+]
+GMS: Lines = [
+    (None, "/gm panel: the party, and all that waits on someone"),
+    (None, "/gm ask: one check for everyone"),
+    (None, "/gm fight: start, forecast and end a fight"),
+    (None, "/gm time: pass days, rest, set reminders"),
+    (verbs.Award, "/gm award and /gm loot: experience and treasure"),
+    (verbs.Sin, "/gm sin and /gm absolve: damnation, in secret"),
+    (verbs.RollTable, "/gm table: roll on the book's tables"),
+    (verbs.BattleUnit, "/gm battle: armies in the field"),
+    (verbs.MakeFoe, "/gm foe: make a foe of your own"),
+    (None, "/gm edit and /gm effect: overrule any number"),
+    (None, "/gm log and /gm undo: take anything back"),
+    (None, "/campaign: house rules, homebrew, exports and the chronicle"),
+    (None, "/setup channel use:gm copies secrets to a private channel"),
+]
+
+
+class Help(Action, frozen=True):
+    view = True
+    private = True
+    anywhere = True
+    as_player: bool = False
+
+
+class HelpWithData(Action, frozen=True):
+    view = True
+    private = True
+    anywhere = True
+
+
+class NameCampaign(Action, frozen=True):
+    who = Who.MANAGER
+    view = True
+    anywhere = True
+    game: str
+
+
+def _tell(table: Table, lines: Lines) -> None:
+    for action, line in lines:
+        if action is None or action in table.game.handlers:
+            table.note(line)
+
+
+async def show_help(visit: Visit, action: Help) -> None:
+    table, campaign = visit.table, visit.campaign
+    if campaign is None:
+        await _outside(visit)
+    elif visit.person.is_gm and not action.as_player:
+        table.headline(f"You run {campaign.name}: {table.game.title}")
+        if not table.party(Persona):
+            table.note("First, each player types /help here and makes a character.", "bold")
+        _tell(table, GMS)
+        table.button("Panel", ShowPanel(), main=True)
+        table.button("Players' help", Help(as_player=True))
+    else:
+        table.headline(f"{campaign.name}: {table.game.title}")
+        table.tell(People("GM:", campaign.gms, campaign.gm_roles))
+        _for_player(table)
+    table.button("Rules", LookUp())
+    table.button("Your data", HelpWithData())
+
+
+async def _outside(visit: Visit) -> None:
+    table, interaction = visit.table, visit.interaction
+    manages = interaction.guild_id and interaction.permissions.manage_guild
+    table.headline("Totentanz")
+    table.note(f"I referee {listed(game.title for game in GAMES.values())}.")
+    if manages:
+        table.note("No campaign is played in this channel. Choose a game to begin one.", "bold")
+        for place, game in enumerate(GAMES.values()):
+            table.button(f"Begin {game.title}", NameCampaign(game.id), main=not place)
+        if known := list(await campaigns_in(visit.store, interaction.guild_id)):
+            table.note(
+                f"Or bring one here with /setup channel: {listed(known[:CAMPAIGNS_LISTED])}."
+            )
+        table.note("/campaign import opens an export.", "small")
+    elif interaction.guild_id:
+        table.note("No campaign is played in this channel.", "bold")
+        table.note(
+            "Ask someone with Manage Server to type /help here, or go where yours is played."
+        )
+    else:
+        table.note("A campaign needs a server's channel. These work anywhere:")
+    _tell(table, ANYWHERE)
+    table.button(f"Roll {table.game.usual_dice}", RollDice(table.game.usual_dice))
+
+
+def _for_player(table: Table) -> None:
+    if persona := seated(table, Persona):
+        table.note(f"You are playing {persona.name}.", "bold")
+        table.menu("Make a check", verbs.Check("", persona.id), "what", _checks(table))
+        table.button("Sheet", ShowSheet(persona.id), main=True)
+    else:
+        table.note("You have no character in play. Make one below, or with /char new.", "bold")
+        invite(table)
+    _tell(table, PLAYERS + ANYWHERE)
+    table.button("Since you last acted", Recap())
+
+
+def _checks(table: Table) -> list[Choice]:
+    found: dict[str, str] = {}
+    for chapter in table.game.chapters:
+        if suggest := chapter.suggestions.get("check"):
+            for name in suggest(table, {}):
+                label, value = (name, name) if isinstance(name, str) else name
+                found.setdefault(value, label)
+    return [Choice(value, label) for value, label in found.items()]
+
+
+async def name_campaign(visit: Visit, action: NameCampaign) -> None:
+    founding = SetUpCampaign("", action.game)
+    title = f"A {GAMES[action.game].title} campaign"
+    visit.table.tell(Form(title, founding.code(), [Blank("name", "Name")]))
+
+
+async def help_with_data(visit: Visit, action: HelpWithData) -> None:
+    table = visit.table
+    table.headline("Your data")
+    table.note(
+        "I keep your Discord id, your macros, your characters, and a log of what is done in each "
+        "campaign. I never read messages. Nothing is erased until someone asks."
+    )
+    table.button("Erase my macros", DeleteMacros())
+    if visit.campaign:
+        table.button("Erase my characters here", DeleteMine())
+        if own_characters(table):
+            table.button("Export my character", ExportCharacter())
+    else:
+        table.note("To erase characters, use /help in their campaign's channel.", "small")
+    if visit.person.is_gm:
+        table.button("Export the campaign", ExportCampaign())
+        table.button("Erase the campaign", DeleteCampaign())
+    table.button("Back", Help())

@@ -1,0 +1,126 @@
+"""The journal as the GM pages through it, and as a player catches up on it."""
+
+from collections.abc import AsyncIterator, Sequence
+
+from bot.cards.compose import visible
+from bot.cards.lines import plain
+from bot.cards.pages import gist
+from bot.clerks.recall import logged
+from bot.clerks.undo import UndoAsGM
+from bot.store import Entry
+from bot.visit import Visit, read_events
+from rules.core.action import Action, Who
+from rules.core.documents import CHARACTER, Persona
+from rules.core.events import AnyEvent, Button, Changed, Choice, Headline, Menu, Note, People
+from rules.core.history import Recap, ShowLog
+from rules.core.panel import ShowPanel
+from rules.core.whom import named
+
+PAGE = 15
+BATCH = 250  # read at once: a few milliseconds of the loop
+RECAPPED = 50
+RECAP_REACH = 5000
+CHANGES_SHOWN = 4
+
+
+class OpenEntry(Action, frozen=True):
+    who = Who.GM
+    view = True
+    private = True
+    seq: int
+    back: int = 0  # the page, and the filter, that it was opened from
+    whom: str = ""
+
+
+async def batches(
+    visit: Visit, *, after: int = 0, before: int | None = None
+) -> AsyncIterator[list[Entry]]:
+    """The journal, newest first, without ever holding all of it."""
+    while batch := await visit.store.entries(visit.id, after=after, before=before, limit=BATCH):
+        yield batch
+        before = batch[-1].seq
+
+
+def _summary(entry: Entry, events: Sequence[AnyEvent]) -> str:
+    told = gist(events) or "No card"
+    made = f"{CHARACTER}{entry.seq}" in entry.characters
+    return f"New character: {told}" if made else told
+
+
+async def show_log(visit: Visit, action: ShowLog) -> None:
+    table = visit.table
+    persona = named(table, Persona, action.whom) if action.whom else None
+    whom = persona.id if persona else ""
+    entries = await visit.store.entries(
+        visit.id, before=action.before or None, limit=PAGE + 1, character=whom or None
+    )
+    table.headline(f"The log: {persona.name}" if persona else "The log")
+    choices = []
+    for entry in entries[:PAGE]:
+        line = f"{entry.seq} · {_summary(entry, visible(read_events(entry.events), visit.person))}"
+        if entry.undone:
+            table.tell(Note(f"{line} (undone)", struck=[(0, len(line))]))
+        elif entry.user:
+            table.tell(People(f"{line}{'' if entry.public else ' (private)'} ·", [entry.user]))
+        else:
+            table.note(line)
+        choices.append(Choice(str(entry.seq), line))
+    if not entries:
+        table.note("Nothing is logged here yet.")
+    table.menu("Open an entry", OpenEntry(0, action.before, whom), "seq", choices)
+    party = (Choice(member.id, member.name) for member in table.party(Persona))
+    table.menu("Only one character", ShowLog(), "whom", party)
+    if len(entries) > PAGE:
+        table.button("Older", ShowLog(whom, entries[PAGE - 1].seq), main=True)
+    if action.before:
+        table.button("Newest", ShowLog(whom))
+    if whom:
+        table.button("Everyone", ShowLog())
+    table.button("Panel", ShowPanel())
+
+
+async def open_entry(visit: Visit, action: OpenEntry) -> None:
+    table, entry = visit.table, await logged(visit, action.seq)
+    table.headline(f"Entry {entry.seq}{', undone' if entry.undone else ''}")
+    when = f"{entry.at:%Y-%m-%d %H:%M} UTC"
+    table.tell(People(f"{when} ·", [entry.user]) if entry.user else Note(when))
+    for event in visible(read_events(entry.events), visit.person):
+        if not isinstance(event, Button | Menu) and not (isinstance(event, People) and event.ping):
+            event.to, event.card = visit.person.id, 0
+            table.events.append(event)
+    if entry.before is not None and not entry.undone:
+        table.button("Undo", UndoAsGM(entry.seq))
+    table.button("Back", ShowLog(action.whom, action.back))
+
+
+async def _missed(visit: Visit) -> list[list[AnyEvent]]:
+    """Newest first. What is hidden from the asker leaves no gap, number or count."""
+    person = visit.person
+    # Reading a sheet or keeping a note isn't acting.
+    last = await visit.store.entries(visit.id, user=person.id, public_only=True, limit=1)
+    after = max(last[0].seq if last else 0, visit.seq - RECAP_REACH)
+    missed = []
+    async for batch in batches(visit, after=after):
+        for entry in batch:
+            seen = visible(read_events(entry.events), person)
+            if not entry.undone and entry.user != person.id and gist(seen):
+                missed.append([event for event in seen if not event.detail] or seen)
+            if len(missed) > RECAPPED:
+                return missed
+    return missed
+
+
+async def recap(visit: Visit, action: Recap) -> None:
+    table, missed = visit.table, await _missed(visit)
+    table.headline("Since you last acted")
+    if len(missed) > RECAPPED:
+        table.note(f"Only the latest {RECAPPED} are shown.", "small")
+    for seen in reversed(missed[:RECAPPED]):
+        lead = gist(seen)
+        table.note(f"· {lead}")
+        outcomes = [plain(e) for e in seen if isinstance(e, Changed | Headline)]
+        if outcomes := [line for line in outcomes if line != lead]:
+            more = "; …" if len(outcomes) > CHANGES_SHOWN else ""
+            table.note("; ".join(outcomes[:CHANGES_SHOWN]) + more, "small")
+    if not missed:
+        table.note("Nothing has happened.")

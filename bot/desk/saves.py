@@ -1,0 +1,157 @@
+"""The export format: a campaign or a character as JSON, packed if it is too large to upload."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from bot.books import book_of
+from bot.desk import audit
+from bot.desk.brewing import check_homebrew
+from bot.desk.files import MIB, UPLOAD, Fault, text_of, too_deep, too_large
+from bot.games import GAMES
+from rules.core.book import Book
+from rules.core.documents import FORMAT, Campaign, Document, Homebrew
+from rules.core.game import Game
+from rules.core.refusal import Refusal
+from rules.core.words import shortened
+
+Holding = Literal["campaign", "character"]
+
+LARGEST = {"campaign": 32 * MIB, "character": 4 * MIB}
+MOST_VALUES = 1_000_000
+MOST_DOCUMENTS = 10_000
+_GZIP = b"\x1f\x8b"
+_NOT_OURS = "That isn't a Totentanz export. Attach the .json file that /{} export gave you."
+
+
+class Save(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    totentanz: Holding
+    format: int
+    game: str
+    name: str
+    server: int = 0  # a campaign's: its players are known only there
+    day: date | None = None  # a character's: the game date, from which their timers run
+    documents: dict[str, Any]
+
+
+class _Label(msgspec.Struct):
+    """What every version will keep, so that a newer file is known for one."""
+
+    totentanz: str
+    format: int
+
+
+class Opened(NamedTuple):
+    save: Save
+    game: Game
+    documents: dict[str, Document]
+
+
+def travels(key: str) -> bool:
+    """Channels, GM lists and the tracker's message belong to one server."""
+    return not key.startswith((f"{Campaign.kind}:", "pin:"))
+
+
+def pack(save: Save) -> tuple[str, bytes]:
+    """The file's extension and its contents."""
+    compact = msgspec.json.encode(save)
+    if len(compact) <= UPLOAD and len(spaced := msgspec.json.format(compact)) < UPLOAD:
+        return ".json", spaced + b"\n"
+    return ".json.gz", gzip.compress(compact, 6, mtime=0)
+
+
+def _unpack(data: bytes, limit: int) -> bytes:
+    if not data.startswith(_GZIP):
+        return data
+    stream = zlib.decompressobj(zlib.MAX_WBITS | 16)
+    try:
+        whole = stream.decompress(data, limit + 1)
+    except zlib.error as error:
+        raise Refusal("That packed file is damaged. Attach its parts in order.") from error
+    if len(whole) > limit:
+        raise too_large(limit)
+    if not stream.eof:
+        raise Refusal("That file is cut short. If the export came in parts, attach them all.")
+    return whole
+
+
+def read_save(data: bytes, holding: Holding) -> Save:
+    text = text_of(_unpack(data, LARGEST[holding]))
+    not_ours = Refusal(_NOT_OURS.format("char" if holding == "character" else holding))
+    if not text.lstrip().startswith("{"):
+        raise not_ours
+    # Counted before parsing, which takes some eighty bytes for each.
+    if sum(map(text.count, "{[,")) > MOST_VALUES:
+        raise Refusal(f"That file holds over {MOST_VALUES:,} values. Is it the right one?")
+    try:
+        parsed = msgspec.json.decode(text)
+    except RecursionError as error:
+        raise too_deep() from error
+    except msgspec.DecodeError as error:
+        raise _unreadable(text, str(error)) from error
+    try:
+        label = msgspec.convert(parsed, _Label)
+    except msgspec.ValidationError as error:
+        raise not_ours from error
+    if label.format > FORMAT:
+        raise Refusal("That file is from a newer Totentanz. Ask whoever hosts me to upgrade.")
+    if label.totentanz not in LARGEST or label.format < 1:
+        raise not_ours
+    if label.totentanz != holding:
+        command = "/char import" if label.totentanz == "character" else "/campaign import"
+        raise Refusal(f"That file holds a {label.totentanz}. Open it with {command}.")
+    try:
+        save = msgspec.convert(parsed, Save)
+    except msgspec.ValidationError as error:
+        raise Fault("the file", "", f"{error}.") from error
+    if save.game not in GAMES:
+        raise Refusal(f"That file is for “{shortened(save.game, 40)}”, a game that I don't have.")
+    if len(save.documents) > MOST_DOCUMENTS:
+        raise Refusal(f"That file has over {MOST_DOCUMENTS:,} documents. Is it the right one?")
+    return save
+
+
+def _unreadable(text: str, why: str) -> Refusal:
+    if "truncated" in why:
+        return Refusal("That file is cut short. Download or export it again.")
+    at = re.search(r"\(byte (\d+)\)", why)
+    line = text.encode().count(b"\n", 0, int(at[1])) + 1 if at else 0
+    place = f" near line {line:,}" if line else ""
+    return Refusal(f"That file isn't valid JSON{place}. Look for a missing comma or quote.")
+
+
+def read_documents(game: Game, book: Book, given: Mapping[str, Any]) -> dict[str, Document]:
+    documents = {}
+    for key, fields in given.items():
+        kind, colon, id = key.partition(":")
+        if not (colon and kind in game.documents and travels(key) and isinstance(fields, dict)):
+            raise Fault(key, "", f"{game.title} keeps no such document.")
+        documents[key] = audit.read_document(game, book, game.documents[kind], fields, key)
+        if documents[key].id != id:
+            raise Fault(key, "id", f"it should be “{id}”.")
+    return documents
+
+
+def encoded(documents: Mapping[str, Document]) -> dict[str, bytes]:
+    return {key: msgspec.json.encode(document) for key, document in documents.items()}
+
+
+def open_campaign(data: bytes, now: datetime) -> Opened:
+    """Everything in a campaign's file, found fit to play."""
+    save = read_save(data, "campaign")
+    game = GAMES[save.game]
+    book = book_of(game)
+    if "calendar:" not in save.documents:
+        raise Fault("the file", "documents", "the calendar is missing.")
+    brewed = read_documents(game, book, {"homebrew:": save.documents.get("homebrew:", {})})
+    if isinstance(homebrew := brewed["homebrew:"], Homebrew) and homebrew.tables:
+        book = check_homebrew(game, homebrew, now)
+    documents = read_documents(game, book, save.documents)
+    audit.check_links(documents)
+    audit.rehearse(game, encoded(documents), now)
+    return Opened(save, game, documents)

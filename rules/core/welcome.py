@@ -1,0 +1,25 @@
+"""A first character by buttons alone."""
+
+from rules.core.action import Action
+from rules.core.events import Blank, Form
+from rules.core.game import Chapter
+from rules.core.roster import NewCharacter
+from rules.core.table import Table
+
+
+class NameCharacter(Action, frozen=True):
+    view = True
+    quick: bool = False
+
+
+def invite(table: Table) -> None:
+    table.button("Quick character", NameCharacter(quick=True), main=True)
+    table.button("Step by step", NameCharacter())
+
+
+def name_character(table: Table, action: NameCharacter) -> None:
+    making = NewCharacter("", quick=action.quick)
+    table.tell(Form("A new character", making.code(), [Blank("name", "Name")]))
+
+
+CHAPTER = Chapter(handlers={NameCharacter: name_character})
