@@ -31,7 +31,7 @@ check: $(INSTALLED)
 	$(BIN)/lint-imports
 
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks.latency $(ARGS)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # d20 overwrites lark, so it gets an environment of its own.
 bench-dice:

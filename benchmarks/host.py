@@ -1,11 +1,14 @@
 """Runs one bot against the loopback Discord: `python -m benchmarks.host bare|totentanz URL`.
 
-It prints a line once connected, and stops when its standard input closes.
+It prints a line once connected. Then it answers each order on its standard input with a line of
+JSON, and stops when that closes.
 """
 
 import asyncio
+import json
 import logging
 import sys
+import time
 
 import discord
 import yarl
@@ -26,12 +29,24 @@ class Bare(discord.Client):
         await tree.sync()
 
 
-def _create(name: str) -> discord.Client:
-    if name == "bare":
-        return Bare(intents=discord.Intents(guilds=True))
-    from bot.app import create_bot
+class Probe:
+    """Each method is an order that the benchmark may give."""
 
-    return create_bot()
+    def __init__(self, bot: discord.Client) -> None:
+        self.bot = bot
+
+    async def settle(self) -> dict[str, float]:
+        """Finish whatever follows the replies, and give the running totals."""
+        return {"cpu": time.process_time()}
+
+
+def _create(name: str) -> Probe:
+    if name == "bare":
+        return Probe(Bare(intents=discord.Intents(guilds=True)))
+    # Imported here, so that the bare bot's memory and start-up are its own.
+    from benchmarks.probe import RefereeProbe
+
+    return RefereeProbe()
 
 
 def point_at(url: str) -> None:
@@ -43,12 +58,20 @@ def point_at(url: str) -> None:
 
 async def _run(name: str, url: str) -> None:
     point_at(url)
-    async with _create(name) as bot:
+    probe = _create(name)
+    orders = asyncio.StreamReader()
+    protocol = asyncio.StreamReaderProtocol(orders)
+    await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, sys.stdin)
+    async with probe.bot as bot:
+        # discord.py would wait two seconds for more servers.
+        bot._connection.guild_ready_timeout = 0.05
         await bot.login("loopback")
         connection = asyncio.create_task(bot.connect(reconnect=False))
         await asyncio.wait_for(bot.wait_until_ready(), 30)
         print("ready", flush=True)
-        await asyncio.to_thread(sys.stdin.read)
+        async for line in orders:
+            order, *arguments = json.loads(line)
+            print(json.dumps(await getattr(probe, order)(*arguments)), flush=True)
     await connection
 
 

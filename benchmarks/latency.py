@@ -1,109 +1,138 @@
-"""Times each line of a script from interaction to HTTP reply, beside a bare discord.py bot.
+"""Timing each line of a script from interaction to HTTP reply, beside a bare discord.py bot.
 
-Both bots run in processes of their own and take turns, so both meet the same machine.
+The two bots take turns, so both meet the same machine. Every round starts from the same campaign,
+with fresh dice.
 """
 
-import argparse
-import asyncio
-import os
-import platform
-import statistics
-import sys
-import tempfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 
-from simcord import SetupError
-
-from benchmarks.loopback import Loopback
-from bot.playground.screen import look
-from bot.playground.script import ScriptError, numbered_lines, on_line, parse_line
-from bot.playground.stage import throwaway_settings
-from bot.playground.transcript import read_script
+from benchmarks import stock
+from benchmarks.rig import PING, TYPING, Played, Rig
+from bot.playground.script import (
+    Call,
+    Json,
+    ScriptError,
+    numbered_lines,
+    parse_call,
+    parse_line,
+    subcommands,
+)
 
 EACH_ROUND = "# Each round"
-TYPING = "..."
-_WARM_UP = 10
-_MAX_ROUNDS = 5000
+SCRIPTS = Path(__file__).with_name("scripts")
+_WARM_UP = 2
+_SYLLABLES = ("al", "ber", "con", "diet", "eck", "fried", "gun", "hil", "ing", "jo")
+
+
+@dataclass
+class Script:
+    set_up: list[str]
+    timed: list[str]
+
+    @classmethod
+    def parse(cls, text: str) -> "Script":
+        before, _, _ = text.rpartition(EACH_ROUND)
+        lines = [line for _, line in numbered_lines(text)]
+        untimed = len(list(numbered_lines(before)))
+        return cls(lines[:untimed], lines[untimed:])
+
+    @classmethod
+    def named(cls, name: str) -> "Script":
+        return cls.parse((SCRIPTS / f"{name}.txt").read_text("utf-8"))
+
+    def with_characters(self, total: int) -> "Script":
+        """More players join, each with a character of whatever class the dice suggest."""
+        made = sum("/char " in line for line in self.set_up)
+        names = ("".join(_SYLLABLES[int(d)] for d in f"{n:03}") for n in range(made, total))
+        joining = [f"{name}: /char new name:{name.title()} quick:true" for name in names]
+        return Script(self.set_up + joining, self.timed)
 
 
 @dataclass
 class Timing:
-    number: int
     line: str
-    ours: list[float] = field(default_factory=list)
+    played: list[Played] = field(default_factory=list)
     bare: list[float] = field(default_factory=list)
-    private: int = 0
-    """Refusals are private and quick, so a count here shows a line that timed the wrong thing."""
-    answer: str = ""
+    suggestions: dict[str, "Timing"] = field(default_factory=dict)  # by option
+    failure: str = ""
 
-    def row(self) -> str:
-        ours, bare = statistics.median(self.ours), statistics.median(self.bare)
-        slow = statistics.quantiles(self.ours, n=100, method="inclusive")[-1]
-        return (
-            f"| `{self.line}` | {ours * 1000:.2f} | {slow * 1000:.2f} | {bare * 1000:.2f} "
-            f"| {ours / bare:.1f}× | {self.private / len(self.ours):.0%} | {self.answer[:40]} |"
-        )
+    def median(self, measure: str = "seconds") -> float:
+        return median(getattr(played, measure) for played in self.played)
+
+    @property
+    def ratio(self) -> float:
+        return self.median() / median(self.bare)
+
+    async def take(self, ours: Rig, bare: Rig, *, counts: bool) -> None:
+        """The dice may refuse a line in some rounds, or not offer its button. Those don't count."""
+        try:
+            played = await ours.play(self.line)
+        except ScriptError as error:
+            self.failure = str(error)
+            return
+        pong = await bare.play(PING)
+        if played.refused:
+            self.failure = played.text
+        elif counts:
+            self.played.append(played)
+            self.bare.append(pong.seconds)
 
 
-async def _play(discord: Loopback, text: str) -> tuple[bool, str]:
-    """Play a line. Gives whether the answer was private, and how it began."""
-    discord.prepare()
-    line = parse_line(text.removesuffix(TYPING))
-    if text.endswith(TYPING):
-        choices = (await discord.server.complete(line)).autocomplete_choices or []
-        return False, f"{len(choices)} suggestions"
-    response = (await discord.server.perform(line, None, {})).response
-    if not response:
-        return False, ""
-    return response.ephemeral, look(discord.backend, response._message).text.partition("\n")[0]
+def registered(rig: Rig) -> Iterable[Json]:
+    return rig.discord.backend.commands[None].values()
 
 
-async def measure(script: str, rounds: int, folder: Path) -> list[Timing]:
-    set_up, marker, _ = script.partition(EACH_ROUND)
-    start = set_up.count("\n") if marker else 0
-    lines = list(numbered_lines(script))
-    timings = [Timing(number, text) for number, text in lines if number > start]
-    settings = {**os.environ, **throwaway_settings(folder / "benchmark.sqlite3")}
-    ours, bare = Loopback(), Loopback()
-    async with ours.hosting("totentanz", settings), bare.hosting("bare", settings):
-        for number, text in lines[: len(lines) - len(timings)]:
-            with on_line(number):
-                await _play(ours, text)
-        ours.quiet = bare.quiet = 0.002
-        for round_number in range(-_WARM_UP, rounds):
-            for timing in timings:
-                with on_line(timing.number):
-                    private, timing.answer = await _play(ours, timing.line)
-                await _play(bare, "ann: /ping")
-                if round_number >= 0:
-                    timing.ours.append(ours.latency)
-                    timing.bare.append(bare.latency)
-                    timing.private += private
+def command_names(commands: Iterable[Json], parent: str = "") -> Iterator[str]:
+    for command in commands:
+        name = f"{parent}{command['name']}"
+        children = subcommands(command).values()
+        yield from command_names(children, f"{name} ") if children else [name]
+
+
+def call_of(text: str, commands: Iterable[Json]) -> Call | None:
+    command = parse_line(text.removesuffix(TYPING)).command
+    return parse_call(command, commands) if command else None
+
+
+def _typing(text: str, call: Call) -> dict[str, Timing]:
+    """Each option that has suggestions, two letters in, with the line's others filled."""
+    start = f"{text.partition('/')[0]}/{call.name}"
+    timings = {}
+    for name, option in call.declared.items():
+        if option.get("autocomplete"):
+            others = "".join(f' {k}:"{v}"' for k, v in call.typed.items() if k != name)
+            timings[name] = Timing(f"{start}{others} {name}:{call.typed.get(name, '')[:2]}{TYPING}")
     return timings
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("script", nargs="?", default=str(Path(__file__).with_name("everyday.txt")))
-    parser.add_argument("--rounds", type=int, default=200)
-    options = parser.parse_args()
-    if not 2 <= options.rounds <= _MAX_ROUNDS:
-        parser.error(f"--rounds must be from 2 to {_MAX_ROUNDS}")
-    # Not the system's temporary folder, which may be memory, where commits cost nothing.
-    with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=".") as folder:
-        try:
-            script = read_script(options.script)
-            timings = asyncio.run(measure(script, options.rounds, Path(folder).resolve()))
-        except (ScriptError, SetupError) as error:
-            sys.exit(str(error))
-    machine = f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}"
-    print(f"{options.rounds} rounds on {machine}. Times are in milliseconds.\n")
-    print("| Line | Median | p99 | Bare median | Ratio | Private | Last answer |")
-    print("|---|--:|--:|--:|--:|--:|---|")
-    for timing in timings:
-        print(timing.row())
-
-
-if __name__ == "__main__":
-    main()
+async def measure(
+    script: Script, ours: Rig, bare: Rig, rounds: int, *, log: int = 0, typing: bool = True
+) -> list[Timing]:
+    """`log` lengthens the campaign's log first. `typing` times each command's autocomplete too."""
+    timings = [Timing(line) for line in script.timed]
+    if log:
+        async with ours.running():
+            await ours.set_up(*script.set_up)
+        await stock.lengthen_log(ours.database, ours.table, log)
+    async with ours.running():
+        if not log:
+            await ours.set_up(*script.set_up)
+        seen = set()
+        for timing in timings if typing else ():
+            call = call_of(timing.line, registered(ours))
+            if call and call.name not in seen:
+                seen.add(call.name)
+                timing.suggestions = _typing(timing.line, call)
+        await ours.keep()
+        for number in range(-_WARM_UP, rounds):
+            for timing in timings:
+                for step in (*timing.suggestions.values(), timing):
+                    await step.take(ours, bare, counts=number >= 0)
+            await ours.restore()
+    steps = (step for timing in timings for step in (*timing.suggestions.values(), timing))
+    if failed := [f"`{step.line}`: {step.failure}" for step in steps if not step.played]:
+        raise ScriptError("These lines never worked:\n" + "\n".join(failed))
+    return timings

@@ -3,13 +3,10 @@
 import asyncio
 import io
 import json
-import sys
 import time
-from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 import discord
@@ -23,7 +20,7 @@ from bot.playground.script import Json
 from bot.playground.server import Server
 
 _DISPATCH, _HEARTBEAT, _IDENTIFY, _HELLO, _HEARTBEAT_ACK = 0, 1, 2, 10, 11
-_PATIENCE = 30
+PATIENCE = 30
 
 
 class Loopback(Env):
@@ -60,29 +57,6 @@ class Loopback(Env):
         finally:
             await runner.cleanup()
 
-    @asynccontextmanager
-    async def hosting(self, name: str, settings: Mapping[str, str]) -> AsyncIterator[Process]:
-        """Listen, and run the named bot of `benchmarks.host` against this server."""
-        async with self.listening():
-            bot = await asyncio.create_subprocess_exec(
-                sys.executable,
-                *("-m", "benchmarks.host", name, self.url),
-                cwd=Path(__file__).parents[1],
-                env=settings,
-                stdin=PIPE,
-                stdout=PIPE,
-            )
-            try:
-                assert bot.stdout
-                if not await asyncio.wait_for(bot.stdout.readline(), _PATIENCE):
-                    raise SystemExit(f"The {name} bot did not start.")
-                yield bot
-            finally:
-                try:
-                    await asyncio.wait_for(bot.communicate(b"stop"), _PATIENCE)
-                except TimeoutError:
-                    bot.kill()
-
     def prepare(self) -> None:
         """Call before each line: ids carry the time, and attachments this server's address."""
         self.backend.advance_clock(max(0, (datetime.now(UTC) - self.now()).total_seconds()))
@@ -97,9 +71,9 @@ class Loopback(Env):
         self._answer = asyncio.Future()
         sent = time.perf_counter()
         await self._socket.send_str(interaction)
-        self.latency = await asyncio.wait_for(self._answer, _PATIENCE) - sent
+        self.latency = await asyncio.wait_for(self._answer, PATIENCE) - sent
         # Follow-ups and edits must not spill into the next measurement.
-        async with asyncio.timeout(_PATIENCE):
+        async with asyncio.timeout(PATIENCE):
             requests = -1
             while requests != len(self.http_requests):
                 requests = len(self.http_requests)
@@ -145,10 +119,13 @@ class Loopback(Env):
         return web.Response(body=self.backend.cdn.get(self.url + request.path))
 
     async def _rest(self, request: web.Request) -> web.Response:
-        body, files = await _read(request)
-        arrived, path = time.perf_counter(), request.match_info["path"]
-        if path.endswith("/callback") and not self._answer.done():
-            self._answer.set_result(arrived)
+        body, files = await read_request(request)
+        if request.path.endswith("/callback") and not self._answer.done():
+            self._answer.set_result(time.perf_counter())
+        return self._serve(request, body, files)
+
+    def _serve(self, request: web.Request, body: Json | None, files: list[Any]) -> web.Response:
+        path = request.match_info["path"]
         try:
             answer = router.dispatch(
                 self.backend, request.method, path, json=body, params={**request.query}, files=files
@@ -158,7 +135,7 @@ class Loopback(Env):
         return web.Response(status=204) if answer is None else _json(answer, 200)
 
 
-async def _read(request: web.Request) -> tuple[Json | None, list[discord.File]]:
+async def read_request(request: web.Request) -> tuple[Json | None, list[discord.File]]:
     if not request.content_type.startswith("multipart"):
         return json.loads(await request.read() or "null"), []
     form = await request.post()

@@ -77,14 +77,19 @@ class Referee:
         self.outbox = Outbox(self.client, store)
         self.board = Board(self.client, store)
 
+    def unfinished(self) -> list[asyncio.Task[Any]]:
+        """Actions under way, and the errands that follow them."""
+        errands = (*self.outbox.errands.tasks.values(), *self.board.errands.tasks.values())
+        return [task for task in (*self._playing, *errands) if task]
+
     async def close(self) -> None:
         """Finish what was begun, then release the database."""
         self._closing = True
         if hasattr(self, "store"):
-            errands = (self.outbox.errands.tasks, self.board.errands.tasks)
-            for tasks in (self._playing, *(running.values() for running in errands)):
-                if waiting := [task for task in tasks if task]:
-                    await asyncio.wait(waiting, timeout=DRAIN_SECONDS / 2)
+            # Twice, since the last replies may start errands.
+            for _ in range(2):
+                if tasks := self.unfinished():
+                    await asyncio.wait(tasks, timeout=DRAIN_SECONDS / 2)
             await self.store.close()
         self._workers.shutdown(wait=False, cancel_futures=True)
 

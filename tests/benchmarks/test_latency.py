@@ -1,10 +1,27 @@
-from benchmarks.latency import measure
+import pytest
+
+from benchmarks.latency import Script, measure
+from benchmarks.replies import uncovered
+from benchmarks.rig import Rig
+from bot.playground.script import ScriptError
 
 
-async def test_the_everyday_script_times_real_answers(pytestconfig, tmp_path):
-    script = (pytestconfig.rootpath / "benchmarks/everyday.txt").read_text(encoding="utf-8")
-    timings = {timing.line: timing for timing in await measure(script, 2, tmp_path)}
-    for line in ("ann: /check what:Hear Noise", "ann: /attack target:Wolf 1"):
-        timing = timings[line]
-        assert (len(timing.ours), len(timing.bare), timing.private) == (2, 2, 0)
-        assert min(timing.ours + timing.bare) > 0
+async def test_every_command_and_autocomplete_is_timed_and_none_is_refused(tmp_path):
+    script, ours = Script.named("black-death"), Rig("totentanz", tmp_path)
+    async with Rig("bare", tmp_path).running() as bare:
+        timings = {timing.line: timing for timing in await measure(script, ours, bare, 2)}
+    assert uncovered(script, ours) == set(), "add a line to benchmarks/scripts/black-death.txt"
+    assert "gm fight start" in uncovered(Script([], ["ann: /roll"]), ours)
+
+    check = timings["ann: /check what:Hear Noise"]
+    assert list(check.suggestions) == ["what", "difficulty", "using", "vs", "as"]
+    assert "Greta, Hear Noise" in check.played[0].text
+    for timing in (check, timings["ann: /attack target:Wolf 1"]):
+        assert [(played.commits, played.reads) for played in timing.played] == [(1, 0)] * 2
+
+
+async def test_a_line_that_is_always_refused_stops_the_benchmark(tmp_path):
+    script = Script.parse("ann: /check what:Hear Noise")
+    async with Rig("bare", tmp_path).running() as bare:
+        with pytest.raises(ScriptError, match="No campaign is played in this channel"):
+            await measure(script, Rig("totentanz", tmp_path), bare, 1)

@@ -1,0 +1,175 @@
+"""The parts of the benchmark that have many campaigns at once."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+from benchmarks import stock
+from benchmarks.crowd import Recording
+from benchmarks.latency import Script
+from benchmarks.replies import SMALL
+from benchmarks.report import flagged, milliseconds, percentile, table
+from benchmarks.rig import PING, Rig
+from bot.playground.script import ScriptError
+
+CHECK = "ann: /check what:Hear Noise"
+ATTACK = "ann: /attack target:Wolf 1"
+EVERYDAY = (CHECK, "ann: /roll dice:3d6+2", "bob: /check what:Courage")
+FIGHT = ("gm: /gm fight start foe:Wolf count:3", "gm: /gm edit who:Wolf 1 field:CON value:99")
+MAP = "ann: /travel to:Holstein"
+HEAVY = {
+    "Nothing": "",
+    "A forecast of 6 against 24": "gm: /gm fight forecast foe:Brigand count:24",
+    "Heavy odds": "ann: /odds dice:40d20kh20",
+    "A map": MAP,
+    "A ten-year jump": "gm: /gm time pass days:3652",
+}
+BUSY, ACTIVE, STORED, COMMANDS = 200, 1000, 10_000, 200_000
+
+
+def _channels(count: int) -> range:
+    return range(10**15, 10**15 + count)
+
+
+async def _stocked(
+    folder: Path, copies: int, lines: Sequence[str], *set_up: str
+) -> tuple[Rig, list[Recording]]:
+    """A stopped bot with copies of a small campaign, and a recording of each line."""
+    rig = Rig("totentanz", folder)
+    recordings = []
+    async with rig.running():
+        await rig.set_up(*Script.named("black-death").with_characters(SMALL).set_up, *set_up)
+        await rig.keep()
+        for line in lines:
+            await rig.set_up(line)
+            recordings.append(rig.discord.recording)
+            await rig.restore()
+    await stock.copy_campaign(rig.database, rig.table, _channels(copies))
+    return rig, recordings
+
+
+async def _flood(
+    rig: Rig, recordings: Sequence[Recording], channels: Sequence[int], each: int
+) -> list[float]:
+    """BUSY tables play at once, each sending its next command as soon as it has a reply."""
+
+    async def play(mine: Sequence[int]) -> list[float]:
+        turns = zip(range(each), cycle(recordings))
+        return [await rig.discord.replay(turn, at) for _, turn in turns for at in mine]
+
+    rig.discord.private = 0
+    waits = await asyncio.gather(*(play(channels[start::BUSY]) for start in range(BUSY)))
+    if rig.discord.private:
+        raise ScriptError(f"{rig.discord.private} commands were refused under load.")
+    return [wait for table_waits in waits for wait in table_waits]
+
+
+async def _rate(rig: Rig, recordings: Sequence[Recording]) -> tuple[float, float, float]:
+    """Commands a second, the bot's processor time for each, and commands to a commit."""
+    began = time.perf_counter()
+    played = len(await _flood(rig, recordings, _channels(BUSY), 6))
+    spent = await rig.settle()
+    seconds = time.perf_counter() - began
+    return played / seconds, spent["cpu"] / played, played / spent.get("commits", 1)
+
+
+async def throughput(folder: Path, rounds: int) -> str:
+    rows = []
+    async with Rig("bare", folder).running() as bare:
+        ping = [(await bare.play(PING)).recording]
+        bare.discord.replaying = True
+        for label, lines, set_up in (
+            ("`/check` and `/roll`", EVERYDAY, ()),
+            ("`/attack`", [ATTACK], FIGHT),
+        ):
+            ours, recordings = await _stocked(folder, BUSY, lines, *set_up)
+            async with ours.running():
+                ours.discord.replaying = True
+                # The first turn reads the campaigns into memory, and is left out.
+                turns = [(await _rate(ours, recordings), await _rate(bare, ping)) for _ in range(6)]
+            figures = ((*a, *b, a[0] / b[0]) for a, b in turns[1:])
+            rate, cpu, group, bare_rate, bare_cpu, _, share = map(
+                median, zip(*figures, strict=True)
+            )
+            rates = (f"{rate:,.0f}", f"{bare_rate:,.0f}", flagged(f"{share:.2f}", share < 0.4))
+            rows.append([label, *rates, milliseconds(cpu), milliseconds(bare_cpu), f"{group:.0f}"])
+    heads = ["Commands", "A second", "Bare", "Share", "CPU each, ms", "Bare", "To a commit"]
+    return table(f"Throughput with {BUSY} busy campaigns", heads, rows)
+
+
+async def neighbours(folder: Path, rounds: int) -> str:
+    """Twenty tables send a /check every 5 ms between them, whether or not the last was answered."""
+    lines = [CHECK, *filter(None, HEAVY.values())]
+    rig, (check, *heavy) = await _stocked(folder, 1000, lines)
+    others, fresh = _channels(20), iter(_channels(1000)[20:])
+
+    async def labour(work: Recording | None) -> list[float]:
+        taken, until = [], time.perf_counter() + 3
+        while work and time.perf_counter() < until:
+            began = time.perf_counter()
+            await rig.discord.replay(work, next(fresh))
+            await rig.settle()  # a deferred answer and announcements are part of the work
+            taken.append(time.perf_counter() - began)
+        await asyncio.sleep(until - time.perf_counter())
+        return taken
+
+    rows = []
+    async with rig.running():
+        rig.discord.replaying = True
+        await _flood(rig, [check], others, 1)
+        for label, work in zip(HEAVY, [None, *heavy], strict=True):
+            labouring, checks = asyncio.create_task(labour(work)), []
+            for channel in cycle(others):
+                if labouring.done():
+                    break
+                checks.append(asyncio.create_task(rig.discord.replay(check, channel)))
+                await asyncio.sleep(0.005)
+            waits, taken = await asyncio.gather(*checks), labouring.result()
+            p99 = percentile(waits, 99)
+            figures = [milliseconds(median(waits)), flagged(milliseconds(p99), p99 >= 0.05)]
+            own = milliseconds(median(taken)) if taken else ""
+            rows.append([label, own, *figures, milliseconds(max(waits))])
+    heads = ["One table runs", "It takes, ms", "Others' median", "p99", "Worst"]
+    return table("Other tables, while one works hard", heads, rows)
+
+
+async def maps(folder: Path, rounds: int) -> str:
+    rig, _ = await _stocked(folder, 0, [])
+    async with rig.running():
+        await asyncio.sleep(1)  # nobody's command lands in the very second that the bot connects
+        first, *later = [(await rig.play(MAP)).seconds for _ in range(rounds + 1)]
+    figures = {"The first after start-up": first, "Later ones, median": median(later)}
+    rows = ([label, flagged(milliseconds(s), s >= 0.15)] for label, s in figures.items())
+    return table("The map", [f"`{MAP.partition(' ')[2]}`", "Planned, drawn and sent, ms"], rows)
+
+
+async def scale(folder: Path, rounds: int) -> str:
+    """Start-up, the scheduler and memory, against the number of campaigns."""
+    one, _ = await _stocked(folder, 0, [])
+    many, recordings = await _stocked(folder, STORED, EVERYDAY)
+    rows = []
+    for label, rig in {"Bare": Rig("bare", folder), "1": one, f"{STORED:,}": many}.items():
+        starts = []
+        for _ in range(3):
+            async with rig.running():
+                starts.append(rig.start_up)
+                pulse = milliseconds(await rig.order("pulse", 200)) if rig.name != "bare" else ""
+                idle = rig.megabytes()
+        rows.append([label, f"{min(starts):.2f}", pulse, flagged(f"{idle:.0f}", idle > 100)])
+    heads = ["Campaigns stored", "Start-up, s", "Scheduler's minute, ms", "Idle memory, MB"]
+
+    steps, played = [], 0
+    async with many.running():
+        many.discord.replaying = True
+        while played < COMMANDS:
+            played += len(
+                await _flood(many, recordings, _channels(ACTIVE), COMMANDS // ACTIVE // 5)
+            )
+            await many.settle()
+            steps.append([f"{played:,}", flagged(f"{(mb := many.megabytes()):.0f}", mb > 200)])
+    title = f"Memory with {STORED:,} campaigns stored and {ACTIVE:,} active"
+    idling = table("Start-up and idling", heads, rows)
+    return f"{idling}\n{table(title, ['Commands played', 'Memory, MB'], steps)}"

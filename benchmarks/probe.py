@@ -1,0 +1,63 @@
+"""What the benchmark may ask of Totentanz, inside the bot's process and between timings."""
+
+import asyncio
+import random
+import statistics
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from benchmarks.host import Probe
+from bot.app import Totentanz, create_bot
+from bot.store import Commit
+from bot.store.sqlite import Sqlite
+
+
+class RefereeProbe(Probe):
+    bot: Totentanz
+
+    def __init__(self) -> None:
+        super().__init__(create_bot())
+        seeds = random.Random(1)
+        self.bot.referee.seeds = lambda: seeds.getrandbits(63)
+        self._totals = {"reads": 0, "commits": 0}
+        self._kept: Mapping[str, bytes] = {}
+        Sqlite.read = self._counting("reads", Sqlite.read)
+        Sqlite.write = self._counting("commits", Sqlite.write)
+
+    def _counting(self, total: str, call: Callable[..., Awaitable[Any]]) -> Any:
+        def counted(*arguments: Any, **options: Any) -> Awaitable[Any]:
+            self._totals[total] += 1
+            return call(*arguments, **options)
+
+        return counted
+
+    async def settle(self) -> dict[str, float]:
+        while tasks := self.bot.referee.unfinished():
+            await asyncio.wait(tasks)
+        return await super().settle() | self._totals
+
+    async def keep(self, channel: int) -> None:
+        """Remember the campaign as it is now."""
+        store = self.bot.referee.store
+        if id := await store.campaign_at(channel):
+            self._kept = (await store.shelf(id)).documents
+
+    async def restore(self, channel: int) -> None:
+        """Put it back as remembered. Its log goes on growing, but other campaigns go."""
+        store = self.bot.referee.store
+        if id := await store.campaign_at(channel):
+            shelf = await store.shelf(id)
+            documents = {**dict.fromkeys(shelf.documents), **self._kept}
+            await store.commit(shelf, Commit(documents=documents))
+            for other in set(await store.campaigns_of(shelf.guild)) - {id}:
+                await store.erase(other)
+
+    async def pulse(self, times: int) -> float:
+        """The median seconds that the scheduler takes to find nothing to do."""
+        taken = []
+        for _ in range(times):
+            start = time.perf_counter()
+            await self.bot._scheduler.pulse()
+            taken.append(time.perf_counter() - start)
+        return statistics.median(taken)
