@@ -21,7 +21,19 @@ from bot.store import Store
 
 log = logging.getLogger(__name__)
 
-COGS = ("dice", "macro", "play", "world", "char", "item", "gm", "campaign", "setup", "rules")
+COGS = (
+    "dice",
+    "macro",
+    "play",
+    "world",
+    "char",
+    "item",
+    "gm",
+    "campaign",
+    "setup",
+    "rules",
+    "help",
+)
 
 # Replies need none of these; announcements and the tracker do.
 PERMISSIONS = discord.Permissions(
