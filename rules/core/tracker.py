@@ -199,9 +199,11 @@ def mob_attack(table: Table, action: MobAttack) -> None:
         raise Refusal("None of them has an attack left this turn. End the turn.")
     with table.tersely():
         tally = attack_together(table, fight, mob)
-    score = f"{counted(tally.attacks, 'attack')}, {counted(tally.hits, 'hit')}"
+    title = f"{_called(fight, mob)}, round {fight.round}"
+    if tally.attacks:
+        title += f": {counted(tally.attacks, 'attack')}, {counted(tally.hits, 'hit')}"
     tone: Tone = "bad" if tally.hits else "plain"
-    table.lead(f"{_called(fight, mob)}, round {fight.round}: {score}", tone, details="All dice")
+    table.lead(title, tone, details="All dice")
     fight.done += [p.id for p in ready(table, fight) if not p.owner]
     if not ready(table, fight):
         next_turn(table, fight)

@@ -1,0 +1,46 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.games import GAMES
+from docs import commands
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def script_of(page):
+    blocks = re.findall(r"```text\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    return "".join(block for block in blocks if re.search(r"^\w+: [/\[]", block, re.MULTILINE))
+
+
+async def test_the_commands_page_is_current(stage):
+    current = commands.page(stage.bot.tree)
+    assert commands.PAGE.read_text("utf-8") == current, "run: python -m docs.commands"
+
+
+@pytest.mark.parametrize("page", filter(script_of, PAGES), ids=lambda page: page.name)
+async def test_each_pages_examples_play_with_nothing_refused(stage, page):
+    script = script_of(page)
+    if "/setup campaign" not in script:
+        await stage.play(script_of(ROOT / "README.md").partition("gm: /gm fight")[0])
+    replies = await stage.play(script)
+    # Of all replies, only a refusal is private and has no title.
+    cards = {reply.line: reply.result.response for reply in replies}
+    assert [
+        line for line, card in cards.items() if card.ephemeral and not card.embeds[0].title
+    ] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
+    links = re.findall(r'\]\(([^)#:]+)[)#]|src="([^"]+)"', prose)
+    assert [link for pair in links if not (page.parent / (link := "".join(pair))).exists()] == []
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_each_games_page_lists_its_house_rules(game):
+    page = (ROOT / "docs" / f"{game.id}.md").read_text("utf-8")
+    assert [rule for rule in game.house_rules if f"`{rule}`" not in page] == []
