@@ -10,6 +10,8 @@ from rules.core.refusal import Refusal
 
 Secrecy = Literal["", "secret", "blind"]
 
+GM_ONLY = "Only this campaign's GM can do that. Ask them, or see /help."
+
 
 class Who(Enum):
     ANYONE = auto()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from rules.core import limits, offers
 from rules.core.action import Action, Who
-from rules.core.documents import CHARACTER, HENCHMAN, Persona, Seat
+from rules.core.documents import CHARACTER, FOE, HENCHMAN, Persona, Seat
 from rules.core.events import Choice
 from rules.core.fight import Fight
 from rules.core.game import Chapter
@@ -166,6 +166,8 @@ def switch(table: Table, action: SwitchCharacter) -> None:
 
 def retire(table: Table, action: Retire) -> None:
     persona = acting(table, Persona, action.whom)
+    if persona.id.startswith(FOE):
+        raise Refusal(f"{persona.name} is a foe. Take it out with /gm fight remove.")
     persona.standing = "retired"
     table.headline(f"{persona.name} retires")
     table.note("The sheet is kept. The GM can bring them back with /gm edit, field: standing.")

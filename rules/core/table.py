@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
 import msgspec
+from msgspec.structs import asdict, replace
 
-from rules.core.action import Action
+from rules.core.action import GM_ONLY, Action, Who
 from rules.core.book import Book
 from rules.core.dice import Dice
 from rules.core.documents import (
@@ -66,6 +67,7 @@ class Table(Narrator):
         self.now = now  # real time
         self.in_campaign = bool(stored)
         self.amended = False  # this is the second run of an amended action
+        self.amendment: Amend | None = None  # the change, until it has found its action
         self.unattended = False  # nobody can be asked: offers take their default
         self.halts: list[Halt] = []
         self._stored = stored
@@ -208,7 +210,20 @@ class Table(Narrator):
         handler = self.game.handlers.get(type(action))
         if handler is None:
             raise Refusal(f"{self.game.title} has no rule for that. /help lists what it has.")
-        handler(self, action)
+        handler(self, self._as_amended(action) if self.amendment else action)
+
+    def _as_amended(self, action: Action) -> Action:
+        """The change goes to the first action that takes it, even one that another carries."""
+        change = self.amendment
+        if change is None:
+            return action
+        if change.field not in action.amendable:
+            carried = {name: v for name, v in asdict(action).items() if isinstance(v, Action)}
+            return replace(action, **{name: self._as_amended(v) for name, v in carried.items()})
+        if action.amendable[change.field] is Who.GM and not self.person.is_gm:
+            raise Refusal(GM_ONLY)
+        self.amendment = None
+        return action.having({change.field: change.value})
 
     def fire(self, moment: Moment) -> None:
         for hook in self.game.hooks[moment]:
