@@ -32,6 +32,8 @@ class Creature(Persona, kw_only=True):
     clothes: int = 0  # their worth in pfennigs
     hired_as: str = ""  # a henchman's or mercenary's entry among the hirelings
     paid_days: int = 0  # how many more days their wages cover
+    treated: int = 0  # the last day, as an ordinal, whose try at Healing is spent
+    died: int = 0  # when, as Calendar.now; 0 if it isn't known
 
     @property
     def is_foe(self) -> bool:

@@ -118,6 +118,7 @@ class Roster:
     glance: Callable[[Table, Any], str]  # one line for the GM's panel, secrets included
     modifiable: Callable[[Table], Mapping[str, str]]  # for /gm effect: name -> Modifier.to
     conditions: type[Entry]  # the table of conditions that /gm effect may name
+    welcome: Callable[[Table, Any], None] | None = None  # shorter than the sheet, for a newcomer
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -92,7 +92,10 @@ def admit(table: Table, persona: Persona, *, approved: bool = True) -> None:
     table.concerned[persona.id] = None
     if approved:
         table.the(Seat, str(persona.owner)).playing = persona.id
-        table.game.roster.sheet(table, persona, True)
+        if welcome := table.game.roster.welcome:
+            welcome(table, persona)
+        else:
+            table.game.roster.sheet(table, persona, True)
         return
     table.headline(f"{persona.name} waits for the GM")
     table.note("I have asked the GM to look the sheet over.")
