@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import os
 import platform
 import sys
@@ -48,6 +49,7 @@ def main() -> None:
             parts = [partial(replies.alone, Path(options.script).name, script)]
         machine = f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}"
         print(f"{options.rounds} rounds on {machine}, Python {platform.python_version()}.\n")
+        gc.freeze()  # a pause in this process would be charged to the bot
         for part in parts:
             # Not the system's temporary folder, which may be memory, where commits cost nothing.
             with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=".") as folder:

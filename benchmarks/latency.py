@@ -23,7 +23,8 @@ from bot.playground.script import (
 
 EACH_ROUND = "# Each round"
 SCRIPTS = Path(__file__).with_name("scripts")
-_WARM_UP = 2
+_WARM_UP = 1
+_ENOUGH_SECONDS = 2  # a slow line then drops out, so no quick one may depend on it
 _SYLLABLES = ("al", "ber", "con", "diet", "eck", "fried", "gun", "hil", "ing", "jo")
 
 
@@ -68,6 +69,8 @@ class Timing:
 
     async def take(self, ours: Rig, bare: Rig, *, counts: bool) -> None:
         """The dice may refuse a line in some rounds, or not offer its button. Those don't count."""
+        if sum(played.seconds for played in self.played) > _ENOUGH_SECONDS:
+            return
         try:
             played = await ours.play(self.line)
         except ScriptError as error:

@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, NamedTuple
 
+from discord import InteractionResponseType
+
 from benchmarks.crowd import Crowd, Recording
 from benchmarks.loopback import PATIENCE
 from bot.playground.script import ScriptError, parse_line
@@ -23,7 +25,7 @@ TYPING = "..."
 
 
 class Played(NamedTuple):
-    seconds: float  # from sending the interaction to having read its reply
+    seconds: float  # from sending the interaction to having read its reply, or its deferred one
     commits: int  # these two count the errands that follow the reply as well
     reads: int
     text: str
@@ -92,11 +94,14 @@ class Rig:
         discord = self.discord
         discord.prepare()
         line = parse_line(text.removesuffix(TYPING))
+        began = time.perf_counter()
         if text.endswith(TYPING):
             await discord.server.complete(line)
         else:
             await discord.server.perform(line, None, {})
         spent = await self.settle()
+        deferred = discord.reply["type"] == InteractionResponseType.deferred_channel_message.value
+        seconds = time.perf_counter() - began if deferred else discord.latency
         message = discord.reply.get("data") or {}
         [card] = message.get("embeds") or [{}]
         said = "\n".join(card[part] for part in ("title", "description") if part in card)
@@ -105,7 +110,7 @@ class Rig:
             "title" in card or message.get("components")
         )
         commits, reads = (int(spent.get(name, 0)) for name in ("commits", "reads"))
-        return Played(discord.latency, commits, reads, said, refused, discord.recording)
+        return Played(seconds, commits, reads, said, refused, discord.recording)
 
     async def set_up(self, *lines: str) -> None:
         for line in lines:

@@ -1,7 +1,9 @@
 """Building the bot."""
 
+import gc
 import logging
 import sys
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -43,6 +45,18 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
 )
+
+
+@cache
+def _tune_interpreter() -> None:
+    """Once, when everything that lasts has been loaded."""
+    # While a forecast runs in its thread, the loop waits this long each time it wants a turn.
+    sys.setswitchinterval(0.0005)
+    # Otherwise each full collection walks every module and book, and stops all tables for 60 ms.
+    gc.collect()
+    gc.freeze()
+    # Commands in flight aren't garbage yet, and a burst of them shouldn't set off a search.
+    gc.set_threshold(20_000)
 
 
 class Tree(app_commands.CommandTree["Totentanz"]):
@@ -89,6 +103,7 @@ class Totentanz(commands.Bot):
         if not settings.shard_ids or 0 in settings.shard_ids:
             await self.tree.sync()
         self._scheduler.pulse.start()
+        _tune_interpreter()
         if self.application_id:
             log.info(
                 "Invite me: %s",
@@ -112,8 +127,6 @@ class ShardedTotentanz(Totentanz, commands.AutoShardedBot):
 def create_bot() -> Totentanz:
     """From the environment, without connecting. Starting it migrates and syncs commands."""
     settings = Settings.from_environment()
-    # While a forecast runs in its thread, the loop waits this long each time it wants a turn.
-    sys.setswitchinterval(0.0005)
     if settings.shard_count == 1:
         return Totentanz(settings)
     return ShardedTotentanz(

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 # Kept beside the documents but never journalled, so that undo doesn't lose the message.
 PIN = "pin:tracker"
-ARCHIVED_THREAD = 50083
+UNEDITABLE = (50001, 50083, 160005)  # no access, and an archived or a locked thread
 REMEMBERED = 5000
 
 
@@ -86,7 +86,7 @@ class Board:
         try:
             await message.edit(**await card.arguments(editing=True))
         except discord.HTTPException as error:
-            if error.status == 404 or error.code == ARCHIVED_THREAD:
+            if error.status == 404 or error.code in UNEDITABLE:
                 return False
             raise
         return True

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
+from weakref import proxy
 
 import discord
 import msgspec
@@ -84,6 +85,7 @@ class Visit:
 
     @cached_property
     def table(self) -> Table:
+        visit = proxy(self)  # with a cycle, every decoded document would wait for the collector
         return Table(
             self.game,
             book_of(self.game),
@@ -91,7 +93,7 @@ class Visit:
             person=self.person,
             seq=self.seq,
             now=discord.utils.utcnow(),
-            dice=lambda: self.referee.dice(self.seed),
+            dice=lambda: visit.referee.dice(visit.seed),
         )
 
     def rewind(
