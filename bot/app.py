@@ -50,8 +50,9 @@ PERMISSIONS = discord.Permissions(
 @cache
 def _tune_interpreter() -> None:
     """Once, when everything that lasts has been loaded."""
-    # While a forecast runs in its thread, the loop waits this long each time it wants a turn.
-    sys.setswitchinterval(0.0005)
+    # While a forecast runs in its thread, the loop and SQLite wait this long for each turn, and
+    # one command needs dozens.
+    sys.setswitchinterval(0.0001)
     # Otherwise each full collection walks every module and book, and stops all tables for 60 ms.
     gc.collect()
     gc.freeze()

@@ -64,11 +64,11 @@ class Board:
                     await self._edit(over, compose([Headline("The fight is over")], Source(id, 0)))
             if fight:
                 table.run(ShowTracker())
+                drawing = hash(msgspec.json.encode(table.events))
+                if pin and self._showing.get(id) == drawing:
+                    return
                 card = compose(table.events, Source(id, 0, ShowTracker()))
-                drawing = hash(repr(card))
-                if pin is None or not (
-                    self._showing.get(id) == drawing or await self._edit(pin, card)
-                ):
+                if pin is None or not await self._edit(pin, card):
                     where = self._client.get_partial_messageable(channel, guild_id=shelf.guild)
                     pin = Pin(fight.began, channel, (await where.send(**await card.arguments())).id)
                 if len(self._showing) > REMEMBERED:

@@ -17,11 +17,12 @@ _OPENING = re.compile(r"^\s*(?:(\d+)(?=\.\s)|(?=[#>-]|\+\s))", re.MULTILINE)
 
 def escaped(text: str) -> str:
     """Shown as typed."""
-    return _OPENING.sub(r"\1\\", _inline(text))
+    return _OPENING.sub(lambda found: f"{found[1] or ''}\\", _inline(text))
 
 
 def _inline(text: str) -> str:
-    return _INLINE.sub(r"\\\g<0>", text)
+    # A template would be looked up on every call, and most lines hold nothing to escape.
+    return _INLINE.sub(lambda found: f"\\{found[0]}", text)
 
 
 def _signed(value: int) -> str:
