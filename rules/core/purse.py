@@ -1,18 +1,32 @@
 """Money. An amount is a whole number of the smallest coin, so nothing is lost to rounding."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from rules.core.dice import formula
+from rules.core.documents import Persona
+from rules.core.game import Field
 from rules.core.names import fold
 from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.throws import throw
 from rules.core.words import listed, shortened
 
 MOST = 10**12
 
 _PART = re.compile(r"(\d{1,13}(?:\.\d{1,4})?)\s*([^\d\s.,;+&-]+(?: (?:piece|coin)s?)?)?\.?")
 _BETWEEN = re.compile(r"(?:[\s,;+&]|and\b)*")
+_DICE = re.compile(r"(\d{0,2}d\d{1,3})(?: ?[x×*] ?(\d{1,6}))? *(\D*)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+
+
+class Bearer(Persona, kw_only=True):
+    """Anyone with belongings. A game's own says what the pack holds."""
+
+    pack: list[Any] = []
+    purse: int = 0
 
 
 class Coin(NamedTuple):
@@ -37,23 +51,61 @@ class Coinage:
                 parts.append(f"{count:,} {coin.name}")
         return "-" * (amount < 0) + (" ".join(parts) or f"0 {self._default}")
 
-    def parse(self, text: str) -> int:
-        """Such as "3 gp 2sp", "1,200 gold", "2.5 gp" or "12". Never negative."""
+    def _read(self, text: str) -> Fraction | None:
         tidy = _THOUSANDS.sub("", " ".join(text.lower().split()))
         parts = _PART.findall(tidy)
         worths = [self._worth_of(coin or self._default) for _, coin in parts]
         # "3 gp 2" could mean silver as well as gold.
         bare = len(parts) > 1 and not all(coin for _, coin in parts)
         if not parts or bare or not all(worths) or not _BETWEEN.fullmatch(_PART.sub(" ", tidy)):
+            return None
+        sums = (Fraction(n) * worth for (n, _), worth in zip(parts, worths, strict=True))
+        return sum(sums, Fraction())
+
+    def parse(self, text: str) -> int:
+        """Such as "3 gp 2sp", "1,200 gold", "2.5 gp" or "12". Never negative."""
+        amount = self._read(text)
+        if amount is None:
             coins = listed((coin.name for coin in self._change), "or")
             raise Refusal(
                 f"I can't read “{shortened(text.strip(), 40)}” as money. "
                 f"Give a number and a coin ({coins}), such as 3 {self._default}."
             )
-        amount = sum(Fraction(n) * worth for (n, _), worth in zip(parts, worths, strict=True))
         if amount.denominator != 1:
             raise Refusal(f"The smallest coin is 1 {self._change[-1].name}. Round to that.")
         return self.checked(int(amount))
+
+    def sum_in(self, typed: str, count: int = 1) -> int | None:
+        """Money typed in place of an item, as "5 gp" or as "gold" with a count. Else None."""
+        text = f"1 {typed}" if typed.strip()[:2].isalpha() and typed.strip()[1:] else typed
+        return None if self._read(text) is None else self.checked(self.parse(text) * count)
+
+    def hoard(self, table: Table, typed: str, count: int = 1) -> int | None:
+        """As `sum_in`, or dice of some coin: "3d6 silver", "2d6x100 gp"."""
+        found = _DICE.fullmatch(typed.strip())
+        worth = self.sum_in(f"{found[2] or 1} {found[3]}", count) if found else None
+        if found is None or worth is None:
+            return self.sum_in(typed, count)
+        return self.checked(throw(table, "Coins", formula(found[1])) * worth)
+
+    def pay(self, table: Table, who: Bearer, amount: int, why: str = "") -> None:
+        """Into a purse or, if negative, out of it."""
+        before = who.purse
+        if -amount > before:
+            cost, has = self.show(-amount), self.show(before)
+            raise Refusal(f"That comes to {cost}, and {who.name} has {has}.")
+        who.purse = self.checked(before + amount)
+        table.changed(who, "money", self.show(before), self.show(who.purse), why)
+
+    def share(self, table: Table, among: Sequence[Bearer], amount: int) -> None:
+        for who, share in zip(among, split(amount, len(among)), strict=True):
+            self.pay(table, who, share)
+
+    def field(self, table: Table, who: Bearer, name: str) -> Field:
+        def change(typed: str) -> None:
+            self.pay(table, who, self.adjusted(typed, who.purse) - who.purse, "set by the GM")
+
+        return Field(name, change)
 
     def adjusted(self, text: str, current: int) -> int:
         """For /gm edit: "5 gp" sets a purse, and "+5 gp" or "-5 gp" moves it."""

@@ -17,6 +17,7 @@ from rules.core.words import counted
 LONGEST_JOURNEY = 365
 PLACE_NAME = 60
 PLACES_REMEMBERED = 25
+MORNING = 8 * 60
 
 
 class Way(Document, kw_only=True):
@@ -45,8 +46,21 @@ def on_the_road(table: Table) -> Way | None:
 
 def make_camp(table: Table) -> None:
     """Call before resting, so that the days of rest aren't also days of travel."""
+    if table.find(Fight):
+        raise Refusal("Nobody rests in a fight. Close it with /gm fight end first.")
     if way := on_the_road(table):
         way.camped = True
+
+
+def sleep(table: Table, nights: int) -> bool:
+    """Until the morning. False if the clock stopped for a warning before anyone slept."""
+    if nights < 1:
+        raise Refusal("Rest for one day or more.")
+    evening, table.calendar.minute = table.calendar.minute, MORNING
+    if clock.live(table, nights):
+        return True
+    table.calendar.minute = evening
+    return False
 
 
 def set_out(table: Table, action: Travel, days: int | None) -> None:

@@ -32,7 +32,7 @@ def gain_xp(table: Table, action: GainXP) -> None:
         before, hero.xp = hero.xp, hero.xp + action.each
         table.changed(hero, "XP", before, hero.xp, f"of {hero.xp_needed}")
         if hero.xp >= hero.xp_needed:
-            table.button(f"{hero.name}: level up", Advance(hero.id), main=True)
+            table.button(f"Level up: {hero.name}", Advance(hero.id), main=True)
             table.ping(hero)
 
 

@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from rules.core import pack, paper
-from rules.core.conditions import use
+from rules.core.aiming import offer_retarget
+from rules.core.conditions import times_used, use
+from rules.core.fight import Fight
 from rules.core.game import Chapter, Option, Tally
 from rules.core.names import Names, fold, one_of
 from rules.core.refusal import Refusal
@@ -33,7 +35,7 @@ from rules.microlite.creature import (
     must_be_able,
     standing_against,
 )
-from rules.microlite.gear import is_permitted, put_on
+from rules.microlite.gear import THROWN, is_permitted, put_on
 from rules.microlite.tables import Gear, Situation, Weapon
 from rules.microlite.things import Thing, pick, short_name
 
@@ -63,6 +65,25 @@ def _spend_ammunition(table: Table, hero: Creature, thing: Thing) -> None:
         table.changed(hero, f"{table.book[Gear][needs].name}s", before, before - 1)
 
 
+def _left_to_throw(table: Table, hero: Creature, thing: Thing) -> int:
+    """What is thrown in a fight lies where it fell, until taken up or the fight is over."""
+    name = short_name(table.book, thing)
+    held = sum(t.count for t in hero.pack if short_name(table.book, t) == name)
+    return held - times_used(table, hero, f"{THROWN} {name}", "fight")
+
+
+def _at_hand(table: Table, hero: Creature) -> list[Thing]:
+    """Their weapons, the one in hand first."""
+    weapons = sorted(_weapons(table, hero), key=lambda thing: not thing.worn)
+    if not hero.uses:
+        return weapons
+    return [
+        w
+        for w in weapons
+        if not table.book[Weapon][w.id].range or _left_to_throw(table, hero, w) > 0
+    ]
+
+
 def _rain(
     table: Table,
     attacker: Creature,
@@ -85,13 +106,13 @@ def _rain(
     return results
 
 
-def act(table: Table, attacker: Creature, target: Creature) -> Tally:
+def plain_attacks(table: Table, attacker: Creature, target: Creature) -> Tally:
     """A plain turn: every attack, with the weapon in hand or else the next that is ready."""
     targets = [target]
     if attacker.foe:
         blows = foe_blows(table, attacker)
     else:
-        weapons = sorted(_weapons(table, attacker), key=lambda thing: not thing.worn)
+        weapons = _at_hand(table, attacker)
         ready = next((w for w in weapons if _has_ammunition(table, attacker, w)), None)
         blows = hero_blows(table, attacker, ready, thrown=False)
         if len(blows) > 1:
@@ -107,14 +128,20 @@ def _weapons(table: Table, hero: Creature) -> list[Thing]:
 def _chosen_weapon(table: Table, hero: Creature, typed: str, move: str) -> Thing | None:
     if fold(typed) in ("unarmed", "fist", "fists"):
         return None
+    ready = _at_hand(table, hero)
     if typed:
-        return pick(table, _weapons(table, hero), typed, hero.name, spare=False)
+        thing = pick(table, _weapons(table, hero), typed, hero.name, spare=False)
+        if thing not in ready:
+            name = short_name(table.book, thing)
+            raise Refusal(f"{hero.name} has thrown the {name}. /item equip takes it up again.")
+        return thing
     if move == "Throw":
-        for thing in sorted(_weapons(table, hero), key=lambda thing: not thing.worn):
+        for thing in ready:
             weapon = table.book[Weapon][thing.id]
             if weapon.range and not weapon.missile:
                 return thing
-    return hero.wearing("hand")
+        raise Refusal(f"{hero.name} has nothing to throw. It takes a dagger, an axe or a spear.")
+    return next(iter(ready), None) if hero.wearing("hand") else None
 
 
 def _hero_turn(table: Table, hero: Creature, action: Attack, move: str) -> list[Blow]:
@@ -173,17 +200,24 @@ def attack(table: Table, action: Attack) -> None:
     if move == "Charge":
         blows = blows[:1]
     elif move == "Throw" and (thrown := blows[0].thing):
-        blows = blows[: pack.count_of(attacker.pack, thrown.id)]
+        blows = blows[: _left_to_throw(table, attacker, thrown)]
     turn = blows[:1] if move == "One attack" else blows[first:]
     turn = [blow._replace(to_hit=[*blow.to_hit, ("modifier", action.mod)]) for blow in turn]
     results = _rain(table, attacker, targets, turn, situations)
     _lead(table, attacker, results)
+    if move == "Throw" and (thrown := blows[0].thing) and table.find(Fight):
+        name = short_name(table.book, thrown)
+        for _ in results:
+            use(table, attacker, f"{THROWN} {name}", "fight", pack.MOST)
+        table.note(f"{name}: {_left_to_throw(table, attacker, thrown)} left at hand.", "small")
     if not first:
         note_turn(table, attacker)
     elif not use(table, attacker, move, "round"):
         table.note(f"{attacker.name} has already made a {move.lower()} this round.", "small")
     if "melee" in blows[0].tags and not (situations or attacker.foe):
         table.amend_button("It was flanked", "using", "Flanked")
+    if not targets[1:]:
+        offer_retarget(table, attacker, targets[0])
     made = first + len(results)
     if made < len(blows) and move != "Throw" and not attacker.foe:
         for foe in standing_against(table, attacker)[:NEXT_TARGETS]:
@@ -195,9 +229,9 @@ def attack(table: Table, action: Attack) -> None:
 def _lead(table: Table, attacker: Creature, results: list[tuple[Creature, Outcome]]) -> None:
     hits = [outcome for _, outcome in results if outcome]
     if len(results) > 1:
-        outcome = f"{len(hits)} of {len(results)} hit"
+        outcome = f"{len(hits)} of {len(results)} HIT"
     else:
-        outcome = hits[0].title() if hits else "Miss"
+        outcome = hits[0].upper() if hits else "MISS"
     names = listed(dict.fromkeys(target.name for target, _ in results))
     good = bool(hits) != bool(attacker.foe)
     table.lead(f"{outcome}: {attacker.name} → {names}", "good" if good else "bad")

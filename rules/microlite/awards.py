@@ -12,13 +12,13 @@ from rules.core.overrule import adjusted
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Award
+from rules.core.vitals import awarded
 from rules.core.whom import several
 from rules.microlite.advancement import GainXP
 from rules.microlite.creature import Creature
 from rules.microlite.enchantments import learn
-from rules.microlite.gear import as_hero, pay
+from rules.microlite.gear import as_hero
 from rules.microlite.harm import drain, heal, hurt
-from rules.microlite.rolls import throw
 from rules.microlite.tables import ATTRIBUTES, COINS, SILVER, Element, Spell
 
 RANSOM_A_LEVEL = 100 * SILVER
@@ -43,7 +43,7 @@ def _silver(table: Table, heroes: list[Creature], typed: str) -> None:
     amount = COINS.parse(typed)
     table.headline(f"{COINS.show(amount)} each", "good")
     for hero in heroes:
-        pay(table, hero, amount, "")
+        COINS.pay(table, hero, amount)
 
 
 def _spell(table: Table, heroes: list[Creature], typed: str) -> None:
@@ -90,7 +90,7 @@ def _ransom(table: Table, heroes: list[Creature], typed: str) -> None:
         table.changed(hero, "ransom", COINS.show(hero.ransom), COINS.show(hero.ransom - banked))
         hero.ransom -= banked
         if demand > banked:
-            pay(table, hero, banked - demand, "the rest")
+            COINS.pay(table, hero, banked - demand, "the rest")
 
 
 def _damage(table: Table, victims: list[Creature], typed: str) -> None:
@@ -103,7 +103,7 @@ def _damage(table: Table, victims: list[Creature], typed: str) -> None:
     attribute = next((attribute for attribute in ATTRIBUTES if attribute == sort), None)
     table.headline(f"Harm: {formula(dice)} {sort}".strip(), "bad")
     for victim in victims:
-        amount = _amount(table, victim, dice)
+        amount = awarded(table, victim, dice)
         if attribute:
             drain(table, as_hero(victim), attribute, amount, "the GM")
         else:
@@ -113,14 +113,7 @@ def _damage(table: Table, victims: list[Creature], typed: str) -> None:
 def _healing(table: Table, patients: list[Creature], typed: str) -> None:
     table.headline(f"Healing: {formula(typed)}", "good")
     for patient in patients:
-        heal(table, patient, _amount(table, patient, typed), "healed")
-
-
-def _amount(table: Table, who: Creature, typed: str) -> int:
-    dice = formula(typed)
-    if not dice.dice and dice.plus < 1:
-        raise Refusal("Give an amount of 1 or more, or dice such as 2d6.")
-    return max(throw(table, who, who.name, dice), 0) if dice.dice else dice.plus
+        heal(table, patient, awarded(table, patient, typed), "healed")
 
 
 # Each with an example of its amount.
@@ -140,7 +133,9 @@ AWARDS: dict[str, tuple[Giver, str]] = {
 
 def award(table: Table, action: Award) -> None:
     spells = table.book[Spell].names.exactly(action.what)
-    kinds = Names([*((name, name) for name in AWARDS), ("Experience", "XP")], "award")
+    kinds = Names(
+        [*((name, name) for name in AWARDS), ("Experience", "XP"), ("Money", "Silver")], "award"
+    )
     what = "Spell" if spells else kinds.find(action.what)
     (giver, example), amount = AWARDS[what], spells[0].name if spells else action.amount.strip()
     if example and not amount:

@@ -9,6 +9,7 @@ from rules.core.documents import Condition
 from rules.core.effects import Modifier, Term, modifiers, total
 from rules.core.events import Rolled
 from rules.core.table import Table
+from rules.core.throws import d20_chance, nonzero, tell_attack, throw
 from rules.microlite.bestiary import Strike
 from rules.microlite.creature import (
     Creature,
@@ -25,7 +26,7 @@ from rules.microlite.creature import (
     states,
 )
 from rules.microlite.harm import Damage, as_condition, drain, hurt, lose_strength
-from rules.microlite.rolls import nonzero, saves, tell_roll, throw, to_beat
+from rules.microlite.rolls import saves, to_beat
 from rules.microlite.tables import Attribute, Gear, Situation, Spell, Weapon
 from rules.microlite.things import Thing, short_name
 
@@ -165,10 +166,8 @@ def lands(table: Table, attacker: Creature, target: Creature, blow: Blow) -> Out
             rolled.needed = f"anything but a 1 ({helpless})"
         elif attacker.foe or not target.foe:
             rolled.needed, rolled.because = f"{needed}+ against AC {total(armour)}", nonzero(armour)
-            rolled.chance = min(max(21 + plus - needed, 1), 19) / 20
-        if attacker.foe:  # the table sees the die, but not what the foe adds to it
-            table.tell(Rolled(what, "d20", [face], face, outcome=rolled.outcome, stand_in=True))
-        tell_roll(table, attacker, rolled)
+            rolled.chance = d20_chance(needed - plus, naturals=True)
+        tell_attack(table, attacker, rolled)
         if target.foe and not attacker.foe:
             with table.privately(), table.in_detail():
                 table.note(f"{target.name} has AC {total(armour)}.")
@@ -182,11 +181,11 @@ def strike(table: Table, attacker: Creature, target: Creature, blow: Blow) -> Ou
         return outcome
     highest = outcome == "critical"
     what = "Damage, at its highest" if highest else "Damage"
-    rolled = throw(table, attacker, what, blow.dice, blow.damage, highest=highest)
+    rolled = throw(table, what, blow.dice, blow.damage, highest=highest, by=attacker)
     parts: list[Damage] = [(blow.element, max(rolled, 1))]  # ML-MIN
     for gem in (table.book[Gear][gem.id] for gem in (blow.thing.gems if blow.thing else ())):
         if gem.adds:
-            extra = throw(table, attacker, gem.name, formula(gem.dice), highest=highest)
+            extra = throw(table, gem.name, formula(gem.dice), highest=highest, by=attacker)
             parts.append((gem.adds, extra))
     wounded = hurt(table, target, parts, f"{attacker.name}'s {blow.name}", blow.tags)
     if blow.thing and blow.thing.venom:
@@ -204,7 +203,7 @@ def _poison(table: Table, attacker: Creature, victim: Creature, dice: str, dc: i
     if immune(table, victim, "poison") or saves(table, victim, "fortitude", dc, ("poison",)):
         table.note(f"{victim.name} shrugs off the poison.")
         return
-    amount = throw(table, attacker, "Poison", formula(dice))
+    amount = throw(table, "Poison", formula(dice), by=attacker)
     lose_strength(table, victim, amount, "poison")
     if victim.foe and hp(table, victim):
         earlier = victim.condition("poisoned")
@@ -226,7 +225,7 @@ def _rider(table: Table, attacker: Creature, victim: Creature) -> None:
         return
     if saves(table, victim, "fortitude", foe.rider_dc, (danger, *foe.tags), hidden=True):
         return
-    amount = throw(table, attacker, foe.rider.title(), D4)
+    amount = throw(table, foe.rider.title(), D4, by=attacker)
     if danger == "paralysis":
         held = as_condition(table, "paralysed")
         held.rounds, held.through_turn = amount + 1, True

@@ -3,30 +3,32 @@
 from collections.abc import Iterator, Mapping
 
 from rules.core import pack, paper
-from rules.core.documents import MINUTES_A_DAY
+from rules.core.aiming import ask_target, group, side
+from rules.core.conditions import described
+from rules.core.documents import MINUTES_A_DAY, Condition
 from rules.core.events import Choice
-from rules.core.fight import Fight
 from rules.core.game import Chapter
-from rules.core.names import Names, fold
+from rules.core.names import Names
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.tracker import follow_up
 from rules.core.turns import note_turn
 from rules.core.verbs import Cast
-from rules.core.whom import acting, several
+from rules.core.whom import acting
 from rules.core.words import counted, listed, shortened
+from rules.microlite import wall
 from rules.microlite.blows import break_cover
 from rules.microlite.creature import (
     Creature,
     calling,
     hp,
+    is_down,
     kinds,
     line,
     must_be_able,
-    side,
     standing_against,
 )
-from rules.microlite.harm import tire, wounds
+from rules.microlite.harm import tire
 from rules.microlite.rolls import beats, skill_terms
 from rules.microlite.tables import Gear, Skill, Spell
 from rules.microlite.things import (
@@ -43,9 +45,7 @@ from rules.microlite.things import (
 from rules.microlite.workings import CURES, WORKINGS, Casting
 
 SCROLL_DC = 15
-ALL_FOES = "All foes"
 HOSTILE = ("foe", "foes", "area")
-BUTTON_CODE = 70
 
 
 def highest_spell(level: int) -> int:
@@ -114,20 +114,21 @@ def _read_using(
     return option, holder, stores
 
 
-def _named_targets(table: Table, caster: Creature, typed: str) -> list[Creature]:
-    """As well as names: "all foes", or a mob's name for everyone still up in it."""
-    fight, wanted = table.find(Fight), fold(typed)
-    if wanted in (fold(ALL_FOES), "foes", "enemies") or (wanted == "all" and fight):
-        found = standing_against(table, caster)
-    elif fight and (
-        mob := {c.id for c in fight.combatants if wanted in (fold(c.mob), fold(c.mob) + "s")}
-    ):
-        found = [t for id in fight.ids() if id in mob and hp(table, t := table.get(Creature, id))]
+def _neediest(table: Table, caster: Creature, spell: Spell) -> Creature:
+    """Whoever a healing spell would help most, or else the caster."""
+    friends = [friend for friend in side(table, Creature, caster) if friend.foe == caster.foe]
+    if spell.works == "cure":
+        needy = sorted((f for f in friends if f.wounds), key=lambda friend: hp(table, friend))
+    elif spell.works in ("restore_some", "restore_all"):
+        needy = [friend for friend in friends if friend.drained]
     else:
-        return several(table, Creature, typed)
-    if not found:
-        raise Refusal("None of them is still standing. Name another target.")
-    return found
+        needy = [
+            friend
+            for friend in friends
+            if any(map(friend.condition, spell.removes))
+            or ("disease" in spell.removes and friend.diseases)
+        ]
+    return next(iter(needy), caster)
 
 
 def _targets(
@@ -139,12 +140,14 @@ def _targets(
         return []
     if not typed:
         if spell.aim == "undead":
-            everyone = side(table, caster) + standing_against(table, caster)
+            everyone = side(table, Creature, caster) + standing_against(table, caster)
             return [creature for creature in everyone if "undead" in kinds(table, creature)]
         if spell.aim == "allies":
-            return side(table, caster)
-        return [caster] if spell.aim in ("self", "ally") else []
-    targets = _named_targets(table, caster, typed)
+            return side(table, Creature, caster)
+        if spell.aim == "ally":
+            return [_neediest(table, caster, spell)]
+        return [caster] if spell.aim == "self" else []
+    targets = group(table, caster, typed, lambda target: not is_down(table, target))
     if spell.aim == "self" and [target.id for target in targets] != [caster.id]:
         raise Refusal(f"{spell.name} falls only on its caster. Leave the target out.")
     if spell.aim in ("ally", "foe") and len(targets) > 1:
@@ -165,18 +168,6 @@ def _corpse(table: Table, typed: str, level: int) -> Creature:
     if hero.died and table.calendar.day.toordinal() - hero.died > level:
         raise Refusal(f"{hero.name} has been dead over {counted(level, 'day')}. It is too late.")
     return hero
-
-
-def _ask_target(table: Table, caster: Creature, spell: Spell, action: Cast) -> None:
-    ready = Cast(spell.id, caster.id, using=action.using, secret=action.secret)
-    if len(ready.code()) > BUTTON_CODE:
-        raise Refusal(f"Name a target for {spell.name}, or “{ALL_FOES}”.")
-    choices = [Choice(f.id, f.name, wounds(table, f)) for f in standing_against(table, caster)]
-    if spell.aim != "foe" and len(choices) > 1:
-        choices.insert(0, Choice(ALL_FOES, ALL_FOES))
-    table.audience = table.person.id
-    table.headline(f"{spell.name} at whom?")
-    table.menu("Target", ready, "target", choices)
 
 
 def _pay(table: Table, caster: Creature, spell: Spell, stores: list[Thing]) -> None:
@@ -246,6 +237,22 @@ def _release(
     return True
 
 
+def _tend_wall(
+    table: Table, caster: Creature, standing: Condition, where: str, victims: list[Creature]
+) -> None:
+    """While it stands, naming the spell again costs nothing."""
+    if victims:
+        table.headline(f"{caster.name}'s Wall of Fire: {where}")
+        for victim in victims:
+            wall.place(table, caster, standing, victim, where)
+        return
+    wall.concentrate(table, caster, standing)
+    table.headline(f"{caster.name} concentrates")
+    table.note(described(table, standing))
+    note_turn(table, caster)
+    follow_up(table, caster)
+
+
 def cast(table: Table, action: Cast) -> None:
     caster = acting(table, Creature, action.actor)
     must_be_able(table, caster)
@@ -255,14 +262,20 @@ def cast(table: Table, action: Cast) -> None:
     if caster.condition("silenced"):
         raise Refusal(f"{caster.name} is silenced, and every spell needs a voice.")
     option, holder, stores = _read_using(table, caster, spell, action.using)
+    if spell.works == "wall" and (standing := caster.condition(wall.WALL)):
+        _tend_wall(
+            table, caster, standing, option, _targets(table, caster, spell, action.target, 0)
+        )
+        return
     if holder is None and (obstacle := _obstacle(table, caster, spell)):
         holder = next(iter(_holders(table, caster, spell)), None)
         if holder is None:
             raise Refusal(obstacle)
     stored = holder is not None and kind_of(table.book, holder) in ("scroll", "matrix")
     level = spell.least_caster if stored else caster.level
-    if spell.aim in HOSTILE and not action.target and standing_against(table, caster):
-        _ask_target(table, caster, spell, action)
+    if spell.aim in HOSTILE and not action.target and (foes := standing_against(table, caster)):
+        ready = Cast(spell.id, caster.id, using=action.using, secret=action.secret)
+        ask_target(table, spell.name, ready, foes, many=spell.aim != "foe")
         return
     targets = _targets(table, caster, spell, action.target, level)
 
@@ -284,7 +297,7 @@ def _resolve(casting: Casting, typed: str) -> None:
         table.note(spell.text)
     if spell.save and not caster.foe:
         table.note(f"{spell.save.title()} save against DC {casting.dc}.", "small")
-    if spell.lasts and not targets and not caster.foe:
+    if spell.lasts and not (targets or caster.foe or spell.works == "wall"):
         length = spell.lasts * (casting.level if spell.per_level else 1)
         table.note(f"It lasts {counted(length, spell.unit)}.", "small")
     if spell.aim in HOSTILE:
@@ -311,6 +324,11 @@ def _mention_aids(table: Table, caster: Creature, spell: Spell, action: Cast) ->
         ]
         for name in list(dict.fromkeys(short_name(table.book, aid) for aid in aids))[:2]:
             table.amend_button(f"Use the {name} instead", "using", name)
+
+
+def offer_spells(table: Table, caster: Creature) -> None:
+    known = castable(table, caster) if calling(table, caster).magic else []
+    table.menu("Cast", Cast("", caster.id), "spell", [Choice(s.id, s.name, s.text) for s in known])
 
 
 def suggest_spells(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:

@@ -15,10 +15,13 @@ from rules.core.game import Chapter
 from rules.core.names import Names
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import discreetly, nonzero
+from rules.core.tracker import follow_up
+from rules.core.turns import note_turn
 from rules.core.verbs import Check
 from rules.core.whom import acting, named
 from rules.microlite.creature import Creature, bonus, immune, must_be_able
-from rules.microlite.rolls import TIES, beats, nonzero, save_terms, skill_terms, tell_roll
+from rules.microlite.rolls import TIES, beats, save_terms, skill_terms
 from rules.microlite.tables import ATTRIBUTES, SAVES, Attribute, Difficulty, Save, Skill, Task
 
 WEB_DC = 20
@@ -28,6 +31,12 @@ _SPELT_OUT = ("Strength", "Dexterity", "Intellect")
 ATTRIBUTE_NAMES: list[tuple[str, Attribute]] = [
     *zip(ATTRIBUTES + _SPELT_OUT, ATTRIBUTES * 2, strict=True),
     ("Intelligence", "INT"),
+]
+_FROM_OTHER_GAMES: list[tuple[str, Attribute]] = [  # ML-NAMES
+    ("Constitution", "STR"),
+    ("Wisdom", "INT"),
+    ("Charisma", "INT"),
+    ("Mind", "INT"),
 ]
 _USING = Names[Attribute | None]([*ATTRIBUTE_NAMES, (AGAINST_EVIL, None)], "attribute")
 _NUMBER = re.compile(r"(?:dc)?([+-]?)(\d{1,3})")
@@ -39,7 +48,8 @@ Rollable = Skill | Save | Task | Attribute
 @lru_cache(64)
 def _rollable(book: Book) -> Names[Rollable]:
     everything: list[tuple[str, Rollable]] = [*book[Skill].named, *book[Save].named]
-    return Names([*everything, *book[Task].named, *ATTRIBUTE_NAMES], "skill or save")
+    everything += [*book[Task].named, *ATTRIBUTE_NAMES, *_FROM_OTHER_GAMES]
+    return Names(everything, "skill or save")
 
 
 def standard_dc(who: Creature) -> list[Term]:
@@ -79,7 +89,8 @@ def _opposition(table: Table, rival: Creature, what: Skill | Save | Attribute) -
     terms, face = _terms(table, rival, what), table.dice.die(20)
     name = what if isinstance(what, str) else what.name
     rolled = Rolled(f"{rival.name}, {name}", "d20", [face], face + total(terms), nonzero(terms))
-    tell_roll(table, rival, rolled)
+    with discreetly(table, rival):
+        table.tell(rolled)
     return rolled.total
 
 
@@ -118,6 +129,9 @@ def check(table: Table, action: Check) -> None:
     passed = beats(table, who, name, terms, dc, hidden=bool(rival and rival.foe))
     if passed and web:
         lift(table, who, web)
+    if web:
+        note_turn(table, who)
+        follow_up(table, who)
     if rival or who.foe:  # otherwise the roll itself heads the card
         outcome = "success" if passed else "failure"
         against = f" against {rival.name}" if rival else ""

@@ -2,9 +2,10 @@
 
 from collections.abc import Container
 
-from rules.core.documents import Persona, Record
+from rules.core.aiming import side
+from rules.core.documents import Record
 from rules.core.effects import Source, Term, immunity, modifiers, total
-from rules.core.fight import Fight, other
+from rules.core.purse import Bearer
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.microlite.bestiary import Foe
@@ -37,7 +38,7 @@ class Disease(Record, kw_only=True):
     saves: int = 0  # made running
 
 
-class Creature(Persona, kw_only=True):
+class Creature(Bearer, kw_only=True):
     calling: str = ""  # a hero has a class,
     foe: str = ""  # and anyone else a line in the table of foes
     level: int = 1  # or Hit Dice
@@ -52,7 +53,6 @@ class Creature(Persona, kw_only=True):
     lasting: dict[str, Lasting] = {}  # by the condition's name
     diseases: list[Disease] = []
     pack: list[Thing] = []
-    purse: int = 0
     ransom: int = 0
     reputation: str = ""
     promises: list[str] = []
@@ -212,15 +212,6 @@ def movement(table: Table, hero: Creature) -> int:
     return max(6 + bonus(hero, "DEX") + SQUARES[weight], 1)
 
 
-def side(table: Table, creature: Creature, *, opposing: bool = False) -> list[Creature]:
-    """Everyone on their side, themselves included, or everyone against them."""
-    fight = table.find(Fight)
-    if fight is None:
-        return [] if opposing else table.company(Creature)
-    own = fight.side_of(creature.id) or "party"
-    found = (table.find(Creature, id) for id in fight.ids(other(own) if opposing else own))
-    return [member for member in found if member and member.standing == "active"]
-
-
 def standing_against(table: Table, creature: Creature) -> list[Creature]:
-    return [foe for foe in side(table, creature, opposing=True) if not is_down(table, foe)]
+    opposed = side(table, Creature, creature, opposing=True)
+    return [foe for foe in opposed if not is_down(table, foe)]

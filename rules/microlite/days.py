@@ -5,7 +5,6 @@ from datetime import timedelta
 from rules.core import clock, sky, wayfaring
 from rules.core.dates import written
 from rules.core.documents import Document
-from rules.core.fight import Fight
 from rules.core.game import Chapter, Moment
 from rules.core.names import one_of
 from rules.core.refusal import Refusal
@@ -15,7 +14,7 @@ from rules.microlite.creature import Creature, hp
 from rules.microlite.harm import restore, tell_hp
 
 NIGHT, BED, HOURS = "Night", "Bed rest", "Eight hours"
-MORNING = EIGHT_HOURS = 8 * 60
+EIGHT_HOURS = 8 * 60
 
 
 class Sickbed(Document, kw_only=True):
@@ -43,23 +42,19 @@ def _recover(table: Table) -> None:
 
 def rest(table: Table, action: Rest) -> None:
     kind = one_of(action.kind, (NIGHT, BED, HOURS), "kind of rest") if action.kind else NIGHT
-    if table.find(Fight):
-        raise Refusal("Nobody rests in a fight. Close it with /gm fight end first.")
-    if action.days is not None and (action.days < 1 or kind == HOURS):
-        raise Refusal("Give 1 or more days for a night or bed rest, and none for eight hours.")
     wayfaring.make_camp(table)
-    if kind == HOURS:
-        clock.pass_minutes(table, EIGHT_HOURS)
-        table.lead("Eight hours of rest")
-        for hero in (hero for hero in _living(table) if hero.fatigue):
-            before, hero.fatigue = hp(table, hero), 0
-            tell_hp(table, hero, before, "fatigue gone")
+    if kind != HOURS:
+        days = 1 if action.days is None else action.days
+        table.the(Sickbed).until = table.calendar.day.toordinal() + days if kind == BED else 0
+        wayfaring.sleep(table, days)
         return
-    days = action.days or 1
-    table.the(Sickbed).until = table.calendar.day.toordinal() + days if kind == BED else 0
-    evening, table.calendar.minute = table.calendar.minute, MORNING
-    if not clock.live(table, days):  # it stopped for a warning before anyone slept
-        table.calendar.minute = evening
+    if action.days is not None:
+        raise Refusal("Eight hours take no days. Leave the days out, or rest for a night.")
+    clock.pass_minutes(table, EIGHT_HOURS)
+    table.lead("Eight hours of rest")
+    for hero in (hero for hero in _living(table) if hero.fatigue):
+        before, hero.fatigue = hp(table, hero), 0
+        tell_hp(table, hero, before, "fatigue gone")
 
 
 def travel(table: Table, action: Travel) -> None:

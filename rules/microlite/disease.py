@@ -9,12 +9,13 @@ from rules.core.game import Chapter, Moment
 from rules.core.names import clean, fold
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import throw
 from rules.core.verbs import Expose, Infect, SickList
 from rules.core.whom import controls, several
 from rules.microlite.creature import Creature, Disease
 from rules.microlite.gear import acting_hero, as_hero
 from rules.microlite.harm import drain
-from rules.microlite.rolls import saves, throw
+from rules.microlite.rolls import saves
 from rules.microlite.tables import ATTRIBUTES
 
 EXAMPLE = "Marsh fever, DC 12, 1d3 STR"
@@ -106,7 +107,7 @@ def _run_course(table: Table) -> None:
                 disease.saves += 1
             else:
                 disease.saves = 0
-                lost = max(throw(table, hero, disease.name, formula(disease.dice)), 0)
+                lost = max(throw(table, disease.name, formula(disease.dice), by=hero), 0)
                 drain(table, hero, disease.attribute, lost, disease.name)
             if disease.saves >= SAVES_TO_RECOVER:
                 hero.diseases.remove(disease)

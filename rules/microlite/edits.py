@@ -7,7 +7,9 @@ from rules.core import limits
 from rules.core.game import Chapter, Field
 from rules.core.names import Names, clean, fold
 from rules.core.overrule import number_field
+from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.vitals import MOST_HP, edited
 from rules.microlite.awards import MOST_XP
 from rules.microlite.creation import HIGHEST
 from rules.microlite.creature import (
@@ -19,7 +21,7 @@ from rules.microlite.creature import (
     max_hp,
     rank,
 )
-from rules.microlite.harm import settle
+from rules.microlite.harm import settle, tell_hp
 from rules.microlite.tables import (
     ATTRIBUTES,
     COINS,
@@ -31,8 +33,6 @@ from rules.microlite.tables import (
     Spell,
 )
 
-MOST_HP = 9999
-
 
 def modifiable(table: Table) -> dict[str, str]:
     broad = {"attacks": "attack", "damage": "damage", "AC": "ac", "saves": "save"}
@@ -41,10 +41,16 @@ def modifiable(table: Table) -> dict[str, str]:
     return broad | {"skills": "skill", "initiative": "initiative"} | named | scores
 
 
-def _set_hp(table: Table, creature: Creature, value: int) -> None:
-    lost = max_hp(table, creature) - value
-    creature.fatigue = min(creature.fatigue, lost)
-    creature.wounds = lost - creature.fatigue
+def _set_hp(table: Table, creature: Creature, typed: str) -> None:
+    before, most = hp(table, creature), max_hp(table, creature)
+    value = max(edited(typed, before, most), 0)
+    if value > most:
+        if not creature.foe:
+            raise Refusal(f"STR and level give {creature.name} {most} HP at most. Raise those.")
+        creature.overrides["hp"] = most = value
+    creature.fatigue = min(creature.fatigue, most - value)
+    creature.wounds = most - value - creature.fatigue
+    tell_hp(table, creature, before, "set by the GM")
 
 
 def _foe_fields(table: Table, foe: Creature) -> Iterator[Field]:
@@ -94,10 +100,9 @@ def _hero_numbers(table: Table, hero: Creature) -> Iterator[Field]:
 
 
 def _hero_words(table: Table, hero: Creature) -> Iterator[Field]:
-    def set_coins(name: str, typed: str) -> None:
-        before = getattr(hero, name)
-        setattr(hero, name, COINS.adjusted(typed, before))
-        table.changed(hero, name, COINS.show(before), COINS.show(getattr(hero, name)))
+    def set_ransom(typed: str) -> None:
+        before, hero.ransom = hero.ransom, COINS.adjusted(typed, hero.ransom)
+        table.changed(hero, "ransom", COINS.show(before), COINS.show(hero.ransom))
 
     def set_class(typed: str) -> None:
         chosen = table.book[Calling].find(typed)
@@ -125,8 +130,8 @@ def _hero_words(table: Table, hero: Creature) -> Iterator[Field]:
         hero.diseases.remove(disease)
         table.note(f"{hero.name} is rid of {disease.name}.")
 
-    yield Field("silver", partial(set_coins, "purse"))
-    yield Field("ransom", partial(set_coins, "ransom"))
+    yield from (COINS.field(table, hero, name) for name in ("money", "silver"))
+    yield Field("ransom", set_ransom)
     yield Field("class", set_class)
     yield Field("speciality", set_family)
     yield Field("reputation", set_reputation)
@@ -135,8 +140,7 @@ def _hero_words(table: Table, hero: Creature) -> Iterator[Field]:
 
 
 def fields(table: Table, creature: Creature) -> Iterator[Field]:
-    now, most = hp(table, creature), max_hp(table, creature)
-    yield number_field(table, creature, "HP", now, partial(_set_hp, table, creature), 0, most)
+    yield Field("HP", partial(_set_hp, table, creature))
     if creature.foe:
         yield from _foe_fields(table, creature)
     else:

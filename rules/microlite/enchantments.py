@@ -9,6 +9,7 @@ from rules.core.game import Chapter
 from rules.core.names import fold
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import throw
 from rules.core.tracker import follow_up
 from rules.core.turns import note_turn
 from rules.core.verbs import Cast, Use
@@ -25,7 +26,6 @@ from rules.microlite.creature import (
 )
 from rules.microlite.gear import acting_hero, slot_for
 from rules.microlite.harm import heal, hurt, tire
-from rules.microlite.rolls import throw
 from rules.microlite.tables import Gear, Spell
 from rules.microlite.things import (
     Thing,
@@ -66,7 +66,7 @@ def _drink(table: Table, hero: Creature, thing: Thing, gear: Gear, action: Use) 
     patient = _patient(table, hero, action.target, fatigue=True)
     pack.take(hero.pack, thing)
     table.headline(f"{patient.name} drinks a {gear.name}", "good")
-    amount = throw(table, hero, "Healing", formula(gear.dice))
+    amount = throw(table, "Healing", formula(gear.dice), by=hero)
     heal(table, patient, amount, "potion", fatigue=True)
     table.note(f"{hero.name} has {pack.count_of(hero.pack, gear.id)} left.", "small")
 
@@ -93,12 +93,12 @@ def _splash(table: Table, hero: Creature, thing: Thing, gear: Gear, action: Use)
     blow = Blow(gear.name, [("level", hero.level), ("DEX", bonus(hero, "DEX"))], {"missile"})
     outcome = lands(table, hero, target, against(table, hero, target, blow))
     if outcome and {"undead", "devil"}.intersection(kinds(table, target)):
-        amount = throw(table, hero, "Damage", formula(gear.dice), highest=outcome == "critical")
+        amount = throw(table, "Damage", formula(gear.dice), highest=outcome == "critical", by=hero)
         hurt(table, target, [("holy", amount)], gear.name)
     elif outcome:
         table.note(f"{target.name} is merely wet.")
     break_cover(table, hero)
-    table.lead(f"{outcome.title() or 'Miss'}: {hero.name} → {target.name}")
+    table.lead(f"{outcome.upper() or 'MISS'}: {hero.name} → {target.name}")
 
 
 def _fits(gear: Gear, slot: str) -> bool:
@@ -148,7 +148,7 @@ def _amethyst(table: Table, hero: Creature, thing: Thing, gear: Gear, action: Us
     patient = _patient(table, hero, action.target, fatigue=False)
     single(hero.pack, ready).used = table.calendar.now
     table.headline(f"The {gear.name} heals {patient.name}", "good")
-    heal(table, patient, throw(table, hero, "Healing", formula(gear.dice)), gear.name)
+    heal(table, patient, throw(table, "Healing", formula(gear.dice), by=hero), gear.name)
 
 
 def _recharge(table: Table, hero: Creature, thing: Thing, gear: Gear, action: Use) -> None:

@@ -1,6 +1,7 @@
 """What the tracker asks of this game: initiative, the start of a turn, and the aftermath."""
 
 from rules.core import offers
+from rules.core.aiming import side
 from rules.core.conditions import after, impose, lift, run_out, use
 from rules.core.dice import formula
 from rules.core.documents import Document
@@ -9,10 +10,14 @@ from rules.core.events import Rolled
 from rules.core.fight import Fight
 from rules.core.game import Chapter, Combat, Moment
 from rules.core.table import Table
+from rules.core.throws import discreetly, nonzero, throw
 from rules.core.turns import current
+from rules.core.verbs import Cast, Check
 from rules.core.words import counted
+from rules.microlite import wall
 from rules.microlite.advancement import GainXP
-from rules.microlite.attacks import act
+from rules.microlite.attacks import plain_attacks
+from rules.microlite.casting import offer_spells
 from rules.microlite.creature import (
     Creature,
     bonus,
@@ -23,13 +28,13 @@ from rules.microlite.creature import (
     is_down,
     line,
     score,
-    side,
     standing_against,
 )
 from rules.microlite.foes import muster
 from rules.microlite.harm import as_condition, heal, loses_turn, wounds
-from rules.microlite.rolls import nonzero, saves, tell_roll, throw
+from rules.microlite.rolls import saves
 from rules.microlite.tables import Spell
+from rules.microlite.tactics import act
 from rules.microlite.workings import Casting, spirit_strikes
 
 ROUNDS_A_MINUTE = 10  # ML-TIME
@@ -52,7 +57,8 @@ def initiative(table: Table, creature: Creature) -> tuple[int, ...]:
     rolled = shown = face + total(terms)
     if not table.silent:
         what = f"{creature.name}, initiative"
-        tell_roll(table, creature, Rolled(what, "d20", [face], rolled, nonzero(terms)))
+        with discreetly(table, creature):
+            table.tell(Rolled(what, "d20", [face], rolled, nonzero(terms)))
     if fight.ambush and fight.round == 1:  # ML-AMBUSH
         # A side goes on its best roll, so one Barbarian would carry everyone past the ambush.
         alert = immune(table, creature, "surprise") and not fight.by_sides
@@ -78,7 +84,9 @@ def _reek(table: Table, foe: Creature, dc: int) -> None:
             continue
         if not saves(table, victim, "fortitude", dc, ("poison", "evil"), hidden=True):
             sick = as_condition(table, "sickened")
-            sick.until = after(table, minutes=throw(table, foe, "Minutes sick", formula("1d6+4")))
+            sick.until = after(
+                table, minutes=throw(table, "Minutes sick", formula("1d6+4"), by=foe)
+            )
             impose(table, victim, sick)
 
 
@@ -99,12 +107,14 @@ def _keeps_head(table: Table, creature: Creature, caster: str) -> bool:
         table.note(f"{said} {does}.")
         return roll <= 20
     # The bot has no map, so chance says who is nearest.
-    near = [c for c in side(table, creature) if c is not creature and not is_down(table, c)]
+    near = [
+        c for c in side(table, Creature, creature) if c is not creature and not is_down(table, c)
+    ]
     near += standing_against(table, creature)
     if victims := [c for c in near if c.id == caster] if roll <= 10 else near:
         victim = table.dice.pick(victims)
         table.note(f"{said} and attacks {victim.name}.")
-        act(table, creature, victim)
+        plain_attacks(table, creature, victim)
     return False
 
 
@@ -127,6 +137,16 @@ def _can_act(table: Table, creature: Creature) -> bool:
     return confusion is None or _keeps_head(table, creature, confusion.source)
 
 
+def _offer_choices(table: Table, creature: Creature) -> None:
+    if creature.condition(wall.WALL):
+        table.button(f"{creature.name}: keep up the wall", Cast(wall.WALL, creature.id))
+    if not creature.foe:
+        if creature.condition("entangled"):
+            table.button(f"{creature.name}: tear free", Check("STR", creature.id))
+        if not current(table).by_sides:
+            offer_spells(table, creature)
+
+
 def start_turn(table: Table, creature: Creature) -> bool:
     if creature.foe:
         foe = line(table, creature)
@@ -136,12 +156,16 @@ def start_turn(table: Table, creature: Creature) -> bool:
         if foe.stench:
             with table.tersely():
                 _reek(table, creature, foe.stench)
-    if not creature.conditions:
-        return not helplessness(table, creature)
-    with table.tersely():
-        _tick(table, creature)
-        _guide_spirit(table, creature)
-        return _can_act(table, creature)
+    if creature.conditions:
+        with table.tersely():
+            _tick(table, creature)
+            _guide_spirit(table, creature)
+            able = _can_act(table, creature)
+    else:
+        able = not helplessness(table, creature)
+    if able and not table.silent:
+        _offer_choices(table, creature)
+    return able
 
 
 def _count_starters(table: Table) -> None:
@@ -193,10 +217,15 @@ COMBAT = Combat(
     wounds=wounds,
     start_turn=start_turn,
     act=act,
-    tactics="Everyone makes all their attacks with the weapon in hand; no spells or potions.",
+    tactics="Everyone makes all their attacks with the weapon in hand. Only foes cast spells, "
+    "and nobody drinks potions.",
 )
 
 CHAPTER = Chapter(
     documents=[Encounter],
-    hooks={Moment.FIGHT: _count_starters, Moment.AFTERMATH: _aftermath},
+    hooks={
+        Moment.FIGHT: _count_starters,
+        Moment.ROUND: wall.burn_again,
+        Moment.AFTERMATH: _aftermath,
+    },
 )

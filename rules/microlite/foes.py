@@ -7,10 +7,10 @@ from typing import Any, get_args
 import msgspec
 
 from rules.core import limits, paper
+from rules.core.foes import keep_foe, offer_fight
 from rules.core.game import Chapter
 from rules.core.lookup import show_entry
-from rules.core.muster import StartFight
-from rules.core.names import Names, clean, fold, slug
+from rules.core.names import Names, clean, fold
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import MakeFoe
@@ -102,21 +102,17 @@ def make_foe(table: Table, action: MakeFoe) -> None:
         read = _read_stats(clean(action.stats, "line", limits.TEXT)) if action.stats else {}
         if model is None and "hd" not in read:
             raise Refusal(f"Give its Hit Dice at least, or a foe that it is like: {EXAMPLE}")
-        if not same and len(foes) >= limits.ITEMS:
-            raise Refusal(f"A campaign holds {limits.ITEMS} kinds of foe. Reuse a name.")
         fields = msgspec.to_builtins(model) if model else _usual(read["hd"])
         fields["saves"] = [read.pop(s, old) for s, old in zip(SAVES, fields["saves"], strict=True)]
-        fields |= {**read, "name": name, "invented": False}
+        fields |= {**read, "invented": False}
         if not same:
             fields |= {"aliases": [], "text": ""}
         fields.pop("id", None)
-        id = same[0].id if same else f"own_{slug(name)}"
-        table.brew({Foe.file: {id: fields}})
-        model = table.book[Foe][id]
+        model = keep_foe(table, Foe, name, fields)
     if model is None:
         raise Refusal(f"Give {name} some stats, such as: {EXAMPLE}")
     show_entry(table, model)
-    table.button("Fight one", StartFight(model.name))
+    offer_fight(table, model)
 
 
 def suggest_foes(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from rules.core import wayfaring
+from rules.core import aiming, wayfaring
 from rules.core.common import COMMON
 from rules.core.game import Game, Roster
 from rules.microlite import (
@@ -45,6 +45,7 @@ MICROLITE = Game(
     combat=fighting.COMBAT,
     chapters=(
         *COMMON,
+        aiming.CHAPTER,
         advancement.CHAPTER,
         attacks.CHAPTER,
         awards.CHAPTER,
@@ -57,6 +58,7 @@ MICROLITE = Game(
         enchantments.CHAPTER,
         fighting.CHAPTER,
         foes.CHAPTER,
+        gear.PACKS.chapter(),
         gear.CHAPTER,
         harm.CHAPTER,
         market.CHAPTER,

@@ -1,22 +1,20 @@
-"""Wearing, giving and dropping things, and the party chest."""
+"""Wearing things, handing them over, and finding them."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
 from rules.core import offers, pack
 from rules.core.action import Action
-from rules.core.dice import formula
+from rules.core.aiming import BUTTON_CODE
+from rules.core.belongings import Belongings, OpenChest, is_chest
 from rules.core.effects import total
-from rules.core.events import Choice, Rolled
 from rules.core.game import Chapter
-from rules.core.names import Names, one_of
-from rules.core.purse import split
+from rules.core.names import fold, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Drop, Equip, Give, Loot, Take
-from rules.core.whom import acting, named, several
+from rules.core.verbs import Equip, Give, Loot
+from rules.core.whom import several
 from rules.microlite.creature import Creature, armour_class, calling, movement
 from rules.microlite.tables import COINS, SILVER, Armour, Gear, Spell, Weapon, ware
 from rules.microlite.things import (
@@ -25,7 +23,6 @@ from rules.microlite.things import (
     Slot,
     Thing,
     full_name,
-    inventory,
     kind_of,
     pick,
     read_thing,
@@ -33,27 +30,9 @@ from rules.microlite.things import (
     single,
 )
 
-CHEST, RANSOM = "Party chest", "Ransom"
+RANSOM = "Ransom"
+THROWN = "thrown"  # counted by weapon, for each fight
 ON, OFF = "In use", "Put away"
-MENU = 25
-
-_DICE_OF_COINS = re.compile(r"(\d*d\d+) *(\D*)", re.IGNORECASE)
-
-
-class ShowChest(Action, frozen=True):
-    view = True
-    private = True
-
-
-class TakeChosen(Action, frozen=True):
-    """From the chest's menu, where no count can be typed."""
-
-    repeatable = True
-    item: str = ""
-
-
-class ShareCoins(Action, frozen=True):
-    pass
 
 
 class Withdraw(Action, frozen=True):
@@ -64,24 +43,6 @@ def as_hero(creature: Creature) -> Creature:
     if creature.foe:
         raise Refusal(f"{creature.name} has no sheet or pack. Name a character.")
     return creature
-
-
-def acting_hero(table: Table, name: str = "") -> Creature:
-    return as_hero(acting(table, Creature, name))
-
-
-def pay(table: Table, hero: Creature, amount: int, why: str) -> None:
-    """Into the purse or, if negative, out of it."""
-    before, hero.purse = hero.purse, COINS.checked(hero.purse + amount)
-    table.changed(hero, "purse", COINS.show(before), COINS.show(hero.purse), why)
-
-
-def money(typed: str) -> int | None:
-    """The sum that this names, if it is one and not a thing."""
-    try:
-        return COINS.parse(typed)
-    except Refusal:
-        return None
 
 
 def slot_for(table: Table, thing: Thing) -> Slot:
@@ -146,6 +107,7 @@ def equip(table: Table, action: Equip) -> None:
         table.lead(f"{hero.name} puts away the {name}")
     elif is_permitted(table, hero, thing, replace(action, actor=hero.id)):
         put_on(table, hero, thing)
+        hero.uses.pop(f"{THROWN} {name}", None)
         table.lead(f"{hero.name} equips the {name}")
     after = total(armour_class(table, hero)), movement(table, hero)
     for what, was, now in zip(("AC", "move"), before, after, strict=True):
@@ -153,44 +115,50 @@ def equip(table: Table, action: Equip) -> None:
             table.changed(hero, what, was, now)
 
 
-def part_with(table: Table, hero: Creature, typed: str, count: int) -> Thing:
-    thing = pack.take(hero.pack, pick(table, hero.pack, typed, hero.name, spare=True), count)
-    thing.worn, thing.allowed = "", False
-    return thing
+class Packs(Belongings[Creature, Thing]):
+    def name(self, table: Table, item: Thing) -> str:
+        return full_name(table, item)
+
+    def find(self, table: Table, items: list[Thing], typed: str, whose: str) -> Thing:
+        return pick(table, items, typed, whose, spare=True)
+
+    def part_with(self, table: Table, who: Creature, typed: str, count: int) -> Thing:
+        thing = pack.take(who.pack, self.find(table, who.pack, typed, who.name), count)
+        thing.worn, thing.allowed = "", False
+        return thing
+
+    def receive(self, table: Table, who: Creature, item: Thing) -> None:
+        pack.add(who.pack, item)
+        if slot_for(table, item):
+            if not calling(table, who).allows(ware(table.book, item.id)):
+                table.note(f"{who.name}'s class can't use it without the GM's leave.", "small")
+            ready = Equip(short_name(table.book, item), who.id)
+            if len(ready.code()) <= BUTTON_CODE:
+                table.button("Equip it", ready)
+
+    def is_trifle(self, table: Table, item: Thing) -> bool:
+        entry = ware(table.book, item.id)
+        return entry is not None and 0 < entry.pennies < SILVER
+
+    def give(self, table: Table, action: Give) -> None:
+        if fold(action.to) != fold(RANSOM):
+            super().give(table, action)
+            return
+        hero, amount = self.acting(table, action.actor), COINS.sum_in(action.item, action.count)
+        if not amount:
+            raise Refusal("A ransom is banked in coin. Give a sum, such as 100 silver.")
+        table.headline(f"{hero.name} banks {COINS.show(amount)} as a ransom")
+        _bank(table, hero, amount)
+
+
+PACKS = Packs(Creature, Chest, COINS)
+acting_hero = PACKS.acting
 
 
 def _bank(table: Table, hero: Creature, amount: int) -> None:
-    pay(table, hero, -amount, "")
+    COINS.pay(table, hero, -amount)
     before, hero.ransom = hero.ransom, COINS.checked(hero.ransom + amount)
     table.changed(hero, "ransom", COINS.show(before), COINS.show(hero.ransom))
-
-
-def give(table: Table, action: Give) -> None:
-    hero = acting_hero(table, action.actor)
-    places = Names([(CHEST, CHEST), ("Chest", CHEST), ("Party", CHEST), (RANSOM, RANSOM)], "")
-    place = next(iter(places.exactly(action.to)), "")
-    amount = money(action.item)
-    if place == RANSOM:
-        if not amount:
-            raise Refusal("A ransom is banked in coin. Give a sum, such as 100 silver.")
-        table.headline(f"{hero.name} banks {COINS.show(amount * action.count)} as a ransom")
-        _bank(table, hero, amount * action.count)
-        return
-    taker = table.the(Chest) if place else as_hero(named(table, Creature, action.to))
-    if taker is hero or (isinstance(taker, Creature) and taker.standing != "active"):
-        raise Refusal("Give it to another character who is in play, or to the party chest.")
-    if amount is None:
-        thing = part_with(table, hero, action.item, action.count)
-        what = pack.stacked(full_name(table, thing), thing.count)
-        pack.add(taker.pack, thing)
-    else:
-        what = COINS.show(amount * action.count)
-        pay(table, hero, -amount * action.count, "")
-        taker.purse = COINS.checked(taker.purse + amount * action.count)
-    to = taker.name if isinstance(taker, Creature) else "the party chest"
-    table.lead(f"{hero.name} gives {what} to {to}")
-    if place:
-        table.button(CHEST, ShowChest())
 
 
 def withdraw(table: Table, action: Withdraw) -> None:
@@ -199,16 +167,6 @@ def withdraw(table: Table, action: Withdraw) -> None:
         raise Refusal(f"{hero.name} has no ransom banked.")
     table.headline(f"{hero.name} takes back the ransom")
     _bank(table, hero, -hero.ransom)
-
-
-def drop(table: Table, action: Drop) -> None:
-    hero = acting_hero(table, action.actor)
-    if (amount := money(action.item)) is not None:
-        table.headline(f"{hero.name} parts with {COINS.show(amount * action.count)}")
-        pay(table, hero, -amount * action.count, "")
-        return
-    thing = part_with(table, hero, action.item, action.count)
-    table.headline(f"{hero.name} drops {pack.stacked(full_name(table, thing), thing.count)}")
 
 
 def made(table: Table, typed: str, count: int, *, any_name: bool = False) -> list[Thing]:
@@ -221,113 +179,31 @@ def made(table: Table, typed: str, count: int, *, any_name: bool = False) -> lis
     return [replace(first, count=1), *(read_thing(table, typed) for _ in range(count - 1))]
 
 
-def _hoard(table: Table, typed: str) -> int | None:
-    """A sum, or dice of some coin: "3d6 silver"."""
-    found = _DICE_OF_COINS.fullmatch(typed.strip())
-    if not found or (worth := money(f"1 {found[2]}")) is None:
-        return money(typed)
-    dice = formula(found[1])
-    faces = table.dice.faces(dice.dice, dice.sides)
-    table.tell(Rolled("Coins", str(dice), faces, sum(faces)))
-    return sum(faces) * worth
-
-
 def loot(table: Table, action: Loot) -> None:
     if not action.what:
-        show_chest(table, ShowChest())
+        table.run(OpenChest())
         return
-    heroes = [as_hero(h) for h in several(table, Creature, action.whom)] if action.whom else []
-    chest = table.the(Chest)
-    if (amount := _hoard(table, action.what)) is not None:
-        amount *= action.count
-        table.lead(f"Found: {COINS.show(amount)}", "good")
+    named = action.whom and not is_chest(action.whom)
+    heroes = [as_hero(hero) for hero in several(table, Creature, action.whom)] if named else []
+    if (amount := COINS.hoard(table, action.what, action.count)) is not None:
+        found = COINS.show(amount)
         if heroes:
-            share_out(table, heroes, amount)
+            COINS.share(table, heroes, amount)
         else:
-            chest.purse = COINS.checked(chest.purse + amount)
+            PACKS.stow(table, amount)
+    elif heroes[1:]:
+        raise Refusal("A thing goes to one character. Name one, or nobody for the party chest.")
     else:
-        if len(heroes) > 1:
-            raise Refusal("A thing goes to one character. Name one, or nobody for the party chest.")
         things = made(table, action.what, action.count)
-        table.headline(f"Found: {pack.stacked(short_name(table.book, things[0]), action.count)}")
-        table.note(f"{heroes[0].name if heroes else CHEST}: {', '.join(inventory(table, things))}")
+        found = ", ".join(PACKS.lines(table, things))
         for thing in things:
-            pack.add(heroes[0].pack if heroes else chest.pack, thing)
+            if heroes:
+                PACKS.receive(table, heroes[0], thing)
+            else:
+                pack.add(table.the(Chest).pack, thing)
+    table.lead(f"{heroes[0].name if len(heroes) == 1 else 'The party'} finds loot", "good", found)
     if not heroes:
-        _chest_controls(table, chest)
-
-
-def share_out(table: Table, heroes: list[Creature], amount: int) -> None:
-    for hero, share in zip(heroes, split(amount, len(heroes)), strict=True):
-        pay(table, hero, share, "")
-
-
-def _chest_controls(table: Table, chest: Chest) -> None:
-    names = list(dict.fromkeys(full_name(table, thing) for thing in reversed(chest.pack)))
-    for start in range(0, min(len(names), 3 * MENU), MENU):
-        label = "Take from the chest" if not start else "Take something older"
-        table.menu(label, TakeChosen(), "item", (Choice(n, n) for n in names[start : start + MENU]))
-    if chest.purse:
-        table.button("Share the coins", ShareCoins())
-
-
-def show_chest(table: Table, action: ShowChest) -> None:
-    chest = table.the(Chest)
-    table.headline(CHEST)
-    table.note(COINS.show(chest.purse))
-    for name in inventory(table, chest.pack):
-        table.note(name)
-    _chest_controls(table, chest)
-
-
-def take(table: Table, action: Take) -> None:
-    if not action.item:
-        show_chest(table, ShowChest())
-        return
-    hero, chest = acting_hero(table, action.actor), table.the(Chest)
-    if (amount := money(action.item)) is not None:
-        amount *= action.count
-        if amount > chest.purse:
-            raise Refusal(f"The chest holds {COINS.show(chest.purse)}. Take no more than that.")
-        chest.purse -= amount
-        table.headline(f"{hero.name} takes {COINS.show(amount)} from the chest")
-        pay(table, hero, amount, "")
-        return
-    stack = pick(table, chest.pack, action.item, "the party", spare=True)
-    thing = pack.take(chest.pack, stack, action.count)
-    table.headline(f"{hero.name} takes {pack.stacked(full_name(table, thing), thing.count)}")
-    pack.add(hero.pack, thing)
-
-
-def take_chosen(table: Table, action: TakeChosen) -> None:
-    """Arrows and candles go by the bundle; anything dearer, one at a time."""
-    stack = pick(table, table.the(Chest).pack, action.item, "the party", spare=True)
-    entry = ware(table.book, stack.id)
-    take(table, Take(action.item, stack.count if entry and 0 < entry.pennies < SILVER else 1))
-
-
-def share_coins(table: Table, action: ShareCoins) -> None:
-    if not table.person.is_gm:
-        acting_hero(table)
-    chest, party = table.the(Chest), several(table, Creature, "party")
-    if not chest.purse:
-        raise Refusal("The chest holds no coins.")
-    table.headline(f"{COINS.show(chest.purse)} shared out", "good")
-    share_out(table, party, chest.purse)
-    chest.purse = 0
-
-
-def suggest_carried(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    for thing in acting_hero(table, filled.get("as", "")).pack:
-        name = full_name(table, thing)
-        yield pack.stacked(name, thing.count), name
-
-
-def suggest_chest(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
-    chest = table.the(Chest)
-    if chest.purse:
-        yield COINS.show(chest.purse)
-    yield from (full_name(table, thing) for thing in chest.pack)
+        PACKS.offer_contents(table)
 
 
 def suggest_loot(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
@@ -344,23 +220,10 @@ def suggest_loot(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
 
 CHAPTER = Chapter(
     entries=[Weapon, Armour, Gear],
-    documents=[Chest],
-    handlers={
-        Equip: equip,
-        Give: give,
-        Drop: drop,
-        Loot: loot,
-        ShowChest: show_chest,
-        Take: take,
-        TakeChosen: take_chosen,
-        ShareCoins: share_coins,
-        Withdraw: withdraw,
-    },
+    handlers={Equip: equip, Loot: loot, Withdraw: withdraw},
     suggestions={
-        "carried": suggest_carried,
-        "chest": suggest_chest,
         "slot": lambda table, filled: (ON, OFF),
-        "recipient": lambda table, filled: (CHEST, RANSOM),
+        "recipient": lambda table, filled: [RANSOM],
         "loot": suggest_loot,
     },
 )

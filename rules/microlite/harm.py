@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Sequence
 
-from rules.core import offers, pack
+from rules.core import offers
 from rules.core.action import Action, Who
+from rules.core.belongings import CHEST, OpenChest, inherit
 from rules.core.conditions import lift
 from rules.core.dice import formula
 from rules.core.documents import Condition
 from rules.core.game import Chapter
 from rules.core.table import Table
+from rules.core.throws import throw
+from rules.core.vitals import in_words
 from rules.microlite.creature import (
     Creature,
     hp,
@@ -18,11 +21,11 @@ from rules.microlite.creature import (
     max_hp,
     states,
 )
-from rules.microlite.rolls import throw
-from rules.microlite.tables import COINS, Attribute, Gear, State
+from rules.microlite.tables import Attribute, Gear, State
 from rules.microlite.things import Chest
 
 STONE_SKIN = 10
+WEB_FIRE = formula("2d4")
 
 # An element and its amount. A weapon's own damage has no element.
 Damage = tuple[str, int]
@@ -38,9 +41,7 @@ def wounds(table: Table, creature: Creature) -> str:
     """A hero's HP are there for all to see; a foe's are only ever a word."""
     left, most = hp(table, creature), max_hp(table, creature)
     if creature.foe:
-        if not left:
-            return "down"
-        return "unhurt" if not creature.wounds else "hurt" if 2 * left > most else "bloodied"
+        return in_words(left, most - creature.fatigue) if left else "down"
     if creature.standing == "dead" or creature.is_dying:
         return "dead" if creature.standing == "dead" else "at death's door"
     return f"HP {left}/{most}" if left else f"unconscious, STR {creature.natural('STR')}"
@@ -72,7 +73,7 @@ def _resisted(table: Table, target: Creature, damage: Damage, tags: Collection[s
     armour = target.wearing("body")
     for gem in (table.book[Gear][gem.id] for gem in (armour.gems if armour else ())):
         if gem.wards == element:
-            stopped = throw(table, target, f"{gem.name} stops {element}", formula(gem.dice))
+            stopped = throw(table, f"{gem.name} stops {element}", formula(gem.dice), by=target)
             amount = max(amount - stopped, 0)
     ward = target.condition("protection_vs_energy")
     if ward and (cast := target.lasting.get(ward.name)) and cast.option == element:
@@ -97,6 +98,11 @@ def hurt(
     for condition in target.conditions[:] if amount else ():
         if condition.trait in ("asleep", "charmed"):
             lift(table, target, condition, quietly=not hp(table, target))
+    web = target.condition("entangled") if target.conditions else None
+    if web and web.source and any(element == "fire" for element, _ in parts):
+        lift(table, target, web)
+        if hp(table, target) or not target.foe:
+            hurt(table, target, [("fire", throw(table, "Web", WEB_FIRE))], "the burning web")
     return amount
 
 
@@ -106,8 +112,9 @@ def _tell_harm(
     after = hp(table, target)
     if target.foe:
         # The damage as rolled, so that neither its last HP nor its hide can be measured.
+        state = wounds(table, target)
         resisted = "" if amount == dealt else ", partly resisted" if amount else ", to no effect"
-        table.note(f"{target.name}: {dealt} damage from {why}{resisted} · {wounds(table, target)}")
+        table.note(f"{target.name} takes {dealt} damage from {why}{resisted}: {state}.")
         with table.privately():
             table.changed(target, "HP", before, after)
         return
@@ -205,15 +212,13 @@ def die(table: Table, action: Die) -> None:
     hero.standing, hero.died = "dead", table.calendar.day.toordinal()
     hero.conditions, hero.diseases = [], []
     offers.lapse(table, about=hero)
-    chest = table.the(Chest)
     for thing in hero.pack:
         thing.worn, thing.allowed = "", False
-        pack.add(chest.pack, thing)
-    chest.purse = COINS.checked(chest.purse + hero.purse)
-    hero.pack, hero.purse = [], 0
+    inherit(table.the(Chest), hero)
     table.concerned[hero.id] = None
     table.headline(f"{hero.name} is dead", "grim")
     table.note("Their gear and silver go to the party chest. /char new makes another hero.")
+    table.button(CHEST, OpenChest())
     table.ping(hero)
 
 

@@ -8,10 +8,10 @@ from rules.core.conditions import use
 from rules.core.game import Chapter, Option
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Buy, Equip, Sell
+from rules.core.verbs import Buy, Sell
 from rules.microlite.checks import standard_dc
-from rules.microlite.creature import Creature, calling
-from rules.microlite.gear import acting_hero, made, part_with, pay, slot_for
+from rules.microlite.creature import Creature
+from rules.microlite.gear import PACKS, acting_hero, made
 from rules.microlite.rolls import beats, skill_terms
 from rules.microlite.tables import COINS, Armour, Gear, Skill, Weapon, ware
 from rules.microlite.things import Thing, full_name, kind_of, pick, read_thing, short_name
@@ -104,21 +104,17 @@ def sell(table: Table, action: Sell) -> None:
 def deal(table: Table, action: Deal) -> None:
     hero = table.get(Creature, action.hero)
     if action.selling:
-        things = [part_with(table, hero, action.item, action.count)]
+        things = [PACKS.part_with(table, hero, action.item, action.count)]
     else:
         things = made(table, action.item, action.count)
     name = short_name(table.book, things[0])
     verb = "sells" if action.selling else "buys"
     table.lead(f"{hero.name} {verb} {pack.stacked(name, action.count)}")
-    pay(table, hero, action.price if action.selling else -action.price, "")
+    COINS.pay(table, hero, action.price if action.selling else -action.price)
     if action.selling or kind_of(table.book, things[0]) == "service":
         return
     for thing in things:
-        pack.add(hero.pack, thing)
-    if slot_for(table, things[0]):
-        if not calling(table, hero).allows(ware(table.book, things[0].id)):
-            table.note(f"{hero.name}'s class can't use it without the GM's leave.", "small")
-        table.button("Equip it", Equip(name, hero.id))
+        PACKS.receive(table, hero, thing)
 
 
 def suggest_wares(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:

@@ -1,12 +1,13 @@
-"""The d20 against a number, and handfuls of other dice. A foe's working is the GM's alone."""
+"""Skills and saves: the d20 against a DC. A foe's working is the GM's alone."""
 
 from collections.abc import Collection, Sequence
 
-from rules.core.dice import Formula
+from rules.core.aiming import side
 from rules.core.effects import Term, total
 from rules.core.events import Rolled
 from rules.core.game import Option
 from rules.core.table import Table
+from rules.core.throws import d20_chance, discreetly, nonzero
 from rules.microlite.creature import (
     Creature,
     bonus,
@@ -15,7 +16,6 @@ from rules.microlite.creature import (
     is_unconscious,
     line,
     rank,
-    side,
 )
 from rules.microlite.tables import SAVES, Attribute, Save, Skill
 
@@ -29,35 +29,6 @@ TIES = Option(
 def to_beat(table: Table, number: int) -> int:
     """The least total that succeeds (ML-TIE)."""
     return number + (table.house_rule(TIES.id) == "fail")
-
-
-def nonzero(terms: Sequence[Term]) -> list[Term]:
-    return [term for term in terms if term[1]]
-
-
-def tell_roll(table: Table, who: Creature, rolled: Rolled) -> None:
-    if who.foe:
-        with table.privately():
-            table.tell(rolled)
-    else:
-        table.tell(rolled)
-
-
-def throw(
-    table: Table,
-    who: Creature,
-    what: str,
-    dice: Formula,
-    terms: Sequence[Term] = (),
-    *,
-    highest: bool = False,
-) -> int:
-    faces = [dice.sides] * dice.dice if highest else table.dice.faces(dice.dice, dice.sides)
-    amount = sum(faces) + dice.plus + total(terms)
-    if not table.silent:
-        shown = nonzero([("", dice.plus), *terms])
-        tell_roll(table, who, Rolled(what, str(dice._replace(plus=0)), faces, amount, shown))
-    return amount
 
 
 def skill_terms(
@@ -79,7 +50,9 @@ def save_terms(
     base = (save.name, line(table, who).saves[SAVES.index(save.id)]) if who.foe else None
     terms = [base or ("level", who.level), (attribute, bonus(who, attribute))]
     if "fear" in tags:  # ML-FEAR
-        awake = [h for h in side(table, who) if not h.foe and not is_unconscious(table, h)]
+        awake = [
+            h for h in side(table, Creature, who) if not h.foe and not is_unconscious(table, h)
+        ]
         heartening = [(hero.name, calling(table, hero).heartens) for hero in awake]
         terms += sorted(heartening, key=lambda term: -term[1])[:1]
     return terms + bonuses(table, who, ("save", save.id), tags)
@@ -103,10 +76,11 @@ def beats(
     rolled.outcome, rolled.tone = ("success", "good") if passed else ("failure", "bad")
     if who.foe or not hidden:
         rolled.needed, rolled.because = f"{needed}+ against DC {total(dc)}", nonzero(dc)
-        rolled.chance = min(max(21 + plus - needed, 0), 20) / 20
+        rolled.chance = d20_chance(needed - plus, naturals=False)
         if len(rolled.because) < 2:
             rolled.because = []
-    tell_roll(table, who, rolled)
+    with discreetly(table, who):
+        table.tell(rolled)
     if hidden and not who.foe:
         with table.privately(), table.in_detail():
             table.note(f"{who.name}'s DC was {total(dc)}.")

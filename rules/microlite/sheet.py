@@ -1,13 +1,15 @@
 """The character sheet, and the lines that stand in for it."""
 
+from rules.core.belongings import CHEST, OpenChest
 from rules.core.conditions import shown
 from rules.core.effects import total
 from rules.core.events import Choice
 from rules.core.table import Table
-from rules.core.verbs import Advance, Cast, Check, Use
+from rules.core.throws import nonzero
+from rules.core.verbs import Advance, Check, Use
 from rules.core.words import counted
 from rules.microlite.blows import hero_blows
-from rules.microlite.casting import castable
+from rules.microlite.casting import offer_spells
 from rules.microlite.creature import (
     Creature,
     armour_class,
@@ -21,13 +23,12 @@ from rules.microlite.creature import (
     movement,
     score,
 )
-from rules.microlite.gear import CHEST, ShowChest, Withdraw
+from rules.microlite.gear import PACKS, Withdraw
 from rules.microlite.harm import wounds
-from rules.microlite.rolls import nonzero, save_terms, skill_terms
+from rules.microlite.rolls import save_terms, skill_terms
 from rules.microlite.tables import ATTRIBUTES, COINS, Gear, Save, Skill, Spell, Weapon
-from rules.microlite.things import Thing, full_name, inventory, kind_of, short_name
+from rules.microlite.things import Thing, full_name, kind_of, short_name
 
-ITEMS_A_LINE = 10
 MENU = 25
 
 
@@ -107,9 +108,8 @@ def _abilities(table: Table, hero: Creature) -> None:
 
 def _belongings(table: Table, hero: Creature) -> None:
     table.note(f"Pack · {COINS.show(hero.purse)}", "bold")
-    names = inventory(table, hero.pack)
-    for start in range(0, len(names), ITEMS_A_LINE):
-        table.note(", ".join(names[start : start + ITEMS_A_LINE]))
+    for text in PACKS.lines(table, hero.pack):
+        table.note(text)
     if hero.ransom:
         table.note(f"Ransom banked: {COINS.show(hero.ransom)}")
     for promise in hero.promises:
@@ -118,9 +118,8 @@ def _belongings(table: Table, hero: Creature) -> None:
 
 def _controls(table: Table, hero: Creature) -> None:
     rolls = [*table.book[Skill], *table.book[Save]]
-    table.menu("Roll", Check("", hero.id), "what", (Choice(e.name, e.name) for e in rolls))
-    spells = [Choice(s.id, s.name, s.text) for s in castable(table, hero)]
-    table.menu("Cast", Cast("", hero.id), "spell", spells[:MENU])
+    table.menu("Roll a skill", Check("", hero.id), "what", (Choice(e.name, e.name) for e in rolls))
+    offer_spells(table, hero)
     usable = {
         short_name(table.book, thing): full_name(table, thing)
         for thing in hero.pack
@@ -129,7 +128,7 @@ def _controls(table: Table, hero: Creature) -> None:
     table.menu("Use", Use("", hero.id), "item", [Choice(*pair) for pair in usable.items()][:MENU])
     if hero.xp >= hero.xp_needed:
         table.button("Level up", Advance(hero.id), main=True)
-    table.button(CHEST, ShowChest())
+    table.button(CHEST, OpenChest())
     if hero.ransom:
         table.button("Take back the ransom", Withdraw(hero.id))
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from rules.core import pack, paper
+from rules.core import belongings, pack, paper
 from rules.core.book import Book
 from rules.core.dice import formula
-from rules.core.documents import MINUTES_A_DAY, Document
+from rules.core.documents import MINUTES_A_DAY
 from rules.core.names import Names, clean
 from rules.core.refusal import Refusal
 from rules.core.table import Table
@@ -42,10 +42,9 @@ class Thing(pack.Item, kw_only=True):
     barred: dict[str, int] = {}  # readers who failed at a scroll, and until when
 
 
-class Chest(Document, kw_only=True):
+class Chest(belongings.Chest, kw_only=True):
     kind = "chest"
     pack: list[Thing] = []
-    purse: int = 0
 
 
 def gear_of(book: Book, thing: Thing) -> Gear | None:
@@ -97,10 +96,6 @@ def full_name(table: Table, thing: Thing) -> str:
     if thing.venom:
         notes.append("poisoned")
     return short_name(book, thing) + (f" ({', '.join(notes)})" if notes else "")
-
-
-def inventory(table: Table, things: Iterable[Thing]) -> list[str]:
-    return [pack.stacked(full_name(table, thing), thing.count) for thing in things]
 
 
 def pick(table: Table, things: list[Thing], typed: str, whose: str, *, spare: bool) -> Thing:

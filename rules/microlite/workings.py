@@ -13,7 +13,9 @@ from rules.core.fight import Fight
 from rules.core.game import Option
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import throw
 from rules.core.words import counted
+from rules.microlite import wall
 from rules.microlite.blows import Blow, Outcome, against, lands
 from rules.microlite.creature import (
     Creature,
@@ -28,7 +30,7 @@ from rules.microlite.creature import (
     standing_against,
 )
 from rules.microlite.harm import Damage, heal, hurt, restore
-from rules.microlite.rolls import beats, saves, throw
+from rules.microlite.rolls import beats, saves
 from rules.microlite.tables import ATTRIBUTES, Spell, Working, described
 from rules.microlite.things import Thing
 
@@ -62,7 +64,7 @@ class Casting:
         return 10 + self.spell.level + wit(self.table, self.caster)  # ML-SPELLDC
 
     def roll(self, dice: Formula, *terms: Term, highest: bool = False) -> int:
-        return throw(self.table, self.caster, self.spell.name, dice, terms, highest=highest)
+        return throw(self.table, self.spell.name, dice, terms, highest=highest, by=self.caster)
 
     def affects(self, target: Creature) -> bool:
         wrong_kind = any(kind not in kinds(self.table, target) for kind in self.spell.only)
@@ -184,14 +186,13 @@ def _hail(c: Casting) -> None:
 
 
 def _wall(c: Casting) -> None:
-    if c.option == "crossing":
-        amount = c.roll(Formula(2, 6), ("level", min(c.level, 20)))
-    else:
-        amount = c.roll(Formula(1 if c.option == "far" else 2, 4))
+    standing = c.lay(c.caster, value=c.level)
     for target in c.targets:
-        c.harm(target, (c.spell.element, amount))
-    c.table.note(f"It stands {counted(c.level, 'round')} past concentration.")
-    c.table.note("The GM deals its later burns with /gm award, what: Damage.", "small")
+        wall.place(c.table, c.caster, standing, target, c.option)
+    c.table.note(
+        "While it stands, cast it again for nothing to say who is near, far, crossing or clear.",
+        "small",
+    )
 
 
 def _charm(c: Casting) -> None:

@@ -2,6 +2,7 @@
 
 from rules.core import offers, pack
 from rules.core.action import Action, Who
+from rules.core.conditions import times_used
 from rules.core.effects import Term, total
 from rules.core.game import Chapter
 from rules.core.refusal import Refusal
@@ -11,6 +12,7 @@ from rules.osr.tables import LIMITS, Armor, Ware, Weapon, ware
 
 UNARMORED = 10
 FULL_SPEED = 40
+THROWN = "thrown"  # counted by weapon, for each fight
 FISTS = Weapon(id="", name="Unarmed", price=0, damage="1d2", size="S", tags=("bruising",))
 
 
@@ -32,13 +34,32 @@ def in_off_hand(table: Table, creature: Creature) -> Ware | None:
     return ware(table.book, creature.off_hand)
 
 
+def at_hand(table: Table, creature: Creature, id: str) -> int:
+    """What is thrown lies where it fell, until it is picked up or the fight is over."""
+    return pack.count_of(creature.pack, id) - times_used(table, creature, f"{THROWN} {id}", "fight")
+
+
+def gather_thrown(table: Table, creature: Creature) -> bool:
+    thrown = [use for use in creature.uses if use.startswith(THROWN)]
+    lying = any(times_used(table, creature, use, "fight") for use in thrown)
+    creature.uses = {use: count for use, count in creature.uses.items() if use not in thrown}
+    return lying
+
+
 def second_blade(table: Table, creature: Creature) -> Weapon | None:
     """With two light melee weapons, one rapier at most, as three styles require (OSR-TWO)."""
     first, second = in_hand(table, creature), in_off_hand(table, creature)
     if not creature.hand or not isinstance(second, Weapon) or creature.condition("disarmed"):
         return None
+    needed = 1 + (first is second)
+    if creature.uses and any(at_hand(table, creature, w.id) < needed for w in (first, second)):
+        return None
     light = all(weapon.light and not weapon.ammunition for weapon in (first, second))
     return second if light and "S" in (first.size, second.size) else None
+
+
+def strikes_first(table: Table, creature: Creature) -> bool:
+    return "italian" in creature.styles and second_blade(table, creature) is not None
 
 
 def armor_terms(table: Table, creature: Creature, *, melee: bool = True) -> list[Term]:

@@ -1,160 +1,41 @@
-"""/attack: blows, shots, combat styles and the four special attacks."""
+"""/attack: choosing the weapon and the moves, and making a turn's attacks."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from rules.core import pack, paper
-from rules.core.conditions import impose, lift, times_used, use
-from rules.core.dice import Formula, formula
-from rules.core.effects import Term, immunity, total
-from rules.core.events import Choice, Rolled
+from rules.core.aiming import offer_retarget
+from rules.core.conditions import impose, times_used, use
+from rules.core.dice import formula
+from rules.core.events import Choice
 from rules.core.fight import Fight
 from rules.core.game import Chapter, Tally
 from rules.core.names import Names
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import given
 from rules.core.tracker import follow_up
 from rules.core.turns import note_turn
 from rules.core.verbs import Attack
 from rules.core.whom import acting, named
 from rules.osr import arms, health
 from rules.osr.arms import FISTS
+from rules.osr.blows import Blow, break_free, reveal, strike
 from rules.osr.creature import (
     Creature,
-    attack_bonus,
     breed_of,
+    class_of,
     condition_of,
     end,
-    influences,
     rank,
-    statuses,
-    swayed,
 )
-from rules.osr.rolls import chance_to_meet, discreetly, given, meets, roll_save, throw
 from rules.osr.tables import Gear, Move, Weapon
 
 MENU = 25
 
 
-@dataclass(slots=True)
-class Blow:
-    name: str
-    damage: Formula
-    weapon: Weapon = FISTS
-    ranged: bool = False
-    to_hit: list[Term] = field(default_factory=list)
-    sneak_dice: int = 0
-    smites: bool = False
-    special: Move | None = None
-
-
-def roll_to_hit(table: Table, attacker: Creature, target: Creature, blow: Blow) -> int:
-    """0 for a miss, 1 for a hit and 2 for a critical, which is how often the dice are rolled."""
-    tags = ("missile",) if blow.ranged else ("melee",)
-    bonus = attack_bonus(table, attacker)
-    terms = [("attack", bonus)] if bonus else []
-    terms += attacker.term("dex" if blow.ranged else "str") + _specialty(attacker, blow)
-    terms += blow.to_hit + swayed(table, attacker, "attack", tags)
-    terms += swayed(table, target, "attackers", tags)
-    armor = arms.armor_terms(table, target, melee=not blow.ranged)
-    face, bonus, ac = table.dice.die(20), total(terms), total(armor)
-    helpless = not blow.ranged and health.is_helpless(table, target)
-    hit = helpless or meets(face, bonus, ac)
-    critical = hit and face >= (19 if "critical" in attacker.styles else 20)
-    if not table.silent:
-        outcome = "critical hit" if critical else "hit" if hit else "miss"
-        what = f"{attacker.name} → {target.name}" if attacker.breed else blow.name
-        rolled = Rolled(what, "d20", [face], face + bonus, terms, outcome)
-        if helpless:
-            rolled.outcome += " on a helpless target"
-        elif not target.is_foe:
-            rolled.needed, rolled.because = f"{ac} or more", armor
-            rolled.chance = chance_to_meet(bonus, ac)
-        if attacker.is_foe:
-            table.tell(Rolled(what, "d20", [face], face, outcome=outcome, stand_in=True))
-        with discreetly(table, attacker):
-            table.tell(rolled)
-        if target.is_foe:
-            with table.privately():
-                table.note(f"{target.name} has AC {ac}.", "small")
-    if hit and target.conditions and _turned_aside(table, target, tags):
-        return 0
-    return hit + critical
-
-
-def _specialty(attacker: Creature, blow: Blow) -> list[Term]:
-    picks = attacker.specialties.count(blow.weapon.id)
-    return [("specialization", picks)] if picks else []
-
-
-def _turned_aside(table: Table, target: Creature, tags: Sequence[str]) -> bool:
-    if ward := immunity(influences(table, target), tags):
-        table.note(f"{ward} turns it from {target.name}.")
-        return True
-    if not target.condition("mirror_image"):
-        return False
-    target.images = max(target.images - 1, 0)
-    table.note(f"The blow shatters an image of {target.name}: {target.images} left.")
-    if not target.images:
-        end(table, target, "mirror_image", quietly=True)
-    return True
-
-
-def strike(table: Table, attacker: Creature, target: Creature, blow: Blow) -> bool:
-    if not blow.ranged and (fight := table.find(Fight)):
-        attacker.engaged = target.engaged = fight.began
-    times = roll_to_hit(table, attacker, target, blow)
-    if not times:
-        return False
-    if blow.special:
-        _overpower(table, attacker, target, blow.special)
-        return True
-    terms = [] if blow.ranged else attacker.term("str")
-    terms += _specialty(attacker, blow) + swayed(table, attacker, "damage")
-    dice = Formula(blow.damage.dice * times, blow.damage.sides, blow.damage.plus)
-    with discreetly(table, attacker):
-        if attacker.conditions and attacker.condition("striking"):
-            terms.append(("Striking", throw(table, "Striking", Formula(1, 6))))
-        damage = max(throw(table, "Damage", dice, terms), 1)
-        if blow.smites:
-            table.note(f"The smite doubles {damage} to {damage * 2}.")
-            damage *= 2
-        if blow.sneak_dice:
-            damage += throw(table, "Sneak attack", Formula(blow.sneak_dice, 6))
-    health.harm(table, target, damage, attacker.name)
-    return True
-
-
-def _overpower(table: Table, attacker: Creature, target: Creature, move: Move) -> None:
-    """A special attack does no damage (OSR-SPECIAL)."""
-    if move.save and roll_save(table, target, move.save, move.danger).passed:
-        return
-    if not move.status:
-        table.note(f"{target.name} is moved one square, 5 ft.", "bold")
-        return
-    if move.status == "grappled":
-        health.let_go(table, attacker)
-        hold = condition_of(table, "grappling")
-        hold.source = target.id
-        impose(table, attacker, hold, quietly=True)
-    condition = condition_of(table, move.status)
-    condition.source = attacker.id
-    impose(table, target, condition)
-
-
-def break_free(table: Table, creature: Creature, mod: int = 0) -> bool:
-    freed = roll_save(table, creature, "fortitude", extra=given(mod)).passed
-    if freed:
-        health.let_go(table, creature)
-    table.note(f"{creature.name} {'breaks free' if freed else 'is still held'}.")
-    return freed
-
-
-def reveal(table: Table, creature: Creature) -> None:
-    for condition, status in statuses(table, creature):
-        if status.fragile:
-            lift(table, creature, condition)
+def _all_thrown(table: Table, attacker: Creature, weapon: Weapon) -> bool:
+    return bool(weapon.ranges and attacker.uses) and arms.at_hand(table, attacker, weapon.id) < 1
 
 
 def _hindered(table: Table, attacker: Creature, weapon: Weapon) -> str:
@@ -164,6 +45,10 @@ def _hindered(table: Table, attacker: Creature, weapon: Weapon) -> str:
             return f"{attacker.name} is grappled. Use a small weapon, or /check Break free."
         if weapon.reload > 1 and attacker.condition("reloading"):
             return f"{attacker.name} is still reloading. Use another weapon, or pass."
+    if _all_thrown(table, attacker, weapon):
+        return (
+            f"{attacker.name} has thrown the {weapon.name}. Use another, or /check Pick up weapon."
+        )
     needs = weapon.ammunition and not weapon.improvised
     if needs and not pack.count_of(attacker.pack, weapon.ammunition):
         name = table.book[Gear][weapon.ammunition].name
@@ -172,7 +57,7 @@ def _hindered(table: Table, attacker: Creature, weapon: Weapon) -> str:
 
 
 def _blow_with(table: Table, attacker: Creature, weapon: Weapon, thrown: bool) -> Blow:
-    """Spends the ammunition."""
+    """Spends the ammunition, or the weapon that is thrown."""
     damage = weapon.damage
     if weapon.ammunition:
         shots = next((item for item in attacker.pack if item.id == weapon.ammunition), None)
@@ -184,8 +69,14 @@ def _blow_with(table: Table, attacker: Creature, weapon: Weapon, thrown: bool) -
             winding = condition_of(table, "reloading")
             winding.rounds = weapon.reload
             impose(table, attacker, winding, quietly=True)
+    elif thrown and table.find(Fight):
+        use(table, attacker, f"{arms.THROWN} {weapon.id}", "fight", pack.MOST)
+        table.note(
+            f"{weapon.name}: {arms.at_hand(table, attacker, weapon.id)} left at hand", "small"
+        )
     elif weapon.in_two_hands and not thrown and not attacker.off_hand:
-        damage = weapon.in_two_hands
+        one_handed = "two_handed" in class_of(table, attacker).forbids
+        damage = damage if one_handed else weapon.in_two_hands
     return Blow(weapon.name, formula(damage), weapon, thrown or bool(weapon.ammunition))
 
 
@@ -221,9 +112,8 @@ def act(table: Table, attacker: Creature, target: Creature) -> Tally:
         end(table, attacker, "prone", "disarmed")
         reveal(table, attacker)
     weapon = arms.in_hand(table, attacker)
-    if weapon.ammunition and _hindered(table, attacker, weapon):
-        usable = (w for w in _carried(table, attacker) if not arms.objection(table, attacker, w))
-        weapon = next(w for w in usable if not _hindered(table, attacker, w))
+    if weapon.ranges and _hindered(table, attacker, weapon):
+        weapon = next(_usable(table, attacker))
     attacks = hits = 0
     for blow in _blows(table, attacker, weapon, thrown=False, single=False):
         while victim := target if target.hp > 0 else next(health.enemies(table, attacker), None):
@@ -240,13 +130,24 @@ def _carried(table: Table, creature: Creature) -> list[Weapon]:
     return [*(weapons[item.id] for item in creature.pack if item.id in weapons), FISTS]
 
 
-def _chosen_weapon(table: Table, attacker: Creature, typed: str) -> Weapon:
+def _usable(table: Table, attacker: Creature) -> Iterator[Weapon]:
+    """Bare hands come last, and never fail."""
+    for weapon in _carried(table, attacker):
+        if not arms.objection(table, attacker, weapon) and not _hindered(table, attacker, weapon):
+            yield weapon
+
+
+def _chosen_weapon(table: Table, attacker: Creature, typed: str, thrown: bool) -> Weapon:
     if attacker.breed and typed:
         raise Refusal(f"{attacker.name} fights as its line says. Leave the weapon out.")
-    if not typed:
-        return FISTS if attacker.condition("disarmed") else arms.in_hand(table, attacker)
-    pairs = [(n, w) for w in _carried(table, attacker) for n in (w.name, *w.aliases)]
-    return Names([*pairs, ("Fists", FISTS)], f"weapon of {attacker.name}'s").find(typed)
+    if typed:
+        pairs = [(n, w) for w in _carried(table, attacker) for n in (w.name, *w.aliases)]
+        return Names([*pairs, ("Fists", FISTS)], f"weapon of {attacker.name}'s").find(typed)
+    weapon = FISTS if attacker.condition("disarmed") else arms.in_hand(table, attacker)
+    if _all_thrown(table, attacker, weapon) or (thrown and not weapon.ranges):
+        fit = (w for w in _usable(table, attacker) if not w.ammunition and (w.ranges or not thrown))
+        return next(fit, weapon)
+    return weapon
 
 
 def _open_to(table: Table, attacker: Creature, move: Move) -> bool:
@@ -257,8 +158,9 @@ def _open_to(table: Table, attacker: Creature, move: Move) -> bool:
     return not move.feature or rank(table, attacker, move.feature) > 0
 
 
-def _declared(table: Table, attacker: Creature, weapon: Weapon, typed: str) -> dict[str, Move]:
-    moves = {m.id: m for m in map(table.book[Move].find, paper.parts(typed.replace("+", ",")))}
+def _check_moves(
+    table: Table, attacker: Creature, weapon: Weapon, moves: Mapping[str, Move]
+) -> None:
     ranged = [move for move in moves.values() if move.ranged]
     specials = [move for move in moves.values() if move.save]
     for move in moves.values():
@@ -269,14 +171,15 @@ def _declared(table: Table, attacker: Creature, weapon: Weapon, typed: str) -> d
     if specials and {"sneak", "smite", "cleave"} & moves.keys():
         raise Refusal(f"{specials[0].name} does no damage, so leave the other move out.")
     if ranged and not weapon.ranges and not attacker.breed:
-        raise Refusal(f"{weapon.name} can't be thrown. Choose a weapon with a range.")
+        raise Refusal(
+            f"{weapon.name} can't be thrown. It takes a dagger, hand axe, hammer or spear."
+        )
     if (ranged or weapon.ammunition) and "cleave" in moves:
         raise Refusal("A cleave is a melee blow. Choose a melee weapon.")
     if ranged and specials:
         raise Refusal(f"{specials[0].name} is done at close quarters. Leave the range out.")
     if "sneak" in moves and (ranged or "blade" not in weapon.tags):
         raise Refusal("A sneak attack is made in melee, with a one-handed blade such as a dagger.")
-    return moves
 
 
 def _embellish(
@@ -313,11 +216,14 @@ def attack(table: Table, action: Attack) -> None:
         raise Refusal(f"{target.name} is past fighting. Choose another target.")
     if action.using:
         raise Refusal("Attacks in this game take a “move”, such as Trip or Smite, not “using”.")
-    weapon = _chosen_weapon(table, attacker, action.weapon)
+    typed = paper.parts(action.move.replace("+", ","))
+    moves = {move.id: move for move in map(table.book[Move].find, typed)}
+    thrown = any(move.ranged for move in moves.values())
+    weapon = _chosen_weapon(table, attacker, action.weapon, thrown)
     if arms.objection(table, attacker, weapon):
         arms.ask_leave(table, attacker, weapon)
         return
-    moves = _declared(table, attacker, weapon, action.move)
+    _check_moves(table, attacker, weapon, moves)
     special = next((move for move in moves.values() if move.save), None)
     if special and (weapon.ammunition or special.status == "grappled"):
         weapon = FISTS
@@ -329,11 +235,13 @@ def attack(table: Table, action: Attack) -> None:
     else:
         note_turn(table, attacker)
     end(table, attacker, "cleaving", quietly=True)
-    _draw(table, attacker, weapon)
+    if weapon.ammunition or not thrown:
+        _draw(table, attacker, weapon)
     reveal(table, attacker)
     _resolve(table, attacker, target, weapon, moves, special, action.mod)
     if {"sneak", "tumbling"} & moves.keys():
-        table.amend_button("Veto the move", "move", "")
+        table.amend_button("GM: veto the move", "move", "")
+    offer_retarget(table, attacker, target)
     follow_up(table, attacker)
 
 
@@ -365,9 +273,9 @@ def _resolve(
             felled |= stood and not blow.ranged
             victim = next(health.enemies(table, attacker), None)
     hits = sum(results)
-    outcome = f"{hits} of {len(results)} hit" if results[1:] else "Hit" if hits else "Miss"
+    outcome = f"{hits} of {len(results)} HIT" if results[1:] else "HIT" if hits else "MISS"
     if special:
-        outcome = f"{special.name} {'lands' if hits else 'misses'}"
+        outcome = f"{special.name} {'HITS' if hits else 'MISSES'}"
     table.lead(
         f"{outcome}: {attacker.name} → {target.name}",
         "plain" if not hits else "good" if target.is_foe else "bad",

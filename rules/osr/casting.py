@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from rules.core.aiming import ask_target
 from rules.core.conditions import use
 from rules.core.events import Choice
 from rules.core.game import Chapter, Option
@@ -13,7 +14,7 @@ from rules.core.turns import note_turn
 from rules.core.verbs import Amend, Cast
 from rules.core.whom import acting
 from rules.core.words import counted
-from rules.osr import attacks, health
+from rules.osr import blows, health
 from rules.osr.creature import LOWEST_SCORE, Creature, bonus_for, class_of, hd_of
 from rules.osr.grimoire import Spell, with_reversals
 from rules.osr.preparation import PREPARE, Prepare, prayers_left
@@ -118,12 +119,17 @@ def cast(table: Table, action: Cast) -> None:
     status = spell.status
     if status in CURSES.values() and action.using:
         status = CURSES[one_of(action.using, CURSES, "curse")]
+    one_foe = spell.aim == "foes" and (spell.most == 1 or spell.working == "missile")
+    if one_foe and not action.target and (foes := list(health.enemies(table, caster)))[1:]:
+        ready = Cast(spell.name, caster.id, using=action.using, secret=action.secret)
+        ask_target(table, spell.name, ready, foes)
+        return
     targets = targets_of(table, caster, spell, action.target)
 
     table.headline(f"{caster.name} casts {spell.name}", "good")
     table.note(spell.text, "small")
     note_turn(table, caster)
-    attacks.reveal(table, caster)
+    blows.reveal(table, caster)
     level = max(hd_of(table, caster), 1)
     WORKINGS[spell.working](table, Casting(spell, caster, level, targets, status))
     if not targets and spell.aim == "foes":

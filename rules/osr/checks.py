@@ -10,14 +10,15 @@ from rules.core.game import Chapter
 from rules.core.names import Names, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import d20_chance, given
 from rules.core.tracker import follow_up
 from rules.core.turns import note_turn
 from rules.core.verbs import Check
 from rules.core.whom import acting
-from rules.osr import attacks, health, morale, skills
-from rules.osr.belongings import name_of
+from rules.osr import arms, blows, health, morale, skills
+from rules.osr.belongings import PACKS
 from rules.osr.creature import Creature, Party, end, level_row, rank
-from rules.osr.rolls import given, roll_save
+from rules.osr.rolls import roll_save
 from rules.osr.tables import ABILITIES, COINS, SAVES, Ability, Save, Skill, Sway
 from rules.osr.turning import check_sway
 
@@ -32,13 +33,22 @@ DANGERS: dict[str, Save] = {
     "charm": "will",
     "fear": "will",
 }
+SHORT = {"fortitude": "Fort", "reflex": "Ref", "will": "Will"}
+# The book's other examples, which bring no bonus.
+PERILS: dict[str, Save] = {
+    "exhaustion": "fortitude",
+    "explosions": "reflex",
+    "traps": "reflex",
+    "breath": "reflex",
+    "magic": "will",
+    "spells": "will",
+    "madness": "will",
+}
 
 
 def _save(save: Save, danger: str, table: Table, creature: Creature, action: Check) -> None:
     danger = one_of(action.using, DANGERS, "kind of danger") if action.using else danger
-    passed = roll_save(table, creature, save, danger, given(action.mod)).passed
-    against = f" against {danger}" if danger else ""
-    skills.announce(table, creature, f"{save.capitalize()} save{against}", passed)
+    roll_save(table, creature, save, danger, given(action.mod))
 
 
 def _skill(skill: Skill, table: Table, creature: Creature, action: Check) -> None:
@@ -58,10 +68,10 @@ def _ability(ability: Ability, table: Table, creature: Creature, action: Check) 
         raise Refusal(f"{creature.name} has no ability scores. Roll a save instead.")
     because = [(ability.upper(), creature.score(ability)), *given(action.mod)]
     face, needed = table.dice.die(20), total(because)
-    rolled = Rolled(ABILITIES[ability], "d20", [face], face, [], "", f"{needed} or less", because)
-    rolled.chance = min(max(needed, 0), 20) / 20
+    rolled = Rolled(f"{creature.name}, {ABILITIES[ability]}", "d20", [face], face, because=because)
+    rolled.outcome, rolled.tone = ("success", "good") if face <= needed else ("failure", "bad")
+    rolled.needed, rolled.chance = f"{needed} or less", d20_chance(21 - needed, naturals=False)
     table.tell(rolled)
-    skills.announce(table, creature, ABILITIES[ability], face <= needed)
 
 
 def _reaction(table: Table, creature: Creature, action: Check) -> None:
@@ -83,7 +93,7 @@ def _morale(table: Table, creature: Creature, action: Check) -> None:
 def _appraise(table: Table, creature: Creature, action: Check) -> None:
     if not rank(table, creature, "appraise"):
         raise Refusal(f"{creature.name} can't tell what things are worth. A Vagabond can.")
-    packs = [table.the(Party).chest, *(member.pack for member in table.company(Creature))]
+    packs = [table.the(Party).pack, *(member.pack for member in table.company(Creature))]
     treasures = [item for held in packs for item in held if item.worth]
     if not treasures:
         raise Refusal("The party has no treasure to appraise.")
@@ -91,7 +101,7 @@ def _appraise(table: Table, creature: Creature, action: Check) -> None:
     with table.privately(creature):
         table.headline("What it is worth")
         for item in treasures:
-            table.note(f"{name_of(table, item)}: {COINS.show(item.worth)}")
+            table.note(f"{PACKS.name(table, item)}: {COINS.show(item.worth)}")
 
 
 def _break_free(table: Table, creature: Creature, action: Check) -> None:
@@ -102,8 +112,8 @@ def _break_free(table: Table, creature: Creature, action: Check) -> None:
         return
     if not creature.condition("grappled"):
         raise Refusal(f"Nobody has hold of {creature.name}.")
+    blows.break_free(table, creature, action.mod)
     note_turn(table, creature)
-    skills.announce(table, creature, "Break free", attacks.break_free(table, creature, action.mod))
     follow_up(table, creature)
 
 
@@ -111,8 +121,9 @@ def _recover(trait: str, deed: str, table: Table, creature: Creature, action: Ch
     health.require_able(table, creature)
     if creature.condition("grappled"):
         raise Refusal(f"{creature.name} is grappled and can't move. Try /check Break free.")
-    if not end(table, creature, trait, quietly=True):
-        raise Refusal(f"{creature.name} isn't {trait}.")
+    gathered = trait == "disarmed" and arms.gather_thrown(table, creature)
+    if not end(table, creature, trait, quietly=True) and not gathered:
+        raise Refusal(f"{creature.name} isn't {trait}, so there is no need.")
     table.headline(f"{creature.name} {deed}")
     table.note("That takes their move, but not their attack.")
 
@@ -132,10 +143,12 @@ def _attempts(book: Book) -> Names[Attempt]:
     named: list[tuple[tuple[str, ...], Attempt]] = []
     named += [((s.name, *s.aliases), partial(_skill, s)) for s in book[Skill]]
     named += [((s.name, *s.aliases), partial(_sway, s)) for s in book[Sway]]
-    named += [((f"{s.capitalize()} save", s), partial(_save, s, "")) for s in SAVES]
     named += [
-        ((f"Save against {d}", f"Save vs {d}"), partial(_save, s, d)) for d, s in DANGERS.items()
+        ((f"{s.capitalize()} save", s, f"{SHORT[s]} save"), partial(_save, s, "")) for s in SAVES
     ]
+    for danger, save in (DANGERS | PERILS).items():
+        names = (f"Save against {danger}", f"Save vs {danger}", *[danger] * (danger in DANGERS))
+        named.append((names, partial(_save, save, danger)))
     named += [((name, id), partial(_ability, id)) for id, name in ABILITIES.items()]
     named += [((name,), attempt) for name, attempt in _OTHERS.items()]
     return Names(((name, attempt) for names, attempt in named for name in names), "check")

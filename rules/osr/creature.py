@@ -3,12 +3,14 @@
 from collections.abc import Container, Iterator
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from rules.core import pack
+from rules.core.belongings import Chest
 from rules.core.conditions import lift
-from rules.core.documents import FOE, Condition, Document, Persona
+from rules.core.documents import FOE, Condition
 from rules.core.effects import Source, Term, modifiers
+from rules.core.purse import Bearer
 from rules.core.table import Table
 from rules.osr.bestiary import Breed, Hireling, Monster, Tag
 from rules.osr.tables import TOP_LEVEL, Ability, CharacterClass, Feature, Level, Status
@@ -28,16 +30,15 @@ class Item(pack.Item, kw_only=True):
     worth: int = 0  # a treasure's, which only the GM and an appraiser know
 
 
-class Party(Document, kw_only=True):
+class Party(Chest, kw_only=True):
     kind = "party"
-    chest: list[Item] = []
-    purse: int = 0
+    pack: list[Item] = field(default_factory=list, name="chest")
     base_days: int = 0  # of rest at a home base, still to come
     astray: bool = False  # half a day has been lost on the road
     comfortless: list[str] = []  # who gets no good of tonight's sleep
 
 
-class Creature(Persona, kw_only=True):
+class Creature(Bearer, kw_only=True):
     calling: str = ""  # a character's class
     breed: str = ""  # anyone else's line in the bestiary
     level: Annotated[int, Meta(ge=1, le=TOP_LEVEL)] = 1
@@ -59,7 +60,6 @@ class Creature(Persona, kw_only=True):
     styles: list[str] = []
     specialties: list[str] = []  # a weapon for each pick of Weapon specialization
     pack: list[Item] = []
-    purse: int = 0
     hand: str = ""
     off_hand: str = ""
     armor: str = ""

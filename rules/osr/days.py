@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from rules.core import clock, pack, wayfaring
-from rules.core.effects import immunity, total
-from rules.core.fight import Fight
+from rules.core import pack, wayfaring
+from rules.core.effects import total
 from rules.core.game import Chapter, Moment
 from rules.core.names import one_of
 from rules.core.refusal import Refusal
@@ -12,11 +11,10 @@ from rules.core.table import Table
 from rules.core.verbs import Rest, Travel
 from rules.core.words import counted, listed
 from rules.osr import arms, health, skills
-from rules.osr.creature import Creature, Party, influences
+from rules.osr.creature import Creature, Party
 from rules.osr.preparation import PREPARE, Prepare
 from rules.osr.tables import Skill, Terrain
 
-MORNING = 8 * 60
 RESTS = {"Night": "Night: 1 HP a level", "Day at base": "Day at base: 2 HP a level"}
 
 
@@ -45,7 +43,7 @@ def _best_at(table: Table, id: str) -> bool:
 
 
 def _eats(table: Table, character: Creature) -> bool:
-    for larder in (character.pack, table.the(Party).chest):
+    for larder in (character.pack, table.the(Party).pack):
         if rations := next((item for item in larder if item.id == "rations"), None):
             pack.take(larder, rations)
             if not rations.count:
@@ -72,7 +70,7 @@ def _march(table: Table) -> None:
     if hungry:
         with table.in_detail():
             table.note(f"Hungry, and not healing: {listed(c.name for c in hungry)}.")
-    tent = any(pack.count_of(held, "tent") for held in (party.chest, *(c.pack for c in company)))
+    tent = any(pack.count_of(held, "tent") for held in (party.pack, *(c.pack for c in company)))
     party.comfortless = [c.id for c in (hungry if provided or tent else company)]
 
 
@@ -81,28 +79,17 @@ def _sleep(table: Table) -> None:
     rate, cause = (2, "a day's rest") if party.base_days else (1, "a night's rest")
     for sleeper in table.company(Creature):
         mends = sleeper.hp < sleeper.max_hp and sleeper.id not in party.comfortless
-        if (
-            mends
-            and not health.is_dead(sleeper)
-            and not immunity(influences(table, sleeper), ["rest"])
-        ):
+        if mends and not health.is_dead(sleeper):
             health.heal(table, sleeper, rate * sleeper.level, cause)
     party.base_days, party.comfortless = max(party.base_days - 1, 0), []
 
 
 def rest(table: Table, action: Rest) -> None:
-    if table.find(Fight):
-        raise Refusal("A fight is on. Close it with /gm fight end before resting.")
     at_base = one_of(action.kind or "Night", RESTS, "kind of rest") != "Night"
     days = 1 if action.days is None else action.days
-    if days < 1:
-        raise Refusal("Rest for one day or more.")
     wayfaring.make_camp(table)
     table.the(Party).base_days = days * at_base
-    evening, table.calendar.minute = table.calendar.minute, MORNING
-    if not clock.live(table, days):
-        table.calendar.minute = evening
-    elif any(character.prepared for character in table.party(Creature)):
+    if wayfaring.sleep(table, days) and any(c.prepared for c in table.party(Creature)):
         table.button(PREPARE, Prepare())
 
 

@@ -10,12 +10,13 @@ from rules.core.game import Chapter, Moment
 from rules.core.names import clean, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import throw
 from rules.core.verbs import Expose, Infect, SickList
 from rules.core.whom import acting, named, several
 from rules.core.words import listed
 from rules.osr import health
 from rules.osr.creature import Creature
-from rules.osr.rolls import roll_save, throw
+from rules.osr.rolls import roll_save
 
 ILLS = ("diseased", "wasting")
 PENALTIES = {

@@ -8,18 +8,18 @@ from rules.core import paper
 from rules.core.effects import total
 from rules.core.game import Field
 from rules.core.names import Names, fold
-from rules.core.overrule import adjusted, number_field
+from rules.core.overrule import number_field
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.vitals import MOST_HP, edited
 from rules.osr import advancement, arms, health
 from rules.osr.bestiary import FEARLESS, TAGS
 from rules.osr.creature import HIGHEST_SCORE, LOWEST_SCORE, Creature, class_of
-from rules.osr.experience import MOST_XP, pay
+from rules.osr.experience import MOST_XP
 from rules.osr.grimoire import Spell
 from rules.osr.preparation import fitted, spell_names
 from rules.osr.tables import ABILITIES, COINS, TOP_LEVEL, Ability, Skill, Style, Weapon
 
-MOST_HP = 9999
 MOST_STYLES = 20
 BY_THE_GM = "set by the GM"
 
@@ -111,11 +111,12 @@ def fields(table: Table, creature: Creature) -> Iterator[Field]:
         return number_field(table, creature, name, getattr(creature, attribute), store, low, high)
 
     def set_hp(typed: str) -> None:
-        hp = min(adjusted(typed, creature.hp, -MOST_HP, MOST_HP), creature.max_hp)
+        hp = edited(typed, creature.hp, creature.max_hp)
+        if hp > creature.max_hp:
+            if creature.calling:
+                raise Refusal(f"{creature.name} has {creature.max_hp} HP at most. Raise “max HP”.")
+            _set_maximum(creature, hp)
         health.set_hp(table, creature, hp, BY_THE_GM)
-
-    def set_purse(typed: str) -> None:
-        pay(table, creature, COINS.adjusted(typed, creature.purse) - creature.purse, BY_THE_GM)
 
     def set_ac(value: int) -> None:
         creature.extra_ac += value - ac
@@ -123,10 +124,10 @@ def fields(table: Table, creature: Creature) -> Iterator[Field]:
     ac = total(arms.armor_terms(table, creature))
     field = partial(number_field, table, creature)
     yield Field("HP", set_hp)
-    yield field("maximum HP", creature.max_hp, partial(_set_maximum, creature), 1, MOST_HP)
+    yield field("max HP", creature.max_hp, partial(_set_maximum, creature), 1, MOST_HP)
     yield field("AC", ac, set_ac, 0, 40)
     yield Field("tags", partial(_set_tags, table, creature))
-    yield Field("gold", set_purse)
+    yield from (COINS.field(table, creature, name) for name in ("money", "gold"))
     if not creature.calling:
         yield number("morale", "morale", 2, FEARLESS)
         return

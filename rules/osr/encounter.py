@@ -1,6 +1,7 @@
 """A fight from first to last: surprise, initiative, wavering foes and the aftermath."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from rules.core import clock
 from rules.core.action import Action, Who
@@ -13,6 +14,7 @@ from rules.core.game import Chapter, Combat, Moment, Option
 from rules.core.names import one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import throw
 from rules.core.tracker import call_turn
 from rules.core.turns import current, next_turn
 from rules.core.verbs import Check, RollTable
@@ -22,7 +24,6 @@ from rules.osr.casting import offer_spells
 from rules.osr.creature import Creature, breed_of, rank, statuses, swayed
 from rules.osr.experience import share_xp
 from rules.osr.grimoire import column
-from rules.osr.rolls import throw
 from rules.osr.skills import roll_skill
 from rules.osr.tables import Skill, SpellList
 
@@ -30,6 +31,7 @@ ROUNDS_A_MINUTE = 6
 # More than any roll can make up, so that these go first and in their own order (OSR-ITALIAN).
 STRIKES_FIRST = 20
 MOST_ROLLS = 20
+HEALERS = 3  # menus on one card
 SPELL_TABLES: dict[str, tuple[SpellList, int]] = {
     f"{magic.capitalize()} spells {level}": (magic, level)
     for magic in ("divine", "arcane")
@@ -116,7 +118,7 @@ def initiative(table: Table, creature: Creature) -> tuple[int, ...] | None:
         if against or creature.id in encounter.surprised:
             return None
     terms = creature.term("wis") + swayed(table, creature, "initiative")
-    if "italian" in creature.styles and arms.second_blade(table, creature):
+    if not fight.by_sides and arms.strikes_first(table, creature):
         terms.append(("Italian style strikes first", STRIKES_FIRST))
     name = breed_of(table, creature).name if creature.is_foe else creature.name
     return (throw(table, f"{name}, initiative", Formula(1, 6), terms),)
@@ -182,8 +184,10 @@ def _aftermath(table: Table) -> None:
     for patient in patients:
         patient.hurt = table.calendar.minute
         table.note(f"{patient.name}: {health.wounds(table, patient)}")
-    choices = (Choice(patient.id, patient.name) for patient in patients)
-    table.menu("Give first aid", Check("first_aid"), "vs", choices)
+    able = (c for c in company if c.skills.get("first_aid") and not health.is_down(table, c))
+    choices = [Choice(patient.id, patient.name) for patient in patients]
+    for healer in islice(able, HEALERS):
+        table.menu(f"First aid from {healer.name}", Check("first_aid", healer.id), "vs", choices)
 
 
 def _morale_table(table: Table) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from rules.core.dice import formula
 from rules.core.game import Chapter
 from rules.core.names import one_of
 from rules.core.overrule import adjusted
@@ -9,7 +10,9 @@ from rules.core.purse import split
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Advance, Award
+from rules.core.vitals import awarded
 from rules.core.whom import several
+from rules.osr import health
 from rules.osr.creature import Creature, class_of
 from rules.osr.tables import COINS, GP, TOP_LEVEL
 
@@ -19,6 +22,8 @@ AWARDS = {
     "XP each": "XP each: the whole amount to everyone",
     "Treasure": "Treasure brought home: the coin, and 1 XP a gp, split evenly",
     "Gold": "Gold alone, split evenly",
+    "Damage": "Damage, as from a trap: a number or dice",
+    "Healing": "Healing, as from a potion: a number or dice",
 }
 
 
@@ -35,6 +40,7 @@ def gain_xp(table: Table, character: Creature, xp: int) -> None:
     why = "one level for each award" if character.xp < before + xp else ""
     table.changed(character, "XP", f"{before:,}", f"{character.xp:,}", why)
     if earned_level(table, character) > character.level:
+        table.ping(character)
         table.button(f"Level up: {character.name}", Advance(character.id), main=True)
 
 
@@ -43,32 +49,31 @@ def share_xp(table: Table, characters: Sequence[Creature], xp: int) -> None:
         gain_xp(table, character, share)
 
 
-def pay(table: Table, creature: Creature, amount: int, why: str = "") -> None:
-    """Into a purse or, if negative, out of it."""
-    before = creature.purse
-    if before + amount < 0:
-        cost, purse = COINS.show(-amount), COINS.show(before)
-        raise Refusal(f"That comes to {cost}, and {creature.name} has {purse}.")
-    creature.purse = COINS.checked(before + amount)
-    table.changed(creature, "purse", COINS.show(before), COINS.show(creature.purse), why)
-
-
-def share_coin(table: Table, characters: Sequence[Creature], amount: int) -> None:
-    for character, share in zip(characters, split(amount, len(characters)), strict=True):
-        pay(table, character, share)
+def _hurt_or_heal(table: Table, kind: str, action: Award) -> None:
+    if not action.whom:
+        raise Refusal("Say who, by name, or “party” for everyone.")
+    table.headline(f"{kind}: {formula(action.amount)}", "bad" if kind == "Damage" else "good")
+    for creature in several(table, Creature, action.whom):
+        if creature.standing != "active":
+            raise Refusal(f"{creature.name} isn't in play. /gm edit can change their standing.")
+        deal = health.harm if kind == "Damage" else health.heal
+        deal(table, creature, awarded(table, creature, action.amount), "the GM")
 
 
 def award(table: Table, action: Award) -> None:
     kind = one_of(action.what, AWARDS, "award")
+    if not action.amount.strip():
+        raise Refusal("Say how much in “amount”, such as 500.")
+    if kind in ("Damage", "Healing"):
+        _hurt_or_heal(table, kind, action)
+        return
     earners = several(table, Creature, action.whom or "party")
     if others := [earner.name for earner in earners if not earner.calling]:
         raise Refusal(f"Only characters take awards, and {others[0]} isn't one.")
-    if not action.amount.strip():
-        raise Refusal("Say how much in “amount”, such as 500.")
     if kind in ("Treasure", "Gold"):
         coin = COINS.parse(action.amount)
         table.headline(f"{kind}: {COINS.show(coin)}", "good")
-        share_coin(table, earners, coin)
+        COINS.share(table, earners, coin)
         if kind == "Treasure":
             share_xp(table, earners, coin // GP)
         return

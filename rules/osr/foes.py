@@ -8,11 +8,10 @@ import msgspec
 
 from rules.core import limits
 from rules.core.dice import formula
-from rules.core.forecast import Forecast
+from rules.core.foes import keep_foe, offer_fight
 from rules.core.game import Chapter
 from rules.core.lookup import show_entry
-from rules.core.muster import StartFight
-from rules.core.names import clean, slug
+from rules.core.names import clean
 from rules.core.paper import recognised
 from rules.core.refusal import Refusal
 from rules.core.table import Table
@@ -23,7 +22,6 @@ from rules.osr.creature import Creature
 from rules.osr.tables import TOP_LEVEL
 
 EXAMPLE = "HD 4+1, AC 14, damage 2d6, morale 10"
-MOST_KINDS = 500
 USUAL_MORALE = 7
 
 _HD = r"(1/2|½|\d{1,2}(?:d\d{1,2})?(?:[+-]\d{1,2})?)(\**)"
@@ -112,8 +110,7 @@ def read_line(line: str) -> dict[str, Any]:
 
 def _enter(table: Table, typed: str, line: str, like: Monster | None) -> Monster:
     name = clean(typed, limit=limits.NAME - len(" 500"))
-    monsters = table.book[Monster]
-    known = monsters.names.exactly(name)
+    known = table.book[Monster].names.exactly(name)
     fields: dict[str, Any] = {"morale": USUAL_MORALE}
     if model := like or (known[0] if known else None):
         numbers = Breed.__struct_fields__[Breed.__struct_fields__.index("hit_dice") :]
@@ -124,11 +121,7 @@ def _enter(table: Table, typed: str, line: str, like: Monster | None) -> Monster
         raise Refusal(f"{name} still needs {listed(missing)}. Write a foe like: {EXAMPLE}.")
     if not (2 <= fields["morale"] <= FEARLESS and 0 <= fields["ac"] <= 40):
         raise Refusal(f"Morale runs from 2 to {FEARLESS}, and AC from 0 to 40. Check the line.")
-    if not known and len(monsters) >= MOST_KINDS:
-        raise Refusal(f"A campaign keeps {MOST_KINDS} kinds of foe. Reuse an old one's name.")
-    id, name = (known[0].id, known[0].name) if known else (slug(name), name)
-    table.brew({Monster.file: {id: {"name": name, **fields}}})
-    return table.book[Monster][id]
+    return keep_foe(table, Monster, name, fields)
 
 
 def _find(table: Table, typed: str) -> Monster:
@@ -153,10 +146,7 @@ def make_foe(table: Table, action: MakeFoe) -> None:
     show_entry(table, monster)
     if monster.ac < 10:
         table.note("AC ascends from 10 here. For a descending one, write DAC.", "bold")
-    table.note("Kept for this campaign. Players can't see it.", "small")
-    if len(monster.id.encode()) <= limits.NAME:
-        table.button("Forecast one", Forecast(monster.id))
-        table.button("Fight one", StartFight(monster.id))
+    offer_fight(table, monster)
 
 
 def hatch(table: Table, breed: Breed) -> Creature:

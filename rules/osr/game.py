@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from rules.core import wayfaring
+from rules.core import aiming, wayfaring
 from rules.core.common import COMMON
 from rules.core.game import Chapter, Game, Roster
 from rules.osr import (
@@ -58,6 +58,7 @@ OSR = Game(
     combat=encounter.COMBAT,
     chapters=(
         *COMMON,
+        aiming.CHAPTER,
         Chapter(
             entries=[CharacterClass, Feature, Status],
             suggestions={"class": creation.suggest_classes},
@@ -66,6 +67,7 @@ OSR = Game(
         advancement.CHAPTER,
         arms.CHAPTER,
         attacks.CHAPTER,
+        belongings.PACKS.chapter(),
         belongings.CHAPTER,
         casting.CHAPTER,
         checks.CHAPTER,

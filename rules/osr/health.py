@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rules.core import limits, offers, pack
+from rules.core import offers
 from rules.core.action import Action, Who
+from rules.core.belongings import CHEST, OpenChest, inherit
 from rules.core.conditions import after, impose
 from rules.core.documents import MINUTES_A_DAY
 from rules.core.effects import Term
@@ -13,10 +14,13 @@ from rules.core.fight import Fight, other
 from rules.core.game import Chapter, Moment
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import discreetly
 from rules.core.turns import leave
+from rules.core.vitals import in_words
 from rules.core.words import counted
+from rules.osr import arms
 from rules.osr.creature import LOWEST_SCORE, Creature, Party, condition_of, end, statuses
-from rules.osr.rolls import discreetly, roll_save
+from rules.osr.rolls import roll_save
 from rules.osr.tables import ABILITIES, TURN, Status
 
 DEAD = -10
@@ -45,6 +49,11 @@ def is_down(table: Table, creature: Creature) -> bool:
 
 def is_fighting(table: Table, creature: Creature) -> bool:
     return creature.hp > 0 and creature.standing == "active" and not hindrance(table, creature)
+
+
+def is_present(table: Table, creature: Creature) -> bool:
+    status = hindrance(table, creature)
+    return creature.hp > 0 and (status is None or status.leaves in ("helpless", "stuck"))
 
 
 def is_helpless(table: Table, creature: Creature) -> bool:
@@ -77,13 +86,13 @@ def wounds(table: Table, creature: Creature) -> str:
         return "slain" if creature.is_foe else "dead"
     most = creature.max_hp
     if creature.is_foe:
-        return "unhurt" if creature.hp >= most else "hurt" if creature.hp * 2 > most else "bloodied"
+        return in_words(creature.hp, most)
     state = ", dying" if creature.hp < 0 else ", unconscious" if creature.hp == 0 else ""
-    return f"{creature.hp}/{most} HP{state}"
+    return f"HP {creature.hp}/{most}{state}"
 
 
 def harm(table: Table, victim: Creature, damage: int, cause: str) -> None:
-    set_hp(table, victim, victim.hp - damage, f"{damage} damage from {cause}")
+    set_hp(table, victim, victim.hp - damage, f"{damage} damage from {cause}", wounded=True)
 
 
 def heal(table: Table, patient: Creature, points: int, cause: str) -> None:
@@ -95,11 +104,13 @@ def heal(table: Table, patient: Creature, points: int, cause: str) -> None:
         set_hp(table, patient, min(patient.hp + points, patient.max_hp), cause)
 
 
-def set_hp(table: Table, creature: Creature, hp: int, cause: str) -> None:
+def set_hp(table: Table, creature: Creature, hp: int, cause: str, *, wounded: bool = False) -> None:
     before, creature.hp = creature.hp, hp
     if not table.silent:
         if creature.is_foe:
-            table.note(f"{creature.name} is {wounds(table, creature)}: {cause}.")
+            state = wounds(table, creature)
+            told = f"takes {cause}: {state}" if wounded else f"is {state}: {cause}"
+            table.note(f"{creature.name} {told}.")
         with discreetly(table, creature):
             table.changed(creature, "HP", before, hp, cause)
     if before <= DEAD < hp:
@@ -119,11 +130,11 @@ def set_hp(table: Table, creature: Creature, hp: int, cause: str) -> None:
 def _fall(table: Table, creature: Creature, before: int) -> None:
     if before > 0:
         let_go(table, creature)
-        if _ties_with_the_turn(table, creature) and not hindrance(table, creature):
+        if _is_owed_a_blow(table, creature) and not hindrance(table, creature):
             blow = condition_of(table, "last_blow")
             blow.rounds, blow.through_turn = 1, True
             impose(table, creature, blow, quietly=True)
-            table.note(f"Initiative is tied: {creature.name} still acts this round.")
+            table.note(f"The blows cross: {creature.name} still acts this round.")
     if creature.is_foe:
         return
     if creature.hp < 0 <= before:
@@ -137,13 +148,16 @@ def _fall(table: Table, creature: Creature, before: int) -> None:
         table.note(f"{creature.name} is {state}.", "bold")
 
 
-def _ties_with_the_turn(table: Table, creature: Creature) -> bool:
+def _is_owed_a_blow(table: Table, creature: Creature) -> bool:
     """Tied initiative is simultaneous, so falling to a tie doesn't cost the turn (OSR-INIT)."""
     fight = table.find(Fight)
-    if fight is None or fight.slot is None or fight.by_sides:
+    if fight is None or fight.slot is None:
         return False
-    later = fight.order[fight.at + 1 :]
-    return any(slot.rank == fight.slot.rank and creature.id in slot.ids for slot in later)
+    theirs = next((slot for slot in fight.order[fight.at + 1 :] if creature.id in slot.ids), None)
+    # Turns by side can't put one fencer first, so this stands in for it (OSR-ITALIAN).
+    return theirs is not None and (
+        theirs.rank == fight.slot.rank or (fight.by_sides and arms.strikes_first(table, creature))
+    )
 
 
 def let_go(table: Table, creature: Creature) -> None:
@@ -215,15 +229,13 @@ def settle_fate(table: Table, action: Fate) -> None:
             depart(table, hireling)
     if creature.is_character:
         table.note("Their gear and coin go to the party chest. /char new makes a successor.")
+        table.button(CHEST, OpenChest())
         table.ping(creature)
 
 
 def depart(table: Table, creature: Creature) -> None:
     """Out of play, leaving their belongings to the party."""
-    party = table.the(Party)
-    party.purse, creature.purse = party.purse + creature.purse, 0
-    while creature.pack and len(party.chest) < limits.ITEMS:
-        pack.add(party.chest, creature.pack.pop(0))
+    inherit(table.the(Party), creature)
     creature.hand = creature.off_hand = creature.armor = ""
     creature.standing = "retired"
     offers.lapse(table, about=creature)

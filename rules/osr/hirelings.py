@@ -9,7 +9,6 @@ from rules.core.words import counted, shortened
 from rules.osr import health
 from rules.osr.bestiary import FEARLESS, Hireling
 from rules.osr.creature import Creature
-from rules.osr.experience import pay
 from rules.osr.foes import hatch
 from rules.osr.tables import COINS
 
@@ -44,7 +43,7 @@ def hire(table: Table, master: Creature, kind: Hireling, count: int) -> None:
         hireling.morale = min(max(kind.morale + master.bonus("cha"), 2), FEARLESS)
         table.put(hireling)
         table.note(f"{name}: {hireling.hp} HP, AC {kind.ac}, morale {hireling.morale}")
-    pay(table, master, -kind.wage * count, "the first day's wage")
+    COINS.pay(table, master, -kind.wage * count, "the first day's wage")
     table.note(f"{COINS.show(kind.wage)} a day each. Act for them with “as”.", "small")
 
 
@@ -56,7 +55,7 @@ def _pay_wages(table: Table) -> None:
         wage = table.book[Hireling][hireling.breed].wage
         if master and master.standing == "active" and master.purse >= wage:
             with table.in_detail():
-                pay(table, master, -wage, f"{hireling.name}'s wage")
+                COINS.pay(table, master, -wage, f"{hireling.name}'s wage")
         else:
             health.depart(table, hireling)
             table.halt(f"{hireling.name} goes unpaid, and leaves.")

@@ -8,11 +8,11 @@ from rules.core.effects import Term, total
 from rules.core.events import Rolled
 from rules.core.fight import Fight
 from rules.core.table import Table
+from rules.core.throws import discreetly, throw
 from rules.core.words import listed
 from rules.osr import health
 from rules.osr.bestiary import FEARLESS
 from rules.osr.creature import Creature, breed_of, condition_of, swayed
-from rules.osr.rolls import discreetly, throw
 
 
 def reaction(table: Table, terms: Sequence[Term]) -> str:

@@ -1,17 +1,14 @@
-"""Throwing dice and telling of it. A foe's rolls would give its numbers away, so go to the GM."""
+"""Saving throws, and the d20 that they share with attacks."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
-from rules.core.dice import Formula
 from rules.core.effects import Term, modifiers, total
 from rules.core.events import Rolled
 from rules.core.table import Table
+from rules.core.throws import d20_chance, discreetly
 from rules.osr.creature import Creature, features, level_row, swayed
 from rules.osr.tables import Save
-
-_OPENLY = nullcontext()
 
 
 class Saved(NamedTuple):
@@ -19,31 +16,9 @@ class Saved(NamedTuple):
     short_by: int
 
 
-def discreetly(table: Table, creature: Creature) -> AbstractContextManager[None]:
-    return table.privately() if creature.is_foe else _OPENLY
-
-
-def given(mod: int) -> list[Term]:
-    return [("modifier", mod)] if mod else []
-
-
-def throw(table: Table, what: str, dice: Formula, terms: Sequence[Term] = ()) -> int:
-    """Dice with no target, such as damage. A plain number isn't worth telling."""
-    faces = table.dice.faces(dice.dice, dice.sides)
-    result = sum(faces) + dice.plus + total(terms)
-    if faces and not table.silent:
-        added = [("bonus", dice.plus)] * bool(dice.plus) + list(terms)
-        table.tell(Rolled(what, f"{dice.dice}d{dice.sides}", faces, result, added))
-    return result
-
-
 def meets(face: int, bonus: int, needed: int) -> bool:
     """A natural 1 always fails and a natural 20 always succeeds (OSR-HIT, OSR-SAVE)."""
     return face == 20 or (face != 1 and face + bonus >= needed)
-
-
-def chance_to_meet(bonus: int, needed: int) -> float:
-    return min(max(21 + bonus - needed, 1), 19) / 20
 
 
 def roll_save(
@@ -61,14 +36,15 @@ def roll_save(
     with discreetly(table, creature):
         table.tell(
             Rolled(
-                f"{creature.name}, {name}",
+                f"{creature.name}, {name}" + (f" against {danger}" if danger else ""),
                 "d20",
                 [face],
                 face + bonus,
                 terms,
-                outcome="saved" if passed else "failed",
+                outcome="success" if passed else "failure",
+                tone="good" if passed else "bad",
                 needed=f"{needed} or more",
-                chance=chance_to_meet(bonus, needed),
+                chance=d20_chance(needed - bonus, naturals=True),
             )
         )
     return Saved(passed, 0 if passed else max(needed - face - bonus, 1))

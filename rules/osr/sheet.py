@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 
+from rules.core.belongings import CHEST, OpenChest
 from rules.core.conditions import shown, times_used
 from rules.core.effects import total
+from rules.core.events import Choice
 from rules.core.table import Table
-from rules.core.verbs import Advance
+from rules.core.verbs import Advance, Check
 from rules.core.words import counted
 from rules.osr import arms, health, hirelings, skills
 from rules.osr.advancement import styles_owed
-from rules.osr.belongings import ShowChest, described
+from rules.osr.belongings import PACKS
 from rules.osr.casting import offer_spells
 from rules.osr.creature import Creature, attack_bonus, breed_of, class_of, features, level_row, rank
 from rules.osr.edits import style_names
 from rules.osr.experience import earned_level
 from rules.osr.preparation import PREPARE, Prepare, prayers_left, spell_names
-from rules.osr.tables import ABILITIES, COINS, TOP_LEVEL, Skill
-
-ITEMS_A_LINE = 20
+from rules.osr.tables import ABILITIES, COINS, SAVES, TOP_LEVEL, Skill, Sway
 
 
 def _title(table: Table, creature: Creature) -> str:
@@ -32,7 +32,7 @@ def summary(table: Table, creature: Creature) -> str:
 
 def glance(table: Table, creature: Creature) -> str:
     ac = total(arms.armor_terms(table, creature))
-    parts = [_title(table, creature), f"{creature.hp}/{creature.max_hp} HP", f"AC {ac}"]
+    parts = [_title(table, creature), f"HP {creature.hp}/{creature.max_hp}", f"AC {ac}"]
     parts += [f"{id.upper()} −{points}" for id, points in creature.drained.items()]
     return " · ".join([*parts, *shown(table, creature, secrets=True)])
 
@@ -97,10 +97,9 @@ def sheet(table: Table, creature: Creature, whole: bool) -> None:
                 table.note(f"{label}: {text}")
         rows = class_of(table, creature).levels
         goal = f" of {rows[creature.level].xp:,}" if creature.level < TOP_LEVEL else ""
-        table.note(f"XP: {creature.xp:,}{goal} · Purse: {COINS.show(creature.purse)}")
-    for start in range(0, len(creature.pack), ITEMS_A_LINE):
-        items = creature.pack[start : start + ITEMS_A_LINE]
-        table.note("Gear: " * (not start) + ", ".join(described(table, item) for item in items))
+        table.note(f"XP: {creature.xp:,}{goal} · Money: {COINS.show(creature.purse)}")
+    for number, text in enumerate(PACKS.lines(table, creature.pack)):
+        table.note(text if number else f"Gear: {text}")
     if whole:
         for note in creature.notes:
             table.note(note, "small")
@@ -115,7 +114,12 @@ def _next_steps(table: Table, character: Creature) -> None:
         table.button("Choose a style", Advance(character.id), main=True)
     elif character.points:
         table.button(f"Spend {counted(character.points, 'skill point')}", Advance(character.id))
+    rolls = [skill.name for skill in table.book[Skill] if skills.points_in(character, skill)]
+    rolls += [sway.name for sway in table.book[Sway] if rank(table, character, sway.id)]
+    rolls += [f"{save.capitalize()} save" for save in SAVES]
+    choices = (Choice(name, name) for name in rolls if name != "Flatter")  # it needs a listener
+    table.menu("Roll a skill", Check("", character.id), "what", choices)
     offer_spells(table, character)
     if character.prepared:
         table.button(PREPARE, Prepare(character.id))
-    table.button("Party chest", ShowChest())
+    table.button(CHEST, OpenChest())

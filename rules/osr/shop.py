@@ -12,11 +12,9 @@ from rules.core.paper import recognised
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Award, Buy, Sell
-from rules.core.whom import acting
-from rules.osr.belongings import carried, described, part_with, receive
+from rules.osr.belongings import PACKS
 from rules.osr.bestiary import Hireling
 from rules.osr.creature import Creature, Item
-from rules.osr.experience import pay
 from rules.osr.hirelings import hire
 from rules.osr.tables import COINS, GP, WARES, Ware, ware
 
@@ -51,7 +49,7 @@ def _needs_the_gm(table: Table, creature: Creature, deal: Bargain) -> bool:
 
 
 def buy(table: Table, action: Buy) -> None:
-    buyer = acting(table, Creature, action.actor)
+    buyer = PACKS.acting(table, action.actor)
     if action.haggle or action.luck:
         raise Refusal("This game has no haggling roll. Name a “price”, for the GM to agree to.")
     name, stock = clean(action.item, "item's name", 60), _stock(table.book)
@@ -65,14 +63,14 @@ def buy(table: Table, action: Buy) -> None:
     item = Item(id=thing.id, count=thing.bundle) if thing else Item(label=name)
     item.count *= action.count
     price = thing.price * action.count if thing and not action.price else COINS.parse(action.price)
-    table.headline(f"{buyer.name} buys {described(table, item)}")
-    pay(table, buyer, -price)
-    receive(table, buyer, item)
+    table.headline(f"{buyer.name} buys {PACKS.described(table, item)}")
+    COINS.pay(table, buyer, -price)
+    PACKS.receive(table, buyer, item)
 
 
 def sell(table: Table, action: Sell) -> None:
-    seller = acting(table, Creature, action.actor)
-    held = carried(table, seller, action.item)
+    seller = PACKS.acting(table, action.actor)
+    held = PACKS.find(table, seller.pack, action.item, seller.name)
     if _needs_the_gm(
         table, seller, Bargain(False, action.item, action.count, seller.id, action.price)
     ):
@@ -84,9 +82,9 @@ def sell(table: Table, action: Sell) -> None:
         takings = action.count * thing.price // (2 * thing.bundle)  # OSR-SELL
     else:
         raise Refusal(f"The book has no price for {held.label}. Name one in “price”.")
-    item = part_with(table, seller, action.item, action.count)
-    table.headline(f"{seller.name} sells {described(table, item)}")
-    pay(table, seller, takings, "" if action.price or item.worth else "half its price")
+    item = PACKS.part_with(table, seller, action.item, action.count)
+    table.headline(f"{seller.name} sells {PACKS.described(table, item)}")
+    COINS.pay(table, seller, takings, "" if action.price or item.worth else "half its price")
     if item.worth and takings >= GP:
         choices = {"GM: award the XP": Award("XP", amount=str(takings // GP)), "GM: no XP": None}
         offers.offer(table, "treasure", f"Treasure brought home: {takings // GP:,} XP.", choices)

@@ -10,11 +10,12 @@ from rules.core.events import Rolled
 from rules.core.names import clean, fold
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import given, throw
 from rules.core.verbs import Check
 from rules.core.whom import name_is_taken, named
 from rules.osr import health
 from rules.osr.creature import Creature, is_person, swayed
-from rules.osr.rolls import given, roll_save, throw
+from rules.osr.rolls import roll_save
 from rules.osr.spells import charm
 from rules.osr.tables import TURN, Gear, Skill
 
@@ -52,7 +53,8 @@ def steps(table: Table, creature: Creature, skill: Skill) -> list[Term]:
 def roll_skill(table: Table, creature: Creature, skill: Skill, extra: Sequence[Term] = ()) -> bool:
     terms = steps(table, creature, skill)
     if not terms:
-        table.note(f"{creature.name} has no points in {skill.name}, so the chance is 0 in 6.")
+        table.headline(f"{creature.name}, {skill.name}: failure", "bad")
+        table.note("With no points in it, the chance is 0 in 6.")
         return False
     terms += extra
     needed, sides = ladder(total(terms))
@@ -68,6 +70,7 @@ def roll_skill(table: Table, creature: Creature, skill: Skill, extra: Sequence[T
             needed=f"{needed} or less",
             because=terms,
             chance=needed / sides,
+            tone="good" if passed else "bad",
         )
     )
     # Dressings go with every try, and picks break on a failure (OSR-TOOLS).
@@ -79,25 +82,21 @@ def roll_skill(table: Table, creature: Creature, skill: Skill, extra: Sequence[T
 
 
 def check_skill(table: Table, creature: Creature, skill: Skill, action: Check) -> None:
-    if skill.secret_roll:
+    """The roll itself heads the card, unless more than the roll decides it."""
+    if skill.heals:
+        _treat(table, creature, skill, action)
+    elif skill.id == "flatter":
+        won = _flatter(table, creature, skill, action)
+        outcome = "wins over" if won else "fails to move"
+        table.lead(f"{creature.name} {outcome} {clean(action.vs)}", "good" if won else "bad")
+    elif not skill.secret_roll or not points_in(creature, skill):
+        roll_skill(table, creature, skill, given(action.mod))
+    else:
         table.headline(f"{creature.name} tries {skill.name}")
         table.note("Only the GM sees how it went.")
         with table.privately():
             passed = roll_skill(table, creature, skill, given(action.mod))
             table.headline(f"{skill.name}: {'success' if passed else 'failure'}")
-        return
-    if skill.heals:
-        passed = _treat(table, creature, skill, action)
-    elif skill.id == "flatter":
-        passed = _flatter(table, creature, skill, action)
-    else:
-        passed = roll_skill(table, creature, skill, given(action.mod))
-    announce(table, creature, skill.name, passed)
-
-
-def announce(table: Table, creature: Creature, what: str, passed: bool) -> None:
-    outcome = "Success" if passed else "Failure"
-    table.lead(f"{outcome}: {creature.name}, {what}", "good" if passed else "bad")
 
 
 def _freshly_hurt(table: Table, patient: Creature) -> bool:
@@ -113,7 +112,7 @@ def _patient(table: Table, skill: Skill, typed: str) -> Creature:
     return min(hurt, key=lambda c: (skill.id == "first_aid" and not _freshly_hurt(table, c), c.hp))
 
 
-def _treat(table: Table, healer: Creature, skill: Skill, action: Check) -> bool:
+def _treat(table: Table, healer: Creature, skill: Skill, action: Check) -> None:
     """The limits are the patient's, whoever tries (OSR-HEAL)."""
     patient = _patient(table, skill, action.vs)
     if health.is_dead(patient) or patient.hp >= patient.max_hp:
@@ -133,12 +132,10 @@ def _treat(table: Table, healer: Creature, skill: Skill, action: Check) -> bool:
         patient.hurt = None
     elif not use(table, patient, skill.id, "day"):
         raise Refusal(f"{patient.name} has been under the knife today. Try again tomorrow.")
-    passed = roll_skill(table, healer, skill, given(action.mod))
-    if passed:
+    if roll_skill(table, healer, skill, given(action.mod)):
         health.heal(table, patient, throw(table, "Healing", formula(skill.heals)), skill.name)
     else:
         table.note(f"{patient.name} is no better.")
-    return passed
 
 
 def _flatter(table: Table, courtier: Creature, skill: Skill, action: Check) -> bool:

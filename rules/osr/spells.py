@@ -1,27 +1,27 @@
 """What spells do once they are cast."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import cycle, islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.core.aiming import group, side
 from rules.core.conditions import after, impose, lift
 from rules.core.dice import Formula, formula
 from rules.core.documents import Condition
 from rules.core.events import Rolled
 from rules.core.fight import Fight
-from rules.core.names import Names, fold
-from rules.core.paper import recognised
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.whom import several
+from rules.core.throws import discreetly, throw
 from rules.core.words import counted, listed
 from rules.osr import health
-from rules.osr.attacks import Blow, roll_to_hit
+from rules.osr.blows import Blow, roll_to_hit
 from rules.osr.creature import Creature, breed_of, condition_of, end, hd_of, is_person
 from rules.osr.grimoire import Spell, Unit, Working
-from rules.osr.rolls import discreetly, roll_save, throw
+from rules.osr.rolls import roll_save
 from rules.osr.tables import TURN, Status
 
 _MINUTES: dict[Unit, int] = {"turn": TURN, "hour": 60, "day": 24 * 60}
@@ -35,25 +35,14 @@ class Casting(NamedTuple):
     status: str
 
 
+def within_reach(table: Table, caster: Creature) -> list[Creature]:
+    """The other side: the sleeping and the webbed too, but not the fled or the fallen."""
+    opposed = side(table, Creature, caster, opposing=True)
+    return [enemy for enemy in opposed if health.is_present(table, enemy)]
+
+
 def named_targets(table: Table, caster: Creature, typed: str) -> list[Creature]:
-    """Names between commas, "party", "foes", "me", or a kind of foe for all of that kind."""
-    if fold(typed) in ("foes", "enemies", "allfoes"):
-        return list(health.enemies(table, caster))
-    if fold(typed) in ("me", "self", "myself"):
-        return [caster]
-    fight = table.find(Fight)
-    mobs = {c.mob: c.mob for c in fight.combatants if c.mob} if fight else {}
-    if fight and (mob := recognised(typed, Names(mobs.items(), "foe"))):
-        members = (table.get(Creature, c.id) for c in fight.combatants if c.mob == mob)
-        return [member for member in members if not health.is_dead(member)]
-    return several(table, Creature, typed)
-
-
-def _friends(table: Table, caster: Creature) -> list[Creature]:
-    fight = table.find(Fight)
-    if fight is None or (side := fight.side_of(caster.id)) is None:
-        return table.company(Creature)
-    return [table.get(Creature, id) for id in fight.ids(side)]
+    return group(table, caster, typed, partial(health.is_present, table))
 
 
 def targets_of(table: Table, caster: Creature, spell: Spell, typed: str) -> list[Creature]:
@@ -71,9 +60,12 @@ def targets_of(table: Table, caster: Creature, spell: Spell, typed: str) -> list
     if spell.aim == "place":
         return []
     if spell.aim == "foes":
-        targets = list(health.enemies(table, caster))
+        # A blast catches the helpless as well; anything else is spent on those who still fight.
+        targets = within_reach(table, caster)
+        if spell.working != "blast":
+            targets = [target for target in targets if health.is_fighting(table, target)] or targets
     else:
-        targets = [caster] if spell.aim == "self" else _friends(table, caster)
+        targets = [caster] if spell.aim == "self" else side(table, Creature, caster)
         targets = [target for target in targets if not health.is_dead(target)]
     if spell.aim == "friend":
         # Whoever needs it most, or else the caster.

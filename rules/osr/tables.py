@@ -59,8 +59,8 @@ class Feature(Trait, frozen=True, kw_only=True):
 class Status(Trait, frozen=True, kw_only=True):
     file = "conditions"
     noun = "condition"
-    # Helpless can't act or defend; gone is out of the fight; won over is gone only for a foe.
-    leaves: Literal["able", "helpless", "gone", "won_over"] = "able"
+    # Helpless can't act or defend; stuck can't act; gone has left; won over is gone, for a foe.
+    leaves: Literal["able", "helpless", "stuck", "gone", "won_over"] = "able"
     fragile: bool = False  # ends when its bearer attacks or casts
     brawl: bool = False  # ends with the fight
     stubborn: bool = False  # Dispel Magic can't end it

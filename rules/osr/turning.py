@@ -4,11 +4,11 @@ from rules.core.conditions import after, impose, times_used, use
 from rules.core.dice import Formula
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.throws import given, throw
 from rules.core.verbs import Check
 from rules.osr import health
 from rules.osr.creature import Creature, class_of, condition_of, hd_of, rank
-from rules.osr.rolls import given, throw
-from rules.osr.spells import named_targets
+from rules.osr.spells import named_targets, within_reach
 from rules.osr.tables import TURN, Sway
 
 
@@ -34,20 +34,22 @@ def check_sway(table: Table, creature: Creature, sway: Sway, action: Check) -> N
     result = throw(table, sway.name, Formula(1, 20), given(action.mod))
     reached = [hd for hd, cell in row.items() if isinstance(cell, str) or result >= cell]
 
-    present = named_targets(table, creature, action.vs or "foes")
-    heeding = [c for c in present if _heeds(sway, c) and health.is_fighting(table, c)]
+    present = (
+        named_targets(table, creature, action.vs) if action.vs else within_reach(table, creature)
+    )
+    heeding = [c for c in present if _heeds(sway, c) and health.is_present(table, c)]
     heeding.sort(key=lambda c: _column(table, sway, c))
     moved = [c for c in heeding if _column(table, sway, c) in reached]
     if not (moved if present else reached):
         use(table, creature, sway.id, "fight")
-        table.lead(f"Failure: {creature.name}, {sway.name}", "bad")
+        table.lead(f"{creature.name}, {sway.name}: failure", "bad")
         table.note("Nothing heeds it. There is no second try in this encounter.")
         if present and not heeding:
             with table.privately():
                 table.note(f"None is tagged {sway.tag}. /gm edit changes tags.", "small")
         return
 
-    table.lead(f"Success: {creature.name}, {sway.name}", "good")
+    table.lead(f"{creature.name}, {sway.name}: success", "good")
     table.note(
         f"That is enough for {sway.tag} creatures of {max(reached) or 'under 1'} HD or less."
     )

@@ -34,8 +34,8 @@ async def test_a_fireball_from_the_sheet_keeps_the_foes_numbers(stage):
     assert (await stage.say("ann: [Cast > Fireball]")).private
     stage.load_dice(4, 4, 4, 4, 4, 2, 19)
     blast = await stage.say("ann: [All foes]")
-    assert "Ogre 1: 20 damage from Fireball · bloodied" in blast.public
-    assert "Ogre 2: 10 damage from Fireball (saved for half) · hurt" in blast.public
+    assert "Ogre 1 takes 20 damage from Fireball: bloodied" in blast.public
+    assert "Ogre 2 takes 10 damage from Fireball (saved for half): hurt" in blast.public
     assert "29" not in await stage.say("ann: [Details]")
     assert "HP 29 → 9" in await stage.say("gm: [Details]")
 
@@ -71,7 +71,7 @@ async def test_a_long_pack_pages_and_can_be_thinned(stage):
     sheet = await stage.say("ann: /char sheet")
     assert "Next page" in sheet.buttons
     dropped = await stage.say("ann: /item drop item:@here relic of the *saints* no. 14")
-    assert "Ada drops @here relic of the *saints* no. 14" in dropped and not dropped.pings
+    assert "Ada leaves behind: @here relic of the *saints* no. 14" in dropped and not dropped.pings
 
 
 async def test_suggestions(stage):

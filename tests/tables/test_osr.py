@@ -23,7 +23,7 @@ async def test_the_example_evening(stage):
         "Odo is dying",
         "Anselme casts Cure Light Wounds",
         "Odo, Fortitude save",
-        "Success: Anselme, Turn undead",
+        "Anselme, Turn undead: success",
         "2 of 2 foes overcome: 200 XP",
         "Odo reaches level 2",
         "Odo, Guerrier 2",
@@ -53,7 +53,7 @@ async def test_a_foe_and_a_waiting_death_outlast_a_restart_and_undo(stage):
     await stage.restart()
     assert "Luc is dead" in await stage.say("gm: [Confirm death]")
     await stage.play("gm: /gm undo\ngm: /gm undo")
-    assert "12/12 HP" in await stage.say("ann: /char sheet")
+    assert "HP 12/12" in await stage.say("ann: /char sheet")
 
 
 async def test_a_cleave_is_one_tap(stage):
@@ -65,7 +65,7 @@ async def test_a_cleave_is_one_tap(stage):
     stage.load_dice(15, 5, 15, 5)
     await stage.say("gm: /attack target:Giant rat 1")
     cleave = await stage.say("gm: [Cleave on > Giant rat 2]")
-    assert "Giant rat 2 is slain" in cleave and "End the fight" in cleave.buttons
+    assert "from Odo: slain" in cleave and "End the fight" in cleave.buttons
 
 
 async def test_a_long_pack_pages_and_can_be_thinned(stage):
@@ -75,7 +75,7 @@ async def test_a_long_pack_pages_and_can_be_thinned(stage):
         await stage.say("gm: /gm loot who:Luc", what=relics)
     assert "Next page" in (await stage.say("ann: /char sheet")).buttons
     dropped = await stage.say("ann: /item drop item:@here relic of the *saints* no. 14")
-    assert "Luc drops @here relic of the *saints* no. 14" in dropped and not dropped.pings
+    assert "Luc leaves behind: @here relic of the *saints* no. 14" in dropped and not dropped.pings
 
 
 async def test_suggestions(stage):

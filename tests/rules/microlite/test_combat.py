@@ -10,7 +10,7 @@ from rules.core.overrule import AddEffect, Edit
 from rules.core.refusal import Refusal
 from rules.core.roster import ShowSheet
 from rules.core.tracker import EndFight, MobAttack, NextTurn, ShowTracker
-from rules.core.verbs import Attack, Award, Cast, MakeFoe, Use
+from rules.core.verbs import Attack, Award, Cast, Equip, MakeFoe, Use
 from rules.microlite import creature
 from rules.microlite.bestiary import Foe
 from rules.microlite.things import Chest
@@ -262,7 +262,7 @@ def test_the_gms_own_foes(party):
         "hd 3 hp 20 ac 13, 2 claws +4, 1d4+1; Spit +2 1d6 acid ranged, Fort +5, DR 5/magic, devil"
     )
     table = party.do(MakeFoe("Gräuel", stats))
-    assert [button.label for button in told(table, Button)] == ["Fight one"]
+    assert [button.label for button in told(table, Button)] == ["Forecast one", "Fight one"]
     party.do(MakeFoe("Old Ogre", "HP 50", like="ogre"))
     horror, ogre = (party.table().book[Foe].find(name) for name in ("grauel", "old"))
     assert (horror.hp, horror.saves, horror.dr, horror.tags) == (20, (5, 3, 3), 5, ("devil",))
@@ -288,3 +288,28 @@ def test_any_fight_keeps_its_numbers_in_bounds(new_party, seed, data):
     for each in table.all(creature.Creature):
         assert 0 <= each.wounds + each.fatigue <= creature.max_hp(table, each)
         assert all(lost <= each.scores[attribute] for attribute, lost in each.drained.items())
+
+
+def test_a_thrown_weapon_is_gone_until_taken_up_or_the_fight_ends(party):
+    party.hero("Ada", "Assassin", gear="Dagger, Club")
+    party.fight("Ogre")
+    assert blow(party, [19, 3], move="Throw")[1] == 3
+    for options in ({"move": "Throw"}, {"weapon": "Dagger"}):
+        with pytest.raises(Refusal, match=r"throw"):
+            party.do(Attack("Ogre 1", **options), ANN)
+    assert "Club" in text(party.do(Attack("Ogre 1"), ANN))
+    party.do(Equip("Dagger"), ANN)
+    assert blow(party, [19, 2], move="Throw")[1] == 2
+    party.do(EndFight())
+    party.fight("Ogre")
+    assert blow(party, [19, 1], move="Throw")[1] == 1
+
+
+def test_the_gm_sets_and_moves_hit_points(party):
+    party.hero("Ada", "Amazon")
+    party.fight("Goblin")
+    for value, left in [("30", 30), ("-4", 26), ("+9", 30), ("-99", 0)]:
+        assert not told(party.do(Edit("Goblin 1", "hp", value)), to=ANN)
+        assert party.hp("Goblin 1") == left
+    with pytest.raises(Refusal, match="13 HP at most"):
+        party.do(Edit("Ada", "hp", "14"))

@@ -203,7 +203,7 @@ def test_every_third_level_raises_an_attribute(party):
     with pytest.raises(Refusal, match="needs 20"):
         party.do(Advance(), ANN)
     party.do(Award("xp", amount="1"))
-    party.press("Ada: level up", ANN)
+    party.press("Level up: Ada", ANN)
     party.press("+1 to all", ANN)
     assert "Spells of level 2" in text(party.press("STR", ANN))
     assert party.hp("Ada") == 11 + 9

@@ -172,7 +172,7 @@ def test_bargaining(party, face, left):
         (Buy("Longswrod"), "Did you mean Longsword"),
         (Buy("Club", 0), "1 to"),
         (Sell("Dagger", 2), "has 1 of that"),
-        (Give("5 silver", "chest"), "more than the purse"),
+        (Give("5 silver", "chest"), "comes to 5 silver"),
         (Loot("Wand"), "Name its spell"),
         (Loot("Rechargeable Crystal"), "how much power"),
         (Loot("Mace, 4 sockets"), "up to 3"),
@@ -197,7 +197,7 @@ def test_the_party_chest(party):
     party.do(Loot("“Silver chalice”"))
     party.do(Loot("2d6 silver"), dice=[3, 4])
     party.do(Take("1 silver"), BOB)
-    party.press("Share the coins", BOB)
+    party.press("Share out the money", BOB)
     party.do(Take("Silver chalice"), ANN)
     assert (party["Ada"].purse, party["Bea"].purse) == (36, 48)
     assert party["Ada"].pack[0].label == "Silver chalice"

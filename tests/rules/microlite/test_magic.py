@@ -1,3 +1,6 @@
+import re
+from contextlib import suppress
+
 import pytest
 
 from bot.books import book_of
@@ -7,7 +10,7 @@ from rules.core.muster import AddToFight
 from rules.core.overrule import AddEffect, Edit, SetHouseRule
 from rules.core.refusal import Refusal
 from rules.core.tracker import EndFight, NextTurn
-from rules.core.verbs import Attack, Award, Cast, Check, Infect, Use
+from rules.core.verbs import Attack, Award, Cast, Check, Infect, MakeFoe, Use
 from rules.microlite.game import MICROLITE
 from rules.microlite.tables import Spell
 from tests.sitting import ANN, BOB, GM, text, told
@@ -272,3 +275,88 @@ def test_raise_dead(party):
     party.do(PassTime(1))
     with pytest.raises(Refusal, match="too late"):
         cast(party, "Raise Dead", "Cat")
+
+
+def test_a_foe_casts_from_the_mob_button_while_it_keeps_over_half_its_hp(party):
+    party.hero("Ada", "Barbarian", "STR 90, DEX 10, INT 10")
+    party.fight("Diabolic Shaman", dice=[1, 20])
+    cast_so_far = []
+    for _ in range(4):
+        card = party.press("Roll their attacks")
+        cast_so_far += re.findall(r"casts (.*) on Ada", text(card, ANN))
+        assert "fatigue" not in text(card, ANN)
+        party.do(NextTurn())
+    assert cast_so_far == ["Scorching Ray", "Scorching Ray", "Magic Missile"]
+    assert party.hp("Diabolic Shaman 1") == 17 - 3 - 3 - 2
+
+
+@pytest.mark.parametrize(("state", "lost"), [("Prone", 10), ("Silenced", 0)])
+def test_a_necromancer_throws_lightning_unless_silenced(party, state, lost):
+    party.hero("Ada", "Barbarian")
+    party.fight("Necromancer", dice=[1, 20])
+    party.do(AddEffect("Necromancer 1", state))
+    party.press("Roll their attacks", dice=[2] * 6)
+    assert party["Ada"].wounds == lost
+
+
+def next_round(party, dice=()):
+    party.do(NextTurn())
+    return party.do(NextTurn(), dice=dice)
+
+
+def test_a_wall_of_fire_burns_each_round_and_is_tended_for_nothing(party):
+    caster(party, "Wall of Fire")
+    party.fight("Ogre")
+    party.do(Edit("Ogre 1", "hp", "99"))
+    cast(party, "Wall of Fire", "Ogre 1", [1, 2])
+    next_round(party, [3, 4])
+    assert party.hp("Ogre 1") == 99 - 3 - 7
+    cast(party, "Wall of Fire", "Ogre 1", [2], "far")
+    next_round(party, [4])
+    cast(party, "Wall of Fire", "Ogre 1", [5, 5], "crossing")
+    next_round(party)
+    assert party.hp("Ogre 1") == 89 - 2 - 4 - 17
+    assert party["Ada"].fatigue == 5
+
+
+def test_a_wall_of_fire_outlasts_concentration_by_a_round_a_level(party):
+    caster(party, "Wall of Fire")
+    party.fight("Bearded Devil")
+    cast(party, "Wall of Fire", "Bearded Devil 1")
+    next_round(party)
+    party.press("Ada: keep up the wall", ANN)
+    for _ in range(6):
+        next_round(party)
+    assert (party.bears("Ada"), party.bears("Bearded Devil 1")) == (["Wall of Fire"], ["Scorched"])
+    next_round(party)
+    assert party.bears("Ada") == party.bears("Bearded Devil 1") == []
+
+
+def test_fire_burns_a_web_off_its_victim(party):
+    caster(party, "Web")
+    party.fight("Ogre")
+    cast(party, "Web", "Ogre 1", [1])
+    party.do(Award("Damage", "Ogre 1", "1 fire"), dice=[2, 4])
+    assert (party.hp("Ogre 1"), party.bears("Ogre 1")) == (22, [])
+
+
+def test_a_cure_with_no_target_finds_the_worst_hurt(party):
+    caster(party, "Cure Light", 1)
+    party.hero("Bea", "Amazon", other="HP 9", by=BOB)
+    party.hero("Cid", "Amazon", other="HP 2", by=BOB)
+    cast(party, "Cure Light", dice=[3])
+    assert (party.hp("Bea"), party.hp("Cid")) == (9, 6)
+
+
+def test_no_spell_shows_players_a_foes_numbers(party):
+    party.hero("Ada", "Sorceress", "STR 90, DEX 10, INT 60", other="level 9")
+    party.do(MakeFoe("Lord", "HD 4, HP 7351, AC 37, humanoid"))
+    party.fight("Lord")
+    start, seen = party.documents, text(party.do(Attack("Lord 1"), ANN, [20]), ANN)
+    for spell in SPELLS:
+        party.documents = start
+        party.loot(f"Matrix Crystal of {spell.name}", "Ada")
+        with suppress(Refusal):
+            seen += text(cast(party, spell.name, "Lord 1"), ANN)
+    assert "Lord 1 takes" in seen
+    assert not re.search(r"\b7[23]\d\d\b|AC 37|38\+", seen)

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.core.clock import PassTime
-from rules.core.events import Headline, Rolled
+from rules.core.events import Rolled
 from rules.core.pack import count_of
 from rules.core.refusal import Refusal
 from rules.core.tracker import EndFight
@@ -11,7 +11,7 @@ from tests.sitting import ANN, BOB, text, told
 
 
 def succeeds(card):
-    return told(card, Headline)[0].text.startswith("Success")
+    return card.events[0].tone == "good"
 
 
 def test_the_ladder():

@@ -11,7 +11,7 @@ from rules.core.pack import count_of
 from rules.core.refusal import Refusal
 from rules.core.roster import ShowSheet
 from rules.core.tracker import EndFight, NextTurn, ShowTracker
-from rules.core.verbs import Attack, Check, Equip, MakeFoe, RollTable
+from rules.core.verbs import Attack, Award, Check, Equip, MakeFoe, RollTable
 from rules.osr.bestiary import Monster
 from rules.osr.foes import read_line
 from tests.sitting import ANN, text, told
@@ -32,7 +32,7 @@ def order(evening):
 
 
 def test_melee_adds_strength_and_missiles_dexterity(evening):
-    evening.enter("Odo", "Guerrier", "level 2", gear="longsword, dagger", str=16, dex=6)
+    evening.enter("Odo", "Guerrier", "level 2", gear="longsword, 3 daggers", str=16, dex=6)
     evening.fight(POST)
     assert damage(evening, [11, 5]) == 7
     assert damage(evening, [10]) == 0
@@ -293,7 +293,7 @@ def test_a_foe_is_kept_and_its_hit_dice_set_its_attack_and_worth(evening, hd, bo
     evening.do(MakeFoe("Thing", f"HD {hd} HP 5 AC 12 dmg 2x1"))
     evening.fight("things")
     card = evening.do(Attack("Odo", "Thing 1"), dice=[10 - bonus, 9 - bonus])
-    assert told(card, Headline)[0].text.startswith("1 of 2 hit")
+    assert told(card, Headline)[0].text.startswith("1 of 2 HIT")
     assert evening.table().book[Monster].find("Thing").xp == xp
 
 
@@ -302,3 +302,63 @@ def test_a_forecast_tells_rats_from_dragons(evening):
     assert "Victory in 100%" in text(evening.do(Forecast(RAT, 3)))
     assert "Victory in 0%" in text(evening.do(Forecast("Dragon HD 20 AC 22 dmg 3x3d10 ML 12")))
     assert "homebrew:" not in evening.documents
+
+
+def test_a_thrown_weapon_is_gone_until_picked_up_or_the_fight_ends(evening):
+    evening.enter("Odo", "Guerrier", gear="spear, mace")
+    evening.fight(POST)
+    assert damage(evening, [14, 6], move="throw") == 6
+    for options in ({"move": "throw"}, {"weapon": "spear"}):
+        with pytest.raises(Refusal, match="has thrown the Spear"):
+            evening.do(Attack("Post 1", **options))
+    assert "Mace" in text(evening.do(Attack("Post 1"), dice=[2]))
+    evening.do(Check("Pick up weapon"))
+    assert damage(evening, [14, 5], move="throw") == 5
+    assert evening["Odo"].hand == "mace"
+    evening.do(EndFight())
+    evening.fight(POST)
+    assert damage(evening, [14, 4], move="throw") == 4
+
+
+def test_a_thrown_dagger_is_no_second_blade(evening):
+    evening.enter("Odo", "Guerrier", "two weapon fighting", gear=FENCER)
+    evening.fight(POST)
+    assert damage(evening, [16, 1, 16, 1]) == 2
+    evening.do(Attack("Post 1", move="throw"), dice=[1])
+    assert damage(evening, [14, 1, 20, 1, 1]) == 1
+
+
+@pytest.mark.parametrize(("calling", "die"), [("Guerrier", "1d8"), ("Vagabond", "1d6")])
+def test_a_spear_takes_two_hands_only_if_the_class_may(evening, calling, die):
+    evening.enter("Odo", calling, gear="spear")
+    evening.fight(POST)
+    assert told(evening.do(Attack("Post 1"), dice=[15]), Rolled)[-1].dice == die
+
+
+@pytest.mark.parametrize(("theirs", "strikes"), [(3, True), (2, False)])
+def test_ties_are_simultaneous_with_turns_by_side(evening, theirs, strikes):
+    evening.enter("Odo", "Guerrier")
+    evening.do(StartFight(RAT, by_sides=True), dice=[3, theirs])
+    evening.do(Attack("Rat 1"), dice=[20])
+    assert ("Roll their attacks" in text(evening.do(NextTurn(), dice=[6, 1]))) is strikes
+
+
+def test_italian_style_does_not_carry_a_whole_side(evening):
+    evening.enter("Odo", "Guerrier", "italian", gear=FENCER)
+    evening.do(StartFight("Brute HD 4 HP 20 AC 14 dmg 2d6 ML 12", by_sides=True), dice=[1, 6])
+    assert order(evening) == ["The foes", "The party"]
+    evening.do(Attack("Odo", "Brute 1"), dice=[19, 6, 6])
+    assert damage(evening, [19, 3], "Brute 1") == 3
+
+
+def test_the_gm_sets_and_moves_hit_points(evening):
+    evening.enter("Odo", "Guerrier")
+    evening.fight(RAT)
+    for value, left in [("30", 30), ("-4", 26), ("+9", 30)]:
+        assert not told(evening.edit("Rat 1", "hp", value), to=ANN)
+        assert evening["Rat 1"].hp == left
+    with pytest.raises(Refusal, match="10 HP at most"):
+        evening.edit("Odo", "hp", 11)
+    evening.do(Award("Damage", "Odo", "2d6"), dice=[3, 4])
+    evening.do(Award("Healing", "Odo", "2"))
+    assert evening["Odo"].hp == 5

@@ -1,5 +1,6 @@
 import pytest
 
+from rules.core.belongings import TakeLot
 from rules.core.clock import PassTime
 from rules.core.pack import count_of
 from rules.core.refusal import Refusal
@@ -67,15 +68,15 @@ def test_loot_moves_about_without_loss(evening):
     evening.do(Take("dagger", 2))
     evening.do(Take("idol"))
     evening.do(Take("2 gp"))
-    evening.press("Split the coin")
+    evening.press("Share out the money")
     evening.do(Give("dagger", "Fox"))
     evening.do(Give("5 sp", "party chest"))
     evening.do(Sell("idol"))
     evening.press("GM: award the XP")
     party, fox, odo = evening.table().the(Party), evening["Fox"], evening["Odo"]
     assert (party.purse, fox.purse, odo.purse, fox.xp) == (50, 401, 5550, 25)
-    assert [count_of(held, "dagger") for held in (party.chest, fox.pack, odo.pack)] == [1, 1, 1]
-    assert count_of(party.chest, "bullet") == 20
+    assert [count_of(held, "dagger") for held in (party.pack, fox.pack, odo.pack)] == [1, 1, 1]
+    assert count_of(party.pack, "bullet") == 20
     for action in (Take("1 gp"), Drop("dagger", 2), Give("99 gp", "Fox"), Give("dagger", "Odo")):
         with pytest.raises(Refusal):
             evening.do(action)
@@ -102,3 +103,19 @@ def test_hirelings_fight_and_leave_when_unpaid_or_dismissed(evening):
     assert evening["Post 1"].hp == 5
     evening.do(Drop("Man-at-arms 2"))
     assert evening["Man-at-arms 2"].standing == "retired"
+
+
+def test_coins_may_be_rolled_and_a_bad_sum_is_no_item(evening):
+    evening.enter("Odo", "Guerrier", money="0")
+    evening.do(Loot("2d6x10 gp, 1d4 sp, 3", whom="Odo"), dice=[3, 4, 2])
+    assert (evening["Odo"].purse, evening["Odo"].pack) == (7320, [])
+    with pytest.raises(Refusal, match="smallest coin"):
+        evening.do(Loot("2.555 gp"))
+
+
+def test_the_chests_menu_takes_one_sword_but_every_arrow(evening):
+    evening.enter("Odo", "Guerrier")
+    evening.do(Loot("2 longswords, 12 short arrows"))
+    for name in ("Longsword", "Short arrow"):
+        evening.do(TakeLot(name))
+    assert [item.count for item in evening["Odo"].pack] == [1, 12]

@@ -59,7 +59,7 @@ def test_death_waits_for_the_gm_and_fills_the_chest(fallen):
         fallen.press("Confirm death", ANN)
     fallen.press("Confirm death")
     party = fallen.table().the(Party)
-    assert [item.id for item in party.chest] == ["mule", "tent", "longsword"]
+    assert [item.id for item in party.pack] == ["mule", "tent", "longsword"]
     assert (party.purse, fallen["Odo"].standing) == (10_000, "dead")
 
 
@@ -99,7 +99,7 @@ def test_disease_is_a_save_with_the_gms_effect(evening):
     evening.do(Expose("Flux"), dice=[12])
     evening.do(SetCourse(odo.id, "−2 to saves"))
     assert "Odo: Flux, −2 to saves" in text(evening.do(SickList(), ANN))
-    assert "Failure" in text(evening.do(Check("Will"), dice=[16]))
+    assert "failure" in text(evening.do(Check("Will"), dice=[16]))
     with pytest.raises(Refusal, match="isn't yours"):
         evening.do(Expose("Pox", "Odo"), ANN)
 

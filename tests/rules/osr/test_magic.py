@@ -1,8 +1,11 @@
+import re
+from contextlib import suppress
+
 import pytest
 
 from bot.books import book_of
 from rules.core.clock import PassTime
-from rules.core.events import Rolled
+from rules.core.events import Menu, Rolled
 from rules.core.interview import Reply
 from rules.core.muster import AddToFight
 from rules.core.overrule import AddEffect, SetHouseRule
@@ -12,7 +15,7 @@ from rules.core.verbs import Attack, Cast, Rest, Use
 from rules.osr.game import OSR
 from rules.osr.grimoire import Spell
 from rules.osr.preparation import Prepare
-from tests.sitting import text, told
+from tests.sitting import ANN, text, told
 
 THUG = "Thug HD 1 HP 50 AC 10 dmg 1d6 person"
 # Minutes at caster level 6, with every die showing 1.
@@ -220,3 +223,34 @@ def test_remove_fear_adds_the_casters_level_and_silence_stops_spells(evening):
     evening.do(AddEffect("Luc", "Silenced"))
     with pytest.raises(Refusal, match="silenced"):
         evening.do(Cast("Cure Light Wounds"))
+
+
+def test_a_blast_catches_the_sleeping_and_the_webbed_but_not_the_fled(evening):
+    evening.enter("Luc", "Occultiste", "level 5, Fireball")
+    evening.fight(THUG, 3)
+    for number, state in enumerate(("Asleep", "Webbed", "Fled"), 1):
+        evening.do(AddEffect(f"Thug {number}", state))
+    evening.do(Cast("Fireball"), dice=[2] * 5 + [1, 1, 3])
+    assert [evening[f"Thug {number}"].hp for number in (1, 2, 3)] == [40, 37, 50]
+
+
+def test_a_spell_for_one_foe_asks_which(evening):
+    evening.enter("Luc", "Occultiste", "Magic Missile")
+    evening.fight(THUG, 2)
+    [menu] = told(evening.do(Cast("Magic Missile")), Menu)
+    assert [choice.label for choice in menu.choices] == ["Thug 1", "Thug 2"]
+    assert not evening["Luc"].drained
+
+
+def test_no_spell_or_blow_shows_players_a_foes_numbers(evening, book):
+    evening.enter("Odo", "Guerrier", "level 6, HP 900", gear="longsword")
+    evening.fight("Lord HD 4 HP 7351 AC 37 dmg 1d2 person evil", 2)
+    actions = [Attack("Lord 1", move=move) for move in ("", "trip", "disarm", "push", "grapple")]
+    for spell in book[Spell]:
+        actions += [Cast(spell.name, "Lord 2", "" if spell.aim == "self" else "Lord 1")]
+    start, seen = evening.documents, ""
+    for action in actions:
+        evening.documents = start
+        with suppress(Refusal):
+            seen += text(evening.do(action, dice=[20] * isinstance(action, Attack)), ANN)
+    assert "Lord 1 takes" in seen and not re.search(r"\b(7[23]\d\d|37)\b", seen)

@@ -1,0 +1,215 @@
+"""/item give, take and drop, and the party chest. What leaves one place arrives in another."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, Generic, TypeVar
+
+from rules.core import limits, pack
+from rules.core.action import Action
+from rules.core.documents import FOE, Document
+from rules.core.events import Choice
+from rules.core.game import Chapter
+from rules.core.names import fold
+from rules.core.purse import Bearer, Coinage
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.verbs import Drop, Give, Take
+from rules.core.whom import acting, named, several
+
+B = TypeVar("B", bound=Bearer)
+T = TypeVar("T", bound=pack.Item)
+
+CHEST = "Party chest"
+MENU = 25
+MENUS = 3
+ITEMS_A_LINE = 10
+
+
+class Chest(Document, kw_only=True):
+    """A game's own gives it a `kind`, and says what the pack holds."""
+
+    pack: list[Any] = []
+    purse: int = 0
+
+
+class OpenChest(Action, frozen=True):
+    view = True
+    private = True
+
+
+class TakeLot(Action, frozen=True):
+    """From the chest's menu, where no count can be typed."""
+
+    repeatable = True
+    item: str = ""
+
+
+class ShareMoney(Action, frozen=True):
+    pass
+
+
+def is_chest(typed: str) -> bool:
+    return fold(typed).removeprefix("the") in (fold(CHEST), "party", "chest")
+
+
+def inherit(chest: Chest, leaver: Bearer) -> None:
+    """What the chest has no room for stays on their sheet."""
+    chest.purse, leaver.purse = chest.purse + leaver.purse, 0
+    while leaver.pack and len(chest.pack) < limits.ITEMS:
+        pack.add(chest.pack, leaver.pack.pop(0))
+
+
+class Belongings(ABC, Generic[B, T]):
+    """A game's subclass says what its things are called, and what gaining or losing one does."""
+
+    def __init__(self, bearer: type[B], chest: type[Chest], coins: Coinage) -> None:
+        self.bearer, self.chest, self.coins = bearer, chest, coins
+
+    @abstractmethod
+    def name(self, table: Table, item: T) -> str:
+        """One that `find` knows it by."""
+
+    @abstractmethod
+    def find(self, table: Table, items: list[T], typed: str, whose: str) -> T: ...
+
+    @abstractmethod
+    def part_with(self, table: Table, who: B, typed: str, count: int) -> T: ...
+
+    @abstractmethod
+    def receive(self, table: Table, who: B, item: T) -> None: ...
+
+    @abstractmethod
+    def is_trifle(self, table: Table, item: T) -> bool:
+        """Whether a menu takes the whole stack, as of arrows, rather than one."""
+
+    def described(self, table: Table, item: T) -> str:
+        return pack.stacked(self.name(table, item), item.count)
+
+    def lines(self, table: Table, items: list[T]) -> Iterator[str]:
+        for start in range(0, len(items), ITEMS_A_LINE):
+            yield ", ".join(self.described(table, i) for i in items[start : start + ITEMS_A_LINE])
+
+    def acting(self, table: Table, name: str = "") -> B:
+        who = acting(table, self.bearer, name)
+        if who.id.startswith(FOE):
+            raise Refusal(f"{who.name} has no sheet or pack. Name a character.")
+        return who
+
+    def stow(self, table: Table, amount: int) -> None:
+        """Into the chest or, if negative, out of it."""
+        chest, show = table.the(self.chest), self.coins.show
+        if -amount > chest.purse:
+            raise Refusal(f"The chest holds {show(chest.purse)}. Take that or less.")
+        before, chest.purse = chest.purse, self.coins.checked(chest.purse + amount)
+        table.note(f"{CHEST}: {show(before)} → {show(chest.purse)}")
+
+    def give(self, table: Table, action: Give) -> None:
+        giver = self.acting(table, action.actor)
+        taker = None if is_chest(action.to) else named(table, self.bearer, action.to)
+        if taker and (taker is giver or taker.standing != "active" or taker.id.startswith(FOE)):
+            raise Refusal("Give it to someone else in the party, or to the party chest.")
+        if (amount := self.coins.sum_in(action.item, action.count)) is not None:
+            what = self.coins.show(amount)
+            self.coins.pay(table, giver, -amount)
+            if taker:
+                self.coins.pay(table, taker, amount)
+            else:
+                self.stow(table, amount)
+        else:
+            item = self.part_with(table, giver, action.item, action.count)
+            what = self.described(table, item)
+            if taker:
+                self.receive(table, taker, item)
+            else:
+                pack.add(table.the(self.chest).pack, item)
+        table.lead(f"{giver.name} gives {what} to {taker.name if taker else 'the party chest'}")
+        if not taker:
+            table.button(CHEST, OpenChest())
+
+    def drop(self, table: Table, action: Drop) -> None:
+        who = self.acting(table, action.actor)
+        if (amount := self.coins.sum_in(action.item, action.count)) is not None:
+            table.headline(f"{who.name} parts with {self.coins.show(amount)}")
+            self.coins.pay(table, who, -amount)
+        else:
+            item = self.part_with(table, who, action.item, action.count)
+            table.headline(f"{who.name} leaves behind: {self.described(table, item)}")
+
+    def take(self, table: Table, action: Take) -> None:
+        if not action.item.strip():
+            table.submit(OpenChest())
+            return
+        who, held = self.acting(table, action.actor), table.the(self.chest).pack
+        if (amount := self.coins.sum_in(action.item, action.count)) is not None:
+            table.headline(f"{who.name} takes {self.coins.show(amount)} from the chest")
+            self.stow(table, -amount)
+            self.coins.pay(table, who, amount)
+        else:
+            item = pack.take(held, self.find(table, held, action.item, "the party"), action.count)
+            table.headline(f"{who.name} takes {self.described(table, item)} from the chest")
+            self.receive(table, who, item)
+
+    def take_lot(self, table: Table, action: TakeLot) -> None:
+        stack = self.find(table, table.the(self.chest).pack, action.item, "the party")
+        self.take(table, Take(action.item, stack.count if self.is_trifle(table, stack) else 1))
+
+    def share_money(self, table: Table, action: ShareMoney) -> None:
+        if not table.person.is_gm:
+            self.acting(table)
+        chest = table.the(self.chest)
+        if not chest.purse:
+            raise Refusal("The chest has no money left in it.")
+        table.headline(f"{self.coins.show(chest.purse)} shared out", "good")
+        self.coins.share(table, several(table, self.bearer, "party"), chest.purse)
+        chest.purse = 0
+
+    def offer_contents(self, table: Table) -> None:
+        chest = table.the(self.chest)
+        # The newest first, since fresh loot is what is usually wanted.
+        found = {self.name(table, i): self.described(table, i) for i in reversed(chest.pack)}
+        choices = [Choice(*pair) for pair in found.items()][: MENU * MENUS]
+        for start in range(0, len(choices), MENU):
+            label = f"Take something older ({start // MENU})" if start else "Take"
+            table.menu(label, TakeLot(), "item", choices[start : start + MENU])
+        if chest.purse:
+            table.button("Share out the money", ShareMoney())
+
+    def open_chest(self, table: Table, action: OpenChest) -> None:
+        chest = table.the(self.chest)
+        table.headline(CHEST)
+        table.note(f"Money: {self.coins.show(chest.purse)}")
+        for line in self.lines(table, chest.pack):
+            table.note(line)
+        table.note("/item give puts things in, and /item take takes a sum or several.", "small")
+        self.offer_contents(table)
+
+    def _choices(self, table: Table, items: list[T]) -> Iterator[tuple[str, str]]:
+        return ((self.described(table, item), self.name(table, item)) for item in items)
+
+    def _suggest_contents(
+        self, table: Table, filled: Mapping[str, str]
+    ) -> Iterator[str | tuple[str, str]]:
+        chest = table.the(self.chest)
+        if chest.purse:
+            yield self.coins.show(chest.purse)
+        yield from self._choices(table, chest.pack)
+
+    def chapter(self) -> Chapter:
+        return Chapter(
+            documents=[self.chest],
+            handlers={
+                Give: self.give,
+                Drop: self.drop,
+                Take: self.take,
+                TakeLot: self.take_lot,
+                OpenChest: self.open_chest,
+                ShareMoney: self.share_money,
+            },
+            suggestions={
+                "carried": lambda table, filled: self._choices(
+                    table, self.acting(table, filled.get("as", "")).pack
+                ),
+                "chest": self._suggest_contents,
+                "recipient": lambda table, filled: [CHEST],
+            },
+        )

@@ -1,0 +1,33 @@
+"""The GM's own foes, kept for the campaign. Each game reads its own kind of line."""
+
+from typing import Any, TypeVar
+
+from rules.core.aiming import BUTTON_CODE
+from rules.core.book import Entry
+from rules.core.forecast import Forecast
+from rules.core.muster import StartFight
+from rules.core.names import slug
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+
+E = TypeVar("E", bound=Entry)
+
+MOST_KINDS = 500
+
+
+def keep_foe(table: Table, kind: type[E], name: str, fields: dict[str, Any]) -> E:
+    """In place of any other of that name."""
+    foes = table.book[kind]
+    same = next((foe for foe in foes if slug(foe.name) == slug(name)), None)
+    if same is None and len(foes) >= MOST_KINDS:
+        raise Refusal(f"A campaign keeps {MOST_KINDS} kinds of foe. Reuse an old one's name.")
+    id, name = (same.id, same.name) if same else (f"own_{slug(name)}", name)
+    table.brew({kind.file: {id: {**fields, "name": name}}})
+    return table.book[kind][id]
+
+
+def offer_fight(table: Table, foe: Entry) -> None:
+    table.note("Kept for this campaign. Players can't see its numbers.", "small")
+    if len(StartFight(foe.name).code()) <= BUTTON_CODE:
+        table.button("Forecast one", Forecast(foe.name))
+        table.button("Fight one", StartFight(foe.name))
