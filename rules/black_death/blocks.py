@@ -20,7 +20,13 @@ Ids = Annotated[tuple[str, ...], Meta(max_length=20)]
 
 NUMERALS = ("", "I", "II", "III", "IV", "V")
 WALK = 43
+THREAT_SKILLS = ("fighting", "marksmanship", "prayer", "invocation")  # the best one counts
+_THRESHOLDS = (10, 14, 18, 21)  # the least threat total of levels II to V (p. 50)
 _FIRST_HOARD_LEVEL = 4
+
+
+def level_for(threat: int) -> int:
+    return 1 + sum(threat >= least for least in _THRESHOLDS)
 
 
 class Special(Trait, frozen=True, kw_only=True):
@@ -63,6 +69,7 @@ class Block(Trait, frozen=True, kw_only=True):
     speed: Feet = WALK
     flight: Feet = 0
     swim: Feet = 0
+    mounted: bool = False  # begins a fight in the saddle
     dragon: bool = False  # for the swords that are a dragon's bane
     aquatic: bool = False  # never met inland
     unique: bool = False  # a person of history, never met at random
@@ -144,5 +151,6 @@ class Block(Trait, frozen=True, kw_only=True):
         own = [e for e in self.effects if type(e) is Modifier and e.when == (f"with:{gear.id}",)]
         damage = gear.damage + sum(e.value for e in own if e.to == "damage")
         bonus = gear.bonus + sum(e.value for e in own if e.to == gear.skill)
-        profile = replace(gear, damage=damage, bonus=bonus).profile
+        yards = gear.yards + sum(e.value for e in own if e.to == "range")
+        profile = replace(gear, damage=damage, bonus=bonus, yards=yards).profile
         return f"{gear.name} ({profile})" if profile else gear.name

@@ -3,6 +3,7 @@
 from datetime import date
 
 from rules.black_death.atlas import Region, River
+from rules.black_death.battle import chapter as battle
 from rules.black_death.blocks import Block, Special
 from rules.black_death.callings import Calling
 from rules.black_death.characters import chapter as characters
@@ -16,6 +17,7 @@ from rules.black_death.magic import chapter as magic
 from rules.black_death.marks import Mutation
 from rules.black_death.monsters import chapter as monsters
 from rules.black_death.skills import Skill
+from rules.black_death.tracking import COMBAT
 from rules.black_death.traits import State
 from rules.black_death.travel import chapter as travel
 from rules.core.common import COMMON
@@ -29,17 +31,18 @@ BLACK_DEATH = Game(
     bare_sides=6,
     first_day=date(1620, 3, 1),  # ruling year
     roster=characters.ROSTER,
-    combat=combat.COMBAT,
+    combat=COMBAT,
     chapters=(
         *COMMON,
         Chapter(
             entries=[Skill, Calling, Gear, State, Mutation, Block, Special, Region, River],
             house_rules=[WOUNDED_CHECKS, MOON_NEWS],
         ),
+        *combat.CHAPTERS,  # first, so that held wounds are settled before a fight's end is read
         *characters.CHAPTERS,
         *magic.CHAPTERS,
-        *combat.CHAPTERS,
         *monsters.CHAPTERS,
+        *battle.CHAPTERS,
         *equipment.CHAPTERS,
         *travel.CHAPTERS,
         *disease.CHAPTERS,

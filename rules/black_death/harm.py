@@ -99,8 +99,11 @@ def in_words(table: Table, creature: Creature) -> str:
         return "dead" if creature.standing == "dead" else "down"
     if "CON" not in creature.lost:
         return "shaken" if "WIL" in creature.lost else "unhurt"
-    whole = full(table, creature, "CON")
-    return "hurt" if 2 * creature.lost["CON"] < whole else "bloodied"
+    return hurt_in_words(creature.lost["CON"], full(table, creature, "CON"))
+
+
+def hurt_in_words(lost: int, whole: int) -> str:
+    return "unhurt" if not lost else "hurt" if 2 * lost < whole else "bloodied"
 
 
 def _shift(table: Table, who: Creature, ability: Ability, by: int, floor: int, why: str) -> None:
@@ -119,11 +122,16 @@ def _shift(table: Table, who: Creature, ability: Ability, by: int, floor: int, w
         table.changed(who, ability, before, score, why)
 
 
+def _floor(ability: Ability) -> int:
+    """Only CON and WIL fall to 0 (ruling zero-other)."""
+    return 0 if ability in VITAL else 1
+
+
 def lose(
     table: Table, who: Creature, ability: Ability, amount: int, why: str, floor: int | None = None
 ) -> None:
-    """At once, with no Luck. Only CON and WIL fall to 0 (ruling zero-other)."""
-    _shift(table, who, ability, -amount, int(ability not in VITAL) if floor is None else floor, why)
+    """At once, with no Luck."""
+    _shift(table, who, ability, -amount, _floor(ability) if floor is None else floor, why)
 
 
 def restore(table: Table, who: Creature, ability: Ability, amount: int, why: str) -> None:
@@ -144,21 +152,21 @@ def wound(
     then: Action | None = None,
     luck: bool = True,
     mild: bool = False,
-) -> bool:
-    """Harm from a blow, a blast or a spell. False if it is warded off, avoided or held.
+) -> None:
+    """Harm from a blow, a blast or a spell, unless it is warded off or Luck avoids it.
 
     `then` follows only if it lands. That holds the wound for Luck, unless it is `mild`: it
     leaves nothing but conditions, which Luck can lift afterwards.
     """
     if victim.standing == "dead":
-        return False
+        return
     tags = {*tags, "harm"}
     if "magic" in tags and "WIL" in damage:
         tags.add("will_magic")  # which reaches the incorporeal (p. 49)
     borne = bearing(table, victim)
     if ward := immunity(borne.wards, tags):
         table.note(f"{victim.name} is unharmed: {ward}.")
-        return False
+        return
     damage = {ability: amount for ability, amount in damage.items() if amount > 0}
     if "CON" in damage:
         for label, extra in borne.bonuses("damage_taken", tags):
@@ -177,9 +185,9 @@ def wound(
     )
     # Luck 1 can't be rolled under, and it is no help against what lingers (ruling luck-wound).
     if damage and luck and victim.luck > 1 and tags.isdisjoint(("recurring", "disease")):
-        return _tempt(table, victim, blow, lasting=bool(then and not mild) or "poison" in tags)
-    land(table, blow)
-    return True
+        _put_to_luck(table, victim, blow, lasting=bool(then and not mild) or "poison" in tags)
+    else:
+        land(table, blow)
 
 
 def _padded(table: Table, victim: Creature) -> bool:
@@ -199,30 +207,35 @@ def _padded(table: Table, victim: Creature) -> bool:
     return False
 
 
-def _tempt(table: Table, victim: Creature, blow: Wound, *, lasting: bool) -> bool:
-    after = {
-        a: max(current(table, victim, a) - n, int(a not in VITAL)) for a, n in blow.damage.items()
-    }
-    stakes = (
-        "It would kill."
-        if blow.mortal
-        else "That is a knock-out."
-        if 0 in after.values()
-        else "CON 1 means a disease test."
-        if after.get("CON") == 1
-        else "Worse comes with it."
-        if lasting
-        else ""
-    )
+def _put_to_luck(table: Table, victim: Creature, blow: Wound, *, lasting: bool) -> None:
+    after = {a: max(current(table, victim, a) - n, _floor(a)) for a, n in blow.damage.items()}
+    stakes = _stakes(blow, after, lasting=lasting)
     order = table.order(victim, "luck")
     if order == "ask" and table.unattended:
         order = "dire"
     if order == "always" or (order == "dire" and stakes):
-        return not spend_luck(table, SpendLuck(blow))
-    if order != "ask":
+        spend_luck(table, SpendLuck(blow))
+    elif order == "ask":
+        _ask(table, victim, blow, after, stakes)
+    else:
         land(table, blow)
-        return True
 
+
+def _stakes(blow: Wound, after: Mapping[Ability, int], *, lasting: bool) -> str:
+    """What makes a wound dire, if anything does."""
+    if blow.mortal:
+        return "It would kill."
+    if 0 in after.values():
+        return "That is a knock-out."
+    if after.get("CON") == 1:
+        return "CON 1 means a disease test."
+    return "Worse comes with it." if lasting else ""
+
+
+def _ask(
+    table: Table, victim: Creature, blow: Wound, after: Mapping[Ability, int], stakes: str
+) -> None:
+    """A dire wound is held for the answer. Any other lands, and Luck may take it back."""
     # Several may share a card, so each button says whose it is, and which.
     earlier = [o for o in _luck_offers(table, victim) if o.id.partition(".")[0] == str(table.seq)]
     whose = f"{victim.name} ({len(earlier) + 1})" if earlier else victim.name
@@ -234,7 +247,7 @@ def _tempt(table: Table, victim: Creature, blow: Wound, *, lasting: bool) -> boo
         text += "" if earlier else f" Luck {victim.luck} avoids it {odds}"
         choices = {f"Spend Luck: {whose}": SpendLuck(blow), f"Take it: {whose}": blow}
         offers.offer(table, HELD, text, choices, about=victim, ping=True)
-        return False
+        return
     # Luck gives back only what was lost, which a floor may have made less than the damage.
     blow = replace(blow, damage={a: current(table, victim, a) - n for a, n in after.items()})
     before = {condition.trait for condition in victim.conditions}
@@ -243,15 +256,14 @@ def _tempt(table: Table, victim: Creature, blow: Wound, *, lasting: bool) -> boo
     text = "" if earlier else f"{victim.name}'s Luck {victim.luck} undoes it {odds}"
     choice = {f"Spend Luck: {whose}": SpendLuck(blow, True, left)}
     offers.offer(table, TAKEN, text, choice, about=victim)
-    return True
 
 
 def _luck_offers(table: Table, victim: Creature) -> list[offers.Offer]:
     return [o for o in offers.waiting(table, about=victim) if o.topic in (HELD, TAKEN)]
 
 
-def spend_luck(table: Table, action: SpendLuck) -> bool:
-    """Returns whether the wound was avoided: strictly under Luck, which then drops by 1."""
+def spend_luck(table: Table, action: SpendLuck) -> None:
+    """Strictly under Luck avoids the wound. Luck then drops by 1."""
     blow = action.wound
     hero = table.get(Creature, blow.victim)
     luck = hero.luck
@@ -272,7 +284,6 @@ def spend_luck(table: Table, action: SpendLuck) -> bool:
             lift(table, hero, condition)
     elif not avoided and not action.taken:
         land(table, blow)
-    return avoided
 
 
 def land(table: Table, blow: Wound) -> None:
@@ -298,12 +309,14 @@ def _suffer(table: Table, victim: Creature, blow: Wound) -> None:
     for ability, amount in blow.damage.items():
         lose(table, victim, ability, amount, blow.why)
     out = at_zero(table, victim)
-    if out and "felled" in bearing(table, victim).triggers:
-        table.run(Stricken(victim.id))
-        out = at_zero(table, victim)
+    may_rally = out and "felled" in bearing(table, victim).triggers
     if victim.is_foe and not table.silent:
         harm = listed(f"{n} {'damage' if a == 'CON' else a}" for a, n in blow.damage.items())
-        table.note(f"{victim.name} takes {harm}: {in_words(table, victim)}.", "bold")
+        state = "" if may_rally else f": {in_words(table, victim)}"
+        table.note(f"{victim.name} takes {harm}{state}.", "bold")
+    if may_rally:
+        table.run(Stricken(victim.id))
+        out = at_zero(table, victim)
     for condition in [c for c in victim.conditions if c.trait in ("aiming", "asleep")]:
         lift(table, victim, condition)
     if not victim.is_foe and (out or current(table, victim, "CON") == 1):

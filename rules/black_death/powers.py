@@ -22,6 +22,7 @@ from rules.core.words import listed
 Function = Callable[[Table, Creature, Creature], None]
 
 FUNCTIONS: dict[str, Function] = {}
+A_MINUTE = 6  # rounds
 
 
 class Sequel(Action, frozen=True):
@@ -55,6 +56,7 @@ def afflict(
     minutes: int | None = None,
     by: Creature | None = None,
     value: int = 0,
+    quietly: bool = False,
 ) -> None:
     """Rounds are the victim's own turns, so that a stun of one costs exactly one."""
     condition = Condition(
@@ -66,7 +68,7 @@ def afflict(
         through_turn=True,
         until=after(table, minutes=minutes) if minutes else None,
     )
-    impose(table, victim, condition)
+    impose(table, victim, condition, quietly=quietly)
 
 
 def powers_of(table: Table, bearer: Creature, trigger: Trigger) -> Iterator[tuple[Trait, Power]]:

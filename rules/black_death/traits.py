@@ -18,7 +18,7 @@ from rules.core.pack import stacked
 from rules.core.words import listed
 
 MOST_AMOUNT = 9999
-MOST_MODIFIER = {"attacks": 10}  # and otherwise 100
+MOST_MODIFIER = {"attacks": 10, "range": 1000}  # and otherwise 100
 
 Small = Annotated[int, Meta(ge=0, le=99)]
 Bonus = Annotated[int, Meta(ge=-20, le=20)]
@@ -30,7 +30,7 @@ Trigger = Literal[
     "missed",  # the target has just missed the bearer
     "struck",  # the target has just hit the bearer
     "felled",  # CON has reached 0, and the bearer is about to be judged down
-    "gaze",  # the target dares to look at the bearer
+    "gaze",  # the target looks at the bearer, which shut eyes avoid
     "kill",
     "death",
     "sight",  # once a fight, on each enemy
@@ -114,6 +114,8 @@ class State(Trait, frozen=True, kw_only=True):
     loses_turn: bool = False
     helpless: bool = False  # hit automatically
     out_of_fight: bool = False
+    # With no duration, it ends when the fighting does, or when whoever caused it is gone.
+    lasts: Literal["", "fight", "presence"] = ""
     one_check: bool = False  # spent by the first check that it modifies
 
 

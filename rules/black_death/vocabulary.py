@@ -20,6 +20,7 @@ MODIFIABLE = {
     "initiative",
     "luck",
     "magic_resistance",
+    "range",  # in yards
     "speed",
     "speed_percent",
 }

@@ -17,8 +17,7 @@ from rules.core.documents import Condition
 from rules.core.names import fold, slug
 from rules.core.table import Table
 
-# Topics of offers.
-FORBIDDEN, STRAY = "forbidden weapon", "seventh bullet"
+FORBIDDEN = "forbidden weapon"  # the topic of its offers
 
 
 class Arm(NamedTuple):
@@ -133,6 +132,11 @@ def every(table: Table, who: Creature) -> list[Arm]:
     return arms if "fists" in named else [*arms, fists(table)]
 
 
+def has_mount(table: Table, who: Creature) -> bool:
+    """The GM says what anyone but a character rides."""
+    return not who.is_character or any(outfit.gear_of(table, item).mount for item in who.items)
+
+
 def forbidden(table: Table, who: Creature, arm: Arm) -> str:
     item = arm.item
     if item is None or item.allowed or (item.slot and item.id == arm.gear.id):
@@ -199,11 +203,12 @@ def drop(table: Table, who: Creature, item: Item) -> None:
     impose(table, who, lying, quietly=True)
 
 
-def pick_up(table: Table, who: Creature) -> str:
+def pick_up(table: Table, who: Creature, id: str = "") -> str:
     """Returns the name of the weapon, which goes back in hand if that is free."""
-    lying = who.condition("disarmed")
-    if lying is None:
+    dropped = [condition for condition in who.conditions if condition.trait == "disarmed"]
+    if not dropped:
         return ""
+    lying = next((condition for condition in dropped if condition.source == id), dropped[0])
     lift(table, who, lying, quietly=True)
     item = next((i for i in who.items if i.id == lying.source and not i.slot), None)
     if item and not held(who):

@@ -6,58 +6,41 @@ from msgspec.structs import replace
 
 from rules.black_death import checks
 from rules.black_death.combat import (
+    afterthoughts,
     arms,
     blow,
+    bullets,
     choosing,
     feats,
     grapple,
     moves,
     readiness,
     tactics,
-    tricks,
 )
 from rules.black_death.combat.arms import Arm
-from rules.black_death.combat.blow import Manner, Result
+from rules.black_death.combat.blow import Manner
 from rules.black_death.creature import Creature
 from rules.black_death.gear import Gear
-from rules.black_death.harm import in_words, is_down, wound
+from rules.black_death.harm import is_down
 from rules.core import offers
 from rules.core.action import Action, Who
-from rules.core.conditions import times_used, use
 from rules.core.events import Tone
 from rules.core.fight import Fight
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.tracker import TARGET_BUTTONS, follow_up
+from rules.core.tracker import ChooseTarget, follow_up
 from rules.core.turns import note_turn, on_their_feet
-from rules.core.verbs import Amend, Attack, Use
+from rules.core.verbs import Attack, Use
 from rules.core.whom import acting, several, standing_of
 from rules.core.words import counted, listed
 
 SWEPT_AT_MOST = 3
 OTHER_WEAPONS = 4  # offered as buttons when a gun is empty
-SATANS_BULLET = 7
-
-
-class Retarget(Action, frozen=True):
-    who = Who.GM
-    view = True
-    private = True
-    seq: int
-    attacker: str
-    target: str
 
 
 class AllowAttack(Action, frozen=True):
     who = Who.NOBODY
     attack: Attack
-
-
-class StrayBullet(Action, frozen=True):
-    who = Who.NOBODY
-    shooter: str
-    victim: str
-    damage: int
 
 
 def attack(table: Table, action: Attack, *, waved: bool = False) -> None:
@@ -70,11 +53,15 @@ def attack(table: Table, action: Attack, *, waved: bool = False) -> None:
             if not (said := moves.free_moves(table, who, asked)):
                 raise Refusal("Name a target.")
             table.lead(said)
+            if table.find(Fight) and who.owner:
+                table.button("Attack", ChooseTarget(), main=True)
             return
         if not _assail(table, who, action, asked, waved):
             return
     note_turn(table, who)
     follow_up(table, who)
+    if not table.find(Fight):  # where no turn begins, to offer them
+        readiness.offer_moves(table, who)
 
 
 def _targets(table: Table, who: Creature, typed: str) -> list[Creature]:
@@ -107,8 +94,8 @@ def _assail(table: Table, who: Creature, action: Attack, asked: list[str], waved
     drawn = "thrown" not in arm.tags and arms.draw(table, who, arm)
     if arm is choosing.WIT:
         _banter(table, who, _only(targets), manner)
-    elif manner.shot and _is_satans(table, who):
-        _stray(table, who, arm)
+    elif manner.shot and bullets.is_satans(table, who):
+        bullets.let_fly(table, who, arm)
     elif "spray" in asked or (manner.trick and arm.trick == "sweep"):
         _mow(table, who, arm, targets, manner)
     elif len(blows := tactics.repeated(table, who, routine)) > 1:
@@ -186,62 +173,11 @@ def _single(
     table.lead(
         f"{'HIT' if result.hit else 'MISS'}: {who.name} → {target.name}", _tone(who, result.hit)
     )
-    if result.hit and not is_down(table, target):
-        _offer_trick(table, who, arm, target, manner, result, asked)
+    if result.hit and arm.damage and not manner.trick and not is_down(table, target):
+        afterthoughts.offer_trick(table, who, arm, target, result, asked)
     elif not result.hit and not action.using and choosing.may_reroll(table, who):
         table.amend_button("Picaro's reroll", "using", "Reroll")
-    if not table.amended and _anyone_else(table, who, target):
-        table.button("GM: retarget", Retarget(table.seq, who.id, target.id))
-
-
-def _offer_trick(
-    table: Table,
-    who: Creature,
-    arm: Arm,
-    target: Creature,
-    manner: Manner,
-    result: Result,
-    asked: list[str],
-) -> None:
-    if manner.trick or not arm.damage:
-        return
-    telling = result.margin >= blow.TELLING
-    trick = choosing.active_trick(table, arm)
-    if possible := trick and not tricks.hindrance(table, arm, target, trick):
-        # The label would give a hidden margin away.
-        how = "" if result.secret else " as well" if telling else " instead"
-        table.amend_button(trick.title() + how, "move", ",".join([*asked, "trick"]))
-    if telling:
-        gain = "a free trick or condition" if possible else "the GM may add a condition"
-        text = f"Margin {result.margin}: {gain}."
-        if result.secret:
-            with table.privately(who):
-                table.note(text, "small")
-        else:
-            table.note(text, "small")
-
-
-def _beside(table: Table, who: Creature, target: Creature) -> list[str]:
-    """The ids of the others on the target's side."""
-    fight = table.find(Fight)
-    if fight and (side := fight.side_of(target.id)):
-        ids = fight.ids(side)
-    else:
-        ids = [other.id for other in table.company(Creature)]
-    return [id for id in ids if id not in (who.id, target.id)]
-
-
-def _anyone_else(table: Table, who: Creature, target: Creature) -> bool:
-    return any(on_their_feet(table, [id]) for id in reversed(_beside(table, who, target)))
-
-
-def retarget(table: Table, action: Retarget) -> None:
-    who, target = table.get(Creature, action.attacker), table.get(Creature, action.target)
-    table.headline(f"{who.name}'s attack was meant for whom?")
-    table.note("The dice stay as they fell.")
-    for other in on_their_feet(table, _beside(table, who, target))[:TARGET_BUTTONS]:
-        state = in_words(table, table.get(Creature, other.id))
-        table.button(f"{other.name}: {state}", Amend(action.seq, "target", other.id))
+    afterthoughts.offer_retarget(table, who, target)
 
 
 def _flurry(
@@ -273,7 +209,9 @@ def _mow(table: Table, who: Creature, arm: Arm, targets: list[Creature], manner:
         if len(targets) > SWEPT_AT_MOST:
             raise Refusal(f"A Sweep reaches {SWEPT_AT_MOST} at most. Name fewer.")
         if len(targets) == 1 and targets[0].is_foe:
-            near = on_their_feet(table, _beside(table, who, targets[0]))[: SWEPT_AT_MOST - 1]
+            near = on_their_feet(table, choosing.beside(table, who, targets[0]))[
+                : SWEPT_AT_MOST - 1
+            ]
             targets += [table.get(Creature, other.id) for other in near]
         what, hits = "sweeps", blow.sweep(table, who, arm, targets, manner)
     table.lead(f"{who.name} {what}: {hits} of {len(targets)} hit", _tone(who, hits > 0))
@@ -287,34 +225,6 @@ def _banter(table: Table, who: Creature, target: Creature, manner: Manner) -> No
         feats.sting(table, who, target)
     word = "A CUTTING REMARK" if outcome.passed else "IT FALLS FLAT"
     table.lead(f"{word}: {who.name} → {target.name}", _tone(who, outcome.passed))
-
-
-def _is_satans(table: Table, who: Creature) -> bool:
-    """The seventh magic bullet goes where he pleases (p. 86)."""
-    use(table, who, choosing.BULLETS, "ever", SATANS_BULLET)
-    if times_used(table, who, choosing.BULLETS, "ever") < SATANS_BULLET:
-        return False
-    del who.uses[choosing.BULLETS]
-    return True
-
-
-def _stray(table: Table, who: Creature, arm: Arm) -> None:
-    arms.expend(table, who, arm, choosing.BULLETS)
-    table.lead(f"{who.name} fires the seventh bullet", "grim")
-    fight = table.find(Fight)
-    ids = fight.ids() if fight else [other.id for other in table.company(Creature)]
-    choices = {
-        other.name: StrayBullet(who.id, other.id, arm.damage)
-        for other in on_their_feet(table, ids)[:TARGET_BUTTONS]
-    }
-    offers.offer(table, arms.STRAY, "It is Satan's. The GM says whom it hits.", choices)
-
-
-def stray_bullet(table: Table, action: StrayBullet) -> None:
-    victim = table.get(Creature, action.victim)
-    table.headline(f"The seventh bullet finds {victim.name}", "grim")
-    shooter = table.find(Creature, action.shooter)
-    wound(table, victim, {"CON": action.damage}, "Satan's bullet", tags=("missile",), by=shooter)
 
 
 def allow_attack(table: Table, action: AllowAttack) -> None:
@@ -331,5 +241,3 @@ def _tell_of_arms(table: Table, who: Creature, arm: Arm, drawn: bool, shot: str)
         notes.append(f"{counted(turns, 'turn')} to reload")
     if notes:
         table.note(" · ".join(notes), "small")
-    if not table.find(Fight):  # where no turn begins, to offer them
-        readiness.offer_moves(table, who)

@@ -14,6 +14,7 @@ from rules.black_death.scores import Bearing, bearing, current, points
 from rules.core.conditions import lift, times_used
 from rules.core.effects import Term, total
 from rules.core.table import Table
+from rules.core.words import listed
 
 TELLING = 3  # the margin that adds a trick or a condition to the damage (p. 30)
 STEADY_SEAT, FINE_SEAT = 8, 16  # Riding totals (p. 21)
@@ -94,9 +95,14 @@ def _outfought(table: Table, target: Creature, outcome: Outcome) -> bool:
     return not guard.passed or outcome.margin > guard.margin
 
 
-def _armor(table: Table, attacker: Creature, arm: Arm, target: Creature, facing: Bearing) -> int:
-    tags = (*arm.tags, *bearing(table, attacker).tags) if "armor" in facing.modified else ()
-    return defence.armor(table, target, facing, attacker, tags)
+def _defences(
+    table: Table, attacker: Creature, arm: Arm, target: Creature, facing: Bearing, tags: set[str]
+) -> tuple[list[Term], int]:
+    """What the target does to the roll, and the Armor that saves instead, by house rule."""
+    met = (*arm.tags, *bearing(table, attacker).tags) if "armor" in facing.modified else ()
+    armor = defence.armor(table, target, facing, attacker, met)
+    saved = armor if table.house_rule("armor") == "save" else 0
+    return [("Armor", saved - armor), *_opposition(table, attacker, target, facing, tags)], saved
 
 
 def _gets_through(table: Table, arm: Arm, target: Creature, outcome: Outcome, saved: int) -> bool:
@@ -118,14 +124,14 @@ def strike(table: Table, attacker: Creature, arm: Arm, target: Creature, manner:
         _hit(table, attacker, arm, target, tags, manner, 0)
         return Result(True, secret=attacker.is_foe)
 
-    armor = _armor(table, attacker, arm, target, facing)
-    saved = armor if table.house_rule("armor") == "save" else 0
-    extra = [*manner.extra, *_opposition(table, attacker, target, facing, tags)]
-    made = attack_task(table, attacker, arm, tags, [("Armor", saved - armor), *extra])
+    defences, saved = _defences(table, attacker, arm, target, facing, tags)
+    made = attack_task(table, attacker, arm, tags, [*defences, *manner.extra])
     made, outcome = roll(table, attacker, made, manner)
     if not table.silent:
         what = arm.name if manner.alone else f"{attacker.name} → {target.name}, {arm.name}"
         checks.tell(table, attacker, made, outcome, what, judge=not manner.alone)
+        if manner.alone and (reasons := bearing(table, attacker).bonuses("dice", tags)):
+            table.note(f"On {made.dice}D: {listed(label for label, _ in reasons)}.", "small")
     if _gets_through(table, arm, target, outcome, saved):
         _hit(table, attacker, arm, target, tags, manner, outcome.margin)
         return Result(True, outcome.margin, made.keeper is not None)
@@ -168,8 +174,8 @@ def _hit(
     lasting = envenomed or _powers_follow(table, attacker, tags)
     rider = None
     if trick or lasting:
-        listed = sorted(tags | {"envenomed"} if envenomed else tags)
-        rider = tricks.FollowThrough(attacker.id, target.id, trick, listed, manner.piece)
+        marks = sorted(tags | {"envenomed"} if envenomed else tags)
+        rider = tricks.FollowThrough(attacker.id, target.id, trick, marks, manner.piece)
     mild = not lasting and bool(trick) and table.book[tricks.Trick][trick].mild
     harm = dict.fromkeys(arm.to, damage)
     wound(table, target, harm, attacker.name, tags=arm.tags, by=attacker, then=rider, mild=mild)
@@ -200,16 +206,14 @@ def sweep(
     checks.tell(table, attacker, made, rolled, arm.name, judge=False)
     caught, struck = [], 0
     for target in targets:
-        facing = bearing(table, target)
-        armor = _armor(table, attacker, arm, target, facing)
-        saved = armor if table.house_rule("armor") == "save" else 0
-        terms = [("Armor", saved - armor), *_opposition(table, attacker, target, facing, tags)]
+        terms, saved = _defences(table, attacker, arm, target, bearing(table, target), tags)
         hinders = [*made.hinders, *((label, -value) for label, value in terms)]
         outcome = checks.judged(made._replace(hinders=hinders), rolled.faces)
         if ward := tricks.hindrance(table, arm, target, "sweep"):
             table.note(ward)
         elif not _gets_through(table, arm, target, outcome, saved):
-            table.note(f"{target.name} is missed{f' (Armor {armor})' if armor else ''}.")
+            why = ", ".join(f"{label} {-value}" for label, value in terms if value < 0)
+            table.note(f"{target.name} is missed{f' ({why})' if why else ''}.")
         elif target is targets[0] and outcome.margin >= TELLING:
             _hit(table, attacker, arm, target, tags, manner, outcome.margin)
             struck = 1

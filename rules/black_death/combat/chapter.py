@@ -1,39 +1,32 @@
 """Fighting."""
 
-from rules.black_death import harm
 from rules.black_death.combat import (
+    aftermath,
+    afterthoughts,
     attack,
+    bullets,
     choosing,
     death,
     defence,
+    gaze,
     luck,
     moves,
     rounds,
-    tactics,
     tricks,
 )
-from rules.black_death.monsters.muster import muster
-from rules.core.game import Chapter, Combat
+from rules.core.game import Chapter
 from rules.core.verbs import Attack
 
-COMBAT = Combat(
-    muster=muster,
-    initiative=rounds.initiative,
-    rolls_initiative=lambda table: True,
-    is_down=harm.is_down,
-    wounds=harm.in_words,
-    start_turn=rounds.start_turn,
-    act=tactics.act,
-    tactics=tactics.TACTICS,
-)
 CHAPTERS = (
     Chapter(
         entries=[tricks.Trick],
         handlers={
             Attack: attack.attack,
-            attack.Retarget: attack.retarget,
+            afterthoughts.AddCondition: afterthoughts.add_condition,
+            afterthoughts.Retarget: afterthoughts.retarget,
+            gaze.Look: gaze.look,
             attack.AllowAttack: attack.allow_attack,
-            attack.StrayBullet: attack.stray_bullet,
+            bullets.StrayBullet: bullets.stray_bullet,
             tricks.FollowThrough: tricks.follow_through,
             tricks.Swept: tricks.swept,
         },
@@ -48,4 +41,5 @@ CHAPTERS = (
     luck.CHAPTER,
     death.CHAPTER,
     rounds.CHAPTER,
+    aftermath.CHAPTER,
 )

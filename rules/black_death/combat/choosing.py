@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from rules.black_death import powers
 from rules.black_death.combat import arms, defence, feats, tactics, tricks
+from rules.black_death.combat.ambush import caught_unawares
 from rules.black_death.combat.arms import Arm
 from rules.black_death.combat.blow import Manner
+from rules.black_death.combat.bullets import BULLETS
 from rules.black_death.combat.moves import find_arm
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.outfit import gear_of, name_of
@@ -21,7 +23,6 @@ from rules.core.verbs import Attack
 from rules.core.whom import acting
 
 WIT = Arm("wit", "Wit", False, 1, 0, "", frozenset())
-BULLETS = "magic_bullets"
 MOST_MOD = 3  # the GM's own modifier (p. 30)
 STANCES = {"charge": "charging", "sneak": "concealed"}
 USING = {
@@ -33,6 +34,16 @@ USING = {
     "Magic bullets": BULLETS,
 }
 _USING = Names(USING.items(), "help for an attack")
+
+
+def beside(table: Table, attacker: Creature, target: Creature) -> list[str]:
+    """The ids of the others on the target's side."""
+    fight = table.find(Fight)
+    if fight and (side := fight.side_of(target.id)):
+        ids = fight.ids(side)
+    else:
+        ids = [other.id for other in table.company(Creature)]
+    return [id for id in ids if id not in (attacker.id, target.id)]
 
 
 def _grenades(table: Table, who: Creature) -> Iterator[Arm]:
@@ -143,7 +154,7 @@ def manner(
     stance = {STANCES[move] for move in moves if move in STANCES}
     if "charging" in stance and (who.condition("grappled") or powers.held_by(table, who)):
         raise Refusal("Nobody charges out of a grapple. Attack without the move.")
-    if tactics.in_ambush(table.find(Fight), who):
+    if caught_unawares(table, target):
         stance.add("concealed")
     if feats.loose_aim(table, who, target) and arm.missile:
         stance.add("aimed")

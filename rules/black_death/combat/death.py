@@ -1,7 +1,7 @@
 """What follows a fall, and the GM's word on a death (p. 30; ruling zero-con)."""
 
 from rules.black_death import harm, powers
-from rules.black_death.combat import grapple
+from rules.black_death.combat import presence
 from rules.black_death.creature import Creature
 from rules.black_death.damnation import rising
 from rules.black_death.disease import exposure
@@ -28,7 +28,7 @@ def stricken(table: Table, action: harm.Stricken) -> None:
 
 def felled(table: Table, action: harm.Felled) -> None:
     victim = table.get(Creature, action.victim)
-    grapple.let_go(table, victim)
+    presence.withdraw(table, victim)
     if not victim.is_foe and victim.standing != "dead":
         return
     killer = table.find(Creature, action.by)

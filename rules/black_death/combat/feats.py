@@ -53,10 +53,7 @@ def terrify(table: Table, berserker: Creature) -> None:
                 continue
             with table.tersely():
                 if not checks.check(table, foe, "courage", tags=("fear",)).passed:
-                    flight = Condition(
-                        name="Fleeing", trait="fleeing", rounds=FLIGHT_ROUNDS, through_turn=True
-                    )
-                    impose(table, foe, flight, quietly=True)
+                    afflict(table, foe, "fleeing", rounds=FLIGHT_ROUNDS, quietly=True)
                     mention(table, f"Put to flight for {FLIGHT_ROUNDS} rounds", foe)
 
 
@@ -72,10 +69,7 @@ def mock(table: Table, fool: Creature, attacker: Creature) -> None:
         return
     outcome = checks.check(table, fool, "wit")
     if outcome.passed:
-        shaken = Condition(
-            name="Demoralized", trait="demoralized", source=fool.id, value=so_far + 1
-        )
-        impose(table, attacker, shaken, quietly=True)
+        afflict(table, attacker, "demoralized", by=fool, value=so_far + 1, quietly=True)
         table.note(f"{fool.name} mocks {attacker.name}: +{so_far + 1} to rolls against the fool.")
     elif min(outcome.faces) == 6 and not attacker.condition("enraged"):
         afflict(table, attacker, "enraged", by=fool)
@@ -101,8 +95,7 @@ def aim(table: Table, who: Creature, target: Creature) -> int:
     """Returns the turns spent on this target so far (ruling class-aim)."""
     held = who.condition("aiming")
     turns = min(held.value + 1, AIM_TURNS) if held and held.source == target.id else 1
-    aiming = Condition(name="Aiming", trait="aiming", source=target.id, value=turns)
-    impose(table, who, aiming, quietly=True)
+    afflict(table, who, "aiming", by=target, value=turns, quietly=True)
     return turns
 
 

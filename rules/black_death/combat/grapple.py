@@ -7,7 +7,6 @@ from rules.black_death.powers import afflict
 from rules.black_death.scores import bearing, current
 from rules.black_death.skills import Ability
 from rules.core.conditions import lift
-from rules.core.fight import Fight, other
 from rules.core.table import Table
 
 WAYS_OUT: tuple[tuple[str, Ability], ...] = (("break_chains", "STR"), ("escape", "AGI"))
@@ -30,12 +29,10 @@ def slips(table: Table, victim: Creature, holder: Creature | None) -> bool:
     return outcome.passed
 
 
-def seize(table: Table, holder: Creature, victim: Creature) -> bool:
-    """Returns whether the victim failed to slip it, and is held."""
-    if slips(table, victim, holder):
-        return False
-    afflict(table, victim, "grappled", by=holder)
-    return True
+def seize(table: Table, holder: Creature, victim: Creature) -> None:
+    # The holder may have fallen while the wound waited for Luck.
+    if not is_down(table, holder) and not slips(table, victim, holder):
+        afflict(table, victim, "grappled", by=holder)
 
 
 def release(table: Table, victim: Creature) -> None:
@@ -56,12 +53,4 @@ def loosen(table: Table, victim: Creature) -> None:
     if held and held.source:
         holder = holder_of(table, victim)
         if holder is None or is_down(table, holder) or bearing(table, holder).loses_turn:
-            release(table, victim)
-
-
-def let_go(table: Table, holder: Creature) -> None:
-    fight = table.find(Fight)
-    ids = fight.ids(other(fight.side_of(holder.id))) if fight else []
-    for victim in [table.get(Creature, id) for id in ids] or table.company(Creature):
-        if victim.conditions and holder_of(table, victim) is holder:
             release(table, victim)

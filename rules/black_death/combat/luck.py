@@ -20,10 +20,6 @@ ORDER = Option(
 )
 
 
-def most_luck(table: Table, hero: Creature) -> int:
-    return LUCK + total(bonuses(table, hero, "luck"))
-
-
 def close_offers(table: Table) -> None:
     """The moment has passed. Nobody takes a dire wound for want of an answer: Luck is tried."""
     for offer in offers.waiting(table, harm.HELD):
@@ -36,7 +32,7 @@ def close_offers(table: Table) -> None:
 def new_night(table: Table) -> None:
     close_offers(table)
     for hero in table.party(Creature):
-        if hero.luck != (luck := most_luck(table, hero)):
+        if hero.luck != (luck := LUCK + total(bonuses(table, hero, "luck"))):
             table.changed(hero, "Luck", hero.luck, luck)
             hero.luck = luck
 
@@ -62,12 +58,8 @@ def take_wound(table: Table, blow: harm.Wound) -> None:
     harm.land(table, blow)
 
 
-def spend_luck(table: Table, action: harm.SpendLuck) -> None:
-    harm.spend_luck(table, action)
-
-
 CHAPTER = Chapter(
-    handlers={harm.Wound: take_wound, harm.SpendLuck: spend_luck},
+    handlers={harm.Wound: take_wound, harm.SpendLuck: harm.spend_luck},
     hooks={
         Moment.NEW_NIGHT: new_night,
         Moment.AFTERMATH: close_offers,

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from rules.black_death import powers
 from rules.black_death.combat import arms, defence, feats, grapple
+from rules.black_death.combat.bullets import BULLETS
 from rules.black_death.combat.tricks import Trick
 from rules.black_death.creature import Creature
-from rules.black_death.equipment.outfit import gear_of
 from rules.core.conditions import lift
 from rules.core.fight import Fight
 from rules.core.names import Names, fold
@@ -78,7 +78,7 @@ def suggest_moves(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str
         "bash": any(arm.gear.kind == "shield" for arm in every),
         "parry": bool(defence.parrying_blade(table, who)),
         "berserk": not feats.cannot_rage(table, who),
-        "mount": not mounted and _has_mount(table, who),
+        "mount": not mounted and arms.has_mount(table, who),
         "dismount": mounted,
         "aim": feats.can_aim(table, who),
         "reload": any(map(arms.unloaded, every)),
@@ -101,16 +101,12 @@ def find_arm(who: Creature, among: list[arms.Arm], typed: str, what: str = "weap
     return Names(first.values(), f"{what} of {who.name}'s").find(typed)
 
 
-def _has_mount(table: Table, who: Creature) -> bool:
-    return not who.is_character or any(gear_of(table, item).mount for item in who.items)
-
-
 def free_moves(table: Table, who: Creature, moves: list[str]) -> str:
     """Those that cost no action. Returns a headline, for when no attack follows."""
     said = ""
     saddle = who.condition("mounted")
     if "mount" in moves:
-        if not _has_mount(table, who):
+        if not arms.has_mount(table, who):
             raise Refusal(f"{who.name} has nothing to ride. /item buy has horses.")
         if not saddle:
             powers.afflict(table, who, "mounted")
@@ -129,21 +125,22 @@ def free_moves(table: Table, who: Creature, moves: list[str]) -> str:
 def _aim(table: Table, who: Creature, action: Attack) -> None:
     if not feats.can_aim(table, who):
         raise Refusal("Only an Archer or a Musketeer gains by aiming. Ask the GM for a “mod”.")
-    guns = [arm for arm in arms.carried(table, who) if arm.missile]
+    guns = [a for a in arms.carried(table, who) if a.missile and not arms.forbidden(table, who, a)]
     if not guns:
         raise Refusal(f"{who.name} has no missile weapon to aim.")
     arm = find_arm(who, guns, action.weapon, "missile weapon") if action.weapon else guns[0]
     if arms.unloaded(arm):
         raise Refusal(f"{arm.name} is empty. Use move: Reload first.")
     target = named(table, Creature, action.target)
+    if target is who or target.standing != "active":
+        raise Refusal(f"{who.name} can't aim at {target.name}. Choose another target.")
+    arms.draw(table, who, arm)
     turns = feats.aim(table, who, target)
     table.headline(f"{who.name} aims at {target.name}")
     if turns < feats.AIM_TURNS:
         table.note("One more turn of aiming, and the shot is on 2D. A wound spoils it.")
-        table.button("Keep aiming", Attack(target.id, who.id, arm.key, "aim"))
     else:
         table.note("The next shot at them is on 2D.")
-        table.button("Shoot", Attack(target.id, who.id, arm.key))
 
 
 def _reload(table: Table, who: Creature, action: Attack) -> None:
@@ -151,14 +148,13 @@ def _reload(table: Table, who: Creature, action: Attack) -> None:
     if not empty:
         raise Refusal(f"{who.name} has nothing that needs loading.")
     arm = find_arm(who, empty, action.weapon, "empty weapon") if action.weapon else empty[0]
-    if arms.spent(table, who, arm) and not arms.ammunition(who, "magic_bullets"):
+    if arms.spent(table, who, arm) and not arms.ammunition(who, BULLETS):
         raise Refusal(f"{who.name} has nothing left to load it with. Choose another weapon.")
     assert arm.item
     arm.item.reload = arm.item.reload - 1 if table.find(Fight) else 0
     table.headline(f"{who.name} reloads")
     if arm.item.reload:
         table.note(f"{arm.name}: {counted(arm.item.reload, 'more turn')}.")
-        table.button("Keep reloading", Attack("", who.id, arm.key, "reload"))
     else:
         table.note(f"{arm.name} is ready.")
 
@@ -173,7 +169,7 @@ def _escape(table: Table, who: Creature, action: Attack) -> None:
 
 
 def _recover(table: Table, who: Creature, action: Attack) -> None:
-    name = arms.pick_up(table, who)
+    name = arms.pick_up(table, who, action.weapon)
     if not name:
         raise Refusal(f"{who.name} has dropped nothing.")
     table.headline(f"{who.name} picks up a weapon")

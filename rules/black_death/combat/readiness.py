@@ -1,12 +1,15 @@
 """Whether someone can take an action, and the buttons for what they may want to do first."""
 
-from rules.black_death.combat import feats, grapple, luck
+from collections.abc import Iterator
+
+from rules.black_death.combat import arms, feats, gaze, grapple, luck
 from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down
 from rules.black_death.scores import bearing
 from rules.core.fight import Fight
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.turns import on_their_feet
 from rules.core.verbs import Attack
 
 
@@ -27,9 +30,27 @@ def ready(table: Table, who: Creature) -> bool:
 def offer_moves(table: Table, who: Creature) -> None:
     if table.silent or not who.owner:
         return
+    for label, action in _moves(table, who):
+        table.button(f"{label}: {who.name}", action)
+    gaze.offer_a_look(table, who)
+
+
+def _moves(table: Table, who: Creature) -> Iterator[tuple[str, Attack]]:
     if who.condition("grappled"):
-        table.button(f"Break free: {who.name}", Attack("", who.id, move="escape"))
+        yield "Break free", Attack("", who.id, move="escape")
     if who.condition("disarmed"):
-        table.button(f"Pick up weapon: {who.name}", Attack("", who.id, move="recover"))
+        yield "Pick up weapon", Attack("", who.id, move="recover")
+    arm = arms.in_hand(table, who)
+    if arm and arms.unloaded(arm) and not arms.spent(table, who, arm):
+        yield "Reload", Attack("", who.id, arm.key, "reload")
+    if (aim := who.condition("aiming")) and on_their_feet(table, [aim.source]):
+        if aim.value < feats.AIM_TURNS:
+            yield "Keep aiming", Attack(aim.source, who.id, move="aim")
+        else:
+            yield "Shoot", Attack(aim.source, who.id)
     if not feats.cannot_rage(table, who):
-        table.button(f"Go berserk: {who.name}", Attack("", who.id, move="berserk"))
+        yield "Go berserk", Attack("", who.id, move="berserk")
+    fight = table.find(Fight)
+    on_foot = fight and fight.round == 1 and who.is_character and not who.condition("mounted")
+    if on_foot and arms.has_mount(table, who):
+        yield "Mount", Attack("", who.id, move="mount")

@@ -5,27 +5,24 @@ from collections.abc import Container
 from rules.black_death import powers
 from rules.black_death.checks import chance
 from rules.black_death.combat import arms, blow, feats, grapple
+from rules.black_death.combat.ambush import caught_unawares
 from rules.black_death.combat.arms import Arm
 from rules.black_death.combat.roll_call import mention
 from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down
 from rules.black_death.scores import bearing, current, points
+from rules.core.conditions import use
 from rules.core.effects import immunity, total
 from rules.core.fight import Fight
 from rules.core.game import Tally
 from rules.core.table import Table
 
 TACTICS = (
-    "Everyone opens with their best weapon, shooting if that pays, and takes a trick when the "
-    "margin makes it free. Monsters use their powers, Barbarians rage, and Luck is spent on dire "
-    "wounds. Nobody heals, casts or retreats."
+    "Everyone opens with their best weapon, shooting or charging if that pays, and takes a trick "
+    "when the margin makes it free. Monsters use their powers, Barbarians rage, eyes stay shut "
+    "against a gaze, and Luck is spent on dire wounds. Nobody heals, casts, retreats or pursues."
 )
 PLAIN = blow.Manner(seize_chances=True)
-FROM_AMBUSH = PLAIN._replace(stance=frozenset({"concealed"}))
-
-
-def in_ambush(fight: Fight | None, who: Creature) -> bool:
-    return bool(fight and fight.round == 1 and fight.ambush == fight.side_of(who.id))
 
 
 def repeated(table: Table, who: Creature, routine: list[Arm]) -> list[Arm]:
@@ -84,7 +81,9 @@ def plan(
 
 def _otherwise_busy(table: Table, who: Creature, target: Creature) -> bool:
     charm = who.condition("charmed")
-    if charm and (who.is_foe or charm.source == target.id):
+    if bearing(table, who).loses_turn:  # since the turn began
+        mention(table, "Unable to act", who)
+    elif charm and (who.is_foe or charm.source == target.id):
         mention(table, "Charmed, and holding back", who)
     elif who.condition("grappled"):
         if not grapple.struggle(table, who):
@@ -103,7 +102,26 @@ def _in_reach(table: Table, who: Creature, target: Creature) -> Creature | None:
     """Nobody wastes a blow on the fallen, or chases those who run."""
     if not target.condition("fleeing") and not is_down(table, target):
         return target
-    return next((e for e in powers.enemies_of(table, who) if not e.condition("fleeing")), None)
+    standing = [enemy for enemy in powers.enemies_of(table, who) if not enemy.condition("fleeing")]
+    return table.dice.pick(standing) if len(standing) > 1 else next(iter(standing), None)
+
+
+def _parting_shot(table: Table, who: Creature, runner: Creature) -> Tally:
+    """With only the fleeing left, there is time for one shot before they are out of range."""
+    for arm in (*arms.natural(table, who), *arms.carried(table, who)):
+        unusable = arms.unloaded(arm) or arms.spent(table, who, arm)
+        ready = arm.missile and not unusable and not arms.forbidden(table, who, arm)
+        if ready and use(table, who, "parting shot", "fight"):
+            arms.draw(table, who, arm)
+            return Tally(1, blow.strike(table, who, arm, runner, PLAIN).hit)
+    mention(table, "With nobody in reach", who)
+    return Tally()
+
+
+def _opening(table: Table, who: Creature, arm: Arm, target: Creature) -> blow.Manner:
+    """The first round's blows come at a run, or out of hiding."""
+    stance = {"concealed"} if caught_unawares(table, target) else set()
+    return PLAIN._replace(stance=frozenset(stance if arm.missile else {*stance, "charging"}))
 
 
 def act(table: Table, who: Creature, meant: Creature) -> Tally:
@@ -111,12 +129,11 @@ def act(table: Table, who: Creature, meant: Creature) -> Tally:
         return Tally()
     target = _in_reach(table, who, meant) if meant.conditions else meant
     if target is None:
-        mention(table, "With nobody in reach", who)
-        return Tally()
+        return _parting_shot(table, who, meant)
     if powers.take_turn(table, who, target):
         return Tally()
-    fight = table.find(Fight)
-    routine = plan(table, who, target, fight is None or fight.round <= 1)
+    opening = table.get(Fight, "").round == 1
+    routine = plan(table, who, target, opening)
     if not routine:
         mention(table, "With no way to attack", who)
         return Tally()
@@ -129,7 +146,6 @@ def act(table: Table, who: Creature, meant: Creature) -> Tally:
     if who.calling == "barbarian" and not first.missile and not feats.cannot_rage(table, who):
         feats.go_berserk(table, who)
 
-    manner = FROM_AMBUSH if in_ambush(fight, who) else PLAIN
     attacks = hits = 0
     for arm in repeated(table, who, routine):
         if attacks:
@@ -137,6 +153,7 @@ def act(table: Table, who: Creature, meant: Creature) -> Tally:
         if target is None or (attacks and (is_down(table, who) or arms.spent(table, who, arm))):
             break
         if not blow.loses_attack(table, who):
+            manner = _opening(table, who, arm, target) if opening else PLAIN
             attacks += 1
             hits += blow.strike(table, who, arm, target, manner).hit
     return Tally(attacks, hits)

@@ -22,7 +22,6 @@ from rules.core.table import Table
 from rules.core.words import listed
 
 SWEPT = "sweep"  # the topic of its offers
-ROUNDS_A_MINUTE = 6
 
 
 class Trick(Entry, frozen=True, kw_only=True):
@@ -125,8 +124,7 @@ def _disarm(table: Table, attacker: Creature, target: Creature, blow: FollowThro
 
 
 def _grapple(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
-    if not is_down(table, attacker):
-        grapple.seize(table, attacker, target)
+    grapple.seize(table, attacker, target)
 
 
 def _impose(table: Table, attacker: Creature, target: Creature, blow: FollowThrough) -> None:
@@ -149,7 +147,7 @@ def _stun(table: Table, attacker: Creature, target: Creature, blow: FollowThroug
     unseen = attacker.calling if "concealed" in blow.tags else ""
     if unseen == "sea_dog":
         minutes = table.dice.die()
-        rounds = minutes * ROUNDS_A_MINUTE if table.find(Fight) else None
+        rounds = minutes * powers.A_MINUTE if table.find(Fight) else None
         powers.afflict(table, target, "unconscious", rounds=rounds, minutes=minutes, by=attacker)
     else:
         powers.afflict(table, target, "stunned", rounds=1 + (unseen == "robber"), by=attacker)
@@ -185,6 +183,12 @@ def follows_a_hit(trick: str) -> bool:
     return trick in _AFTER_A_HIT
 
 
+def perform(table: Table, blow: FollowThrough) -> None:
+    """The trick alone, with its save."""
+    attacker, target = table.get(Creature, blow.attacker), table.get(Creature, blow.target)
+    _AFTER_A_HIT[blow.trick](table, attacker, target, blow)
+
+
 def follow_through(table: Table, blow: FollowThrough) -> None:
     attacker, target = table.get(Creature, blow.attacker), table.get(Creature, blow.target)
     if is_down(table, target):
@@ -195,7 +199,7 @@ def follow_through(table: Table, blow: FollowThrough) -> None:
                 powers.unleash(table, attacker, trait, power)
         return
     if blow.trick:
-        _AFTER_A_HIT[blow.trick](table, attacker, target, blow)
+        perform(table, blow)
     if "envenomed" in blow.tags and not is_down(table, target):
         # The Dragon fang (p. 85).
         warded = immunity(bearing(table, target).wards, ("poison",))

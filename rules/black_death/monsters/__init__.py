@@ -1,1 +1,1 @@
-"""The bestiary at work, and mass combat."""
+"""The bestiary at work."""

@@ -4,21 +4,19 @@ from rules.black_death import powers
 from rules.black_death.blocks import Block, Special
 from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down
-from rules.black_death.monsters.gaze import GAZE
-from rules.black_death.scores import bearing
+from rules.black_death.scores import bearing, current, full
 from rules.black_death.traits import Power, State, Trait
-from rules.core import offers
+from rules.core import turns
 from rules.core.action import Action, Who
 from rules.core.conditions import lift, use
 from rules.core.documents import FOE
-from rules.core.events import Choice
+from rules.core.events import Button, Choice
+from rules.core.pack import stacked
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.tracker import follow_up
-from rules.core.turns import current, note_turn
 
-# What lasts only in a monster's presence.
-PASSING = ("eyes_shut", "mute", "nauseous")
+REMINDER = "GM: the foes"
 
 
 class Circumstance(Action, frozen=True):
@@ -67,30 +65,50 @@ def meet(table: Table) -> None:
             _brief(table, foe, table.book[Block][foe.block])
 
 
-def brief_again(table: Table, action: Briefing) -> None:
-    current(table)
-    kinds = {foe.block: foe for foe in table.all(Creature, FOE) if foe.block}
-    for foe in kinds.values():
-        _brief(table, foe, table.book[Block][foe.block])
-    if not table.events:
-        raise Refusal("No foe in this fight has any specials.")
-
-
 def _brief(table: Table, foe: Creature, block: Block) -> None:
+    if block.specials or block.calling:
+        table.headline(f"For the GM: {block.name}")
+        for name, text in block.lore(table.book):
+            table.note(f"{name}: {text}")
+        _offer_specials(table, foe, block)
+
+
+def _offer_specials(table: Table, foe: Creature, block: Block) -> None:
     specials = [table.book[Special][id] for id in block.specials]
-    if not specials and not block.calling:
-        return
-    table.headline(f"For the GM: {block.name}")
-    for name, text in block.lore(table.book):
-        table.note(f"{name}: {text}")
     for special in specials:
         if special.switch:
-            table.button(
-                f"{table.book[State][special.switch].name}: on or off", Circumstance(special.id)
-            )
+            name = table.book[State][special.switch].name
+            table.button(f"{name}: on or off", Circumstance(special.id))
     for trait, _ in powers.actions(table, foe):
         if trait in specials:
             table.button(trait.name, AimSpecial(trait.id))
+
+
+def remind(table: Table) -> None:
+    """One button on the card of the foes' turn, since the first briefing soon scrolls away."""
+    if not any(type(event) is Button and event.label == REMINDER for event in table.events):
+        table.button(REMINDER, Briefing())
+
+
+def show_foes(table: Table, action: Briefing) -> None:
+    """Each kind's wounds, stat block and specials."""
+    turns.current(table)
+    kinds: dict[str, list[Creature]] = {}
+    for foe in table.all(Creature, FOE):
+        if not is_down(table, foe):
+            kinds.setdefault(foe.block, []).append(foe)
+    if not kinds:
+        raise Refusal("No foe is still standing. End the fight, or use /gm fight add.")
+    for foes in kinds.values():
+        block = bearing(table, foes[0]).block
+        table.headline(stacked(block.name if block else "Others", len(foes)))
+        for foe in foes:
+            if scores := [f"{a} {current(table, foe, a)}/{full(table, foe, a)}" for a in foe.lost]:
+                table.note(f"{foe.name}: {', '.join(scores)}", "bold")
+        if block:
+            for fact in block.facts(table.book):
+                table.note(fact)
+            _offer_specials(table, foes[0], block)
 
 
 def _bearers(table: Table, special: str) -> list[Creature]:
@@ -150,27 +168,5 @@ def use_special(table: Table, action: UseSpecial) -> None:
     bearer = table.get(Creature, action.bearer)
     targets = [table.get(Creature, id) for id in (action.target, *action.targets) if id]
     powers.perform(table, bearer, *_action(table, bearer, action.special), targets)
-    note_turn(table, bearer)
+    turns.note_turn(table, bearer)
     follow_up(table, bearer)
-
-
-@powers.named
-def relent(table: Table, fallen: Creature, victim: Creature) -> None:
-    """Its presence is gone, unless another of its kind still stands."""
-    if any(other.block == fallen.block for other in powers.enemies_of(table, victim)):
-        return
-    for condition in list(victim.conditions):
-        source = table.find(Creature, condition.source)
-        if condition.trait in PASSING and source and source.block == fallen.block:
-            lift(table, victim, condition)
-    if not victim.condition("eyes_shut"):
-        offers.lapse(table, GAZE, victim)
-
-
-def part(table: Table) -> None:
-    """The fight is ending."""
-    offers.lapse(table, GAZE)
-    for member in table.company(Creature):
-        for condition in list(member.conditions):
-            if condition.trait in PASSING and condition.source.startswith(FOE):
-                lift(table, member, condition, quietly=True)

@@ -1,7 +1,9 @@
 """This topic's share of the game."""
 
 from rules.black_death import powers
-from rules.black_death.monsters import battle, briefing, gaze, hauntings, making, specials  # noqa: F401
+
+# Importing slime and specials lets data name their functions.
+from rules.black_death.monsters import briefing, hauntings, making, slime, specials  # noqa: F401
 from rules.black_death.monsters.muster import suggest_foes
 from rules.core.game import Chapter, Moment
 from rules.core.verbs import MakeFoe
@@ -11,27 +13,21 @@ CHAPTERS = (
         handlers={
             powers.Sequel: powers.follow,
             MakeFoe: making.make_foe,
-            gaze.MeetGaze: gaze.look,
             briefing.Circumstance: briefing.switch,
-            briefing.Briefing: briefing.brief_again,
+            briefing.Briefing: briefing.show_foes,
             briefing.AimSpecial: briefing.aim_special,
             briefing.UseSpecial: briefing.use_special,
+            hauntings.Feast: hauntings.feast,
+            hauntings.LayToRest: hauntings.destroy,
         },
         suggestions={"foe": suggest_foes},
         hooks={
             Moment.FIGHT: briefing.meet,
             Moment.JOINED: briefing.meet,
-            Moment.AFTERMATH: briefing.part,
-        },
-    ),
-    Chapter(
-        handlers={hauntings.Feast: hauntings.feast, hauntings.LayToRest: hauntings.destroy},
-        hooks={
             Moment.AFTERMATH: hauntings.settle_hauntings,
             Moment.EVE: hauntings.warn_of_feeding,
             Moment.HOURS: hauntings.feed_for_hours,
             Moment.DISEASE: hauntings.feed_for_a_day,
         },
     ),
-    battle.CHAPTER,
 )

@@ -6,11 +6,10 @@ from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down, lose, slay
 from rules.black_death.scores import bearing, current, full, points
 from rules.black_death.skills import ABILITIES, Skill
-from rules.black_death.traits import State
 from rules.core import offers
 from rules.core.action import Action, Who
-from rules.core.conditions import impose, lift
-from rules.core.documents import FOE, MINUTES_A_DAY, Condition
+from rules.core.conditions import lift
+from rules.core.documents import FOE, MINUTES_A_DAY
 from rules.core.muster import StartFight
 from rules.core.table import Table
 
@@ -89,13 +88,7 @@ def mark_for_feast(table: Table, nachzehrer: Creature, victim: Creature) -> None
         mark = other.condition("grave_marked")
         if mark and mark.source == nachzehrer.id:
             lift(table, other, mark, quietly=True)
-    name = table.book[State]["grave_marked"].name
-    impose(
-        table,
-        victim,
-        Condition(name=name, trait="grave_marked", source=nachzehrer.id),
-        quietly=True,
-    )
+    powers.afflict(table, victim, "grave_marked", by=nachzehrer, quietly=True)
 
 
 def feast(table: Table, action: Feast) -> None:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from rules.black_death.blocks import NUMERALS, Block, Kind, Special
+from rules.black_death.blocks import NUMERALS, THREAT_SKILLS, Block, Kind, Special, level_for
 from rules.black_death.gear import Gear
 from rules.black_death.monsters.muster import find_foe, is_foe_name
 from rules.black_death.skills import ABILITIES, Skill
@@ -22,8 +22,6 @@ from rules.core.table import Table
 from rules.core.verbs import MakeFoe
 
 EXAMPLE = "undead, STR 5, CON 7, Fighting 6, armor 1, damage 2, attacks 2, halberd, moan"
-# The least total of levels II to V.
-THRESHOLDS = (10, 14, 18, 21)
 MOST_KINDS = 500
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -67,8 +65,7 @@ _BLANK = Block(
 
 def threat(book: Book, block: Block) -> list[Term]:
     """The parts of the total that gives a threat level."""
-    skills = ("fighting", "marksmanship", "prayer", "invocation")
-    best = max(skills, key=lambda skill: block.skills.get(skill, 0))
+    best = max(THREAT_SKILLS, key=lambda skill: block.skills.get(skill, 0))
     specials = [book[Special][id] for id in block.specials if id not in _KINDS]
     natural = [effect for effect in block.effects if isinstance(effect, Attack)]
     own = {effect.to for effect in block.effects if not isinstance(effect, Attack)}
@@ -81,10 +78,6 @@ def threat(book: Book, block: Block) -> list[Term]:
         ("arms", sum(book[Gear][id].is_arms for id in set(block.gear))),
     ]
     return [term for term in terms if term[1]]
-
-
-def level_for(points: int) -> int:
-    return 1 + sum(points >= least for least in THRESHOLDS)
 
 
 class _Draft:
@@ -104,11 +97,9 @@ class _Draft:
         self.words = Names([*words, *book[Gear].named], "type, special or piece of gear")
 
     def _numbers(self) -> Iterator[tuple[str, str]]:
-        keys = {key: key for key in (*ABILITIES, *_RANGES)}
-        keys |= {skill.id: skill.id for skill in self.book[Skill]}
-        yield from ((key, keys[key]) for key in (*ABILITIES, *_RANGES))
-        yield from ((name, keys[key]) for name, key in _SPELLINGS.items())
-        yield from ((name, keys[skill.id]) for name, skill in self.book[Skill].named)
+        yield from ((key, key) for key in (*ABILITIES, *_RANGES))
+        yield from _SPELLINGS.items()
+        yield from ((name, skill.id) for name, skill in self.book[Skill].named)
 
     def read(self, line: str) -> None:
         line = _LEVEL.sub(lambda found: f"level {NUMERALS.index(found[1].upper())}", line)

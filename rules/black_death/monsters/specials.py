@@ -5,8 +5,6 @@ from rules.black_death.blocks import WALK, Block
 from rules.black_death.checks import check
 from rules.black_death.combat import grapple
 from rules.black_death.creature import Creature
-from rules.black_death.equipment.outfit import gear_of, name_of
-from rules.black_death.gear import GROSCHEN, MONEY, Gear
 from rules.black_death.scores import base, current, full
 from rules.black_death.traits import State
 from rules.core.conditions import impose, lift, times_used, use
@@ -21,7 +19,6 @@ from rules.core.words import counted
 
 TENTACLES, STRIKING, TO_SAVE_THE_SHIP, SHIP_ROUNDS = 8, 4, 6, 6  # ruling kraken
 GORGED_CON = 12
-A_MINUTE = 6  # rounds
 
 
 @powers.named
@@ -60,7 +57,7 @@ def dread(table: Table, lich: Creature, victim: Creature) -> None:
     outcome = check(table, victim, "courage", tags=("fear", "foe:undead"))
     if not outcome.passed:
         state = "frozen" if set(outcome.faces) == {6} else "fleeing"  # ruling lich-freeze
-        powers.afflict(table, victim, state, rounds=A_MINUTE, by=lich)
+        powers.afflict(table, victim, state, rounds=powers.A_MINUTE, by=lich)
 
 
 @powers.named
@@ -97,30 +94,6 @@ def drag_under(table: Table, demon: Creature, victim: Creature) -> None:
 def whiten_hair(table: Table, ghost: Creature, victim: Creature) -> None:
     if use(table, victim, "white hair", "ever"):
         table.note(f"{victim.name}'s hair turns white for good.")
-
-
-def _frailty(gear: Gear) -> int:
-    """The highest face that ruins it: metal 1, leather and wood 2, cloth 3 (p. 63)."""
-    if gear.id == "arming_doublet":
-        return 3
-    metal = gear.iron or (gear.kind in ("armor", "shield") and not gear.soft)
-    return 1 if metal or gear.group in ("pistol", "musket") else 2
-
-
-@powers.named
-def ruin_gear(table: Table, slime: Creature, victim: Creature) -> None:
-    for item in victim.items:
-        if item.slot and not item.ruined:
-            face = table.dice.die()
-            item.ruined = face <= _frailty(gear_of(table, item))
-            what = f"Slime on {victim.name}'s {name_of(table, item)}"
-            table.tell(Drew(what, str(face), "ruined" if item.ruined else "it holds"))
-    if victim.clothes and use(table, victim, "slimed", "round"):
-        before, victim.clothes = (
-            victim.clothes,
-            max(victim.clothes - table.dice.die() * GROSCHEN, 0),
-        )
-        table.changed(victim, "clothes", MONEY.show(before), MONEY.show(victim.clothes), "slime")
 
 
 @powers.named

@@ -2,9 +2,9 @@
 
 import pytest
 
+from rules.black_death.battle.units import Battle, find_unit, left
 from rules.black_death.creature import Creature
 from rules.black_death.gear import Item
-from rules.black_death.monsters.units import Battle, find_unit, left
 from rules.core.refusal import Refusal
 from rules.core.verbs import BattleClash, BattleUnit, EndBattle
 from tests.sitting import ANN, text

@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.black_death.blocks import Block
+from rules.black_death.blocks import Block, level_for
 from rules.black_death.game import BLACK_DEATH
-from rules.black_death.monsters.making import level_for
 from rules.core.lookup import LookUp
 from rules.core.refusal import Refusal
 from rules.core.verbs import Attack, MakeFoe

@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from rules.black_death.monsters import units
-from rules.black_death.monsters.clash import (
+from rules.black_death.battle import units
+from rules.black_death.battle.clash import (
     Move,
     UnitSurrenders,
     can_shoot,
@@ -11,11 +11,12 @@ from rules.black_death.monsters.clash import (
     commander_of,
     roll_for,
 )
-from rules.black_death.monsters.units import Battle, Unit, battle_on, find_unit, standing, state_of
+from rules.black_death.battle.units import Battle, Unit, battle_on, find_unit, standing, state_of
+from rules.black_death.combat import luck
+from rules.black_death.creature import Creature
 from rules.black_death.scores import points
 from rules.core.action import Action, Who
 from rules.core.events import Choice
-from rules.core.game import Chapter
 from rules.core.names import Names
 from rules.core.refusal import Refusal
 from rules.core.table import Table
@@ -177,6 +178,9 @@ def order_clash(table: Table, action: BattleClash) -> None:
         return
     unit = _able(table, battle, action.unit)
     move = _MOVES.find(action.move) if action.move else "Melee"
+    hero = table.find(Creature, unit.troops)
+    if hero and luck.must_answer(table, hero):
+        return
     if not battle.order:
         _begin_turn(table, battle)
     if move == "Charge falls short":  # ruling mass-charge
@@ -216,27 +220,8 @@ def surrender(table: Table, action: UnitSurrenders) -> None:
 
 def end_battle(table: Table, action: EndBattle) -> None:
     battle = battle_on(table)
+    luck.close_offers(table)
     outcome = _outcome(table, battle) or "The battle ends undecided"
-    table.headline(f"{outcome}, after {counted(battle.turn, 'turn')}")
+    table.lead(f"{outcome}, after {counted(battle.turn, 'turn')}")
     _show_field(table, battle)
     table.drop(battle)
-
-
-CHAPTER = Chapter(
-    documents=[Battle],
-    handlers={
-        BattleUnit: add_unit,
-        BattleClash: order_clash,
-        EndBattle: end_battle,
-        EndMove: end_move,
-        GiveOrders: give_orders,
-        UnitSurrenders: surrender,
-    },
-    suggestions={
-        "army": units.suggest_armies,
-        "troops": units.suggest_troops,
-        "leader": units.suggest_leaders,
-        "unit": units.suggest_units,
-        "battle_move": lambda table, filled: MOVES,
-    },
-)

@@ -3,10 +3,7 @@
 from typing import Literal
 
 from rules.black_death import checks
-from rules.black_death.creature import Creature
-from rules.black_death.equipment.outfit import gear_of
-from rules.black_death.harm import wound
-from rules.black_death.monsters.units import (
+from rules.black_death.battle.units import (
     Battle,
     Unit,
     creature_of,
@@ -16,6 +13,9 @@ from rules.black_death.monsters.units import (
     standing,
     state_of,
 )
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.outfit import gear_of
+from rules.black_death.harm import wound
 from rules.black_death.scores import bearing, points
 from rules.core.action import Action, Who
 from rules.core.effects import Term, immunity, total

@@ -6,7 +6,7 @@ from typing import Literal
 from rules.black_death.blocks import Block
 from rules.black_death.creature import Creature
 from rules.black_death.gear import Hireling
-from rules.black_death.harm import is_down
+from rules.black_death.harm import hurt_in_words, is_down
 from rules.black_death.monsters.muster import find_foe, muster, suggest_foes
 from rules.black_death.scores import current, full
 from rules.core.documents import CHARACTER, FOE, HENCHMAN, Document, Record
@@ -104,9 +104,7 @@ def state_of(table: Table, unit: Unit) -> str:
     if unit.form == "figures":
         strength = f"{remaining:,} of {unit.strength:,}"
     elif unit.strength:
-        strength = (
-            "unhurt" if not unit.lost else "hurt" if 2 * unit.lost < unit.strength else "bloodied"
-        )
+        strength = hurt_in_words(unit.lost, unit.strength)
     else:
         strength = f"CON {remaining}"
     return ", ".join(filter(None, (strength, unit.gone, "winded" * unit.blown)))

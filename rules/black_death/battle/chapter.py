@@ -1,0 +1,27 @@
+"""This topic's share of the game."""
+
+from rules.black_death.battle import orders, units
+from rules.black_death.battle.clash import UnitSurrenders
+from rules.core.game import Chapter
+from rules.core.verbs import BattleClash, BattleUnit, EndBattle
+
+CHAPTERS = (
+    Chapter(
+        documents=[units.Battle],
+        handlers={
+            BattleUnit: orders.add_unit,
+            BattleClash: orders.order_clash,
+            EndBattle: orders.end_battle,
+            orders.EndMove: orders.end_move,
+            orders.GiveOrders: orders.give_orders,
+            UnitSurrenders: orders.surrender,
+        },
+        suggestions={
+            "army": units.suggest_armies,
+            "troops": units.suggest_troops,
+            "leader": units.suggest_leaders,
+            "unit": units.suggest_units,
+            "battle_move": lambda table, filled: orders.MOVES,
+        },
+    ),
+)

@@ -1,0 +1,115 @@
+"""What is left when the fighting stops: AP, dropped weapons, and poison still at work."""
+
+from collections import Counter
+
+from rules.black_death import harm
+from rules.black_death.blocks import THREAT_SKILLS, level_for
+from rules.black_death.combat import arms, bullets, tricks
+from rules.black_death.creature import Creature
+from rules.black_death.equipment.outfit import gear_of
+from rules.black_death.equipment.using import Linger
+from rules.black_death.scores import bearing, current, full, points
+from rules.black_death.tallies import gain_ap, halves
+from rules.black_death.traits import State
+from rules.core import offers
+from rules.core.conditions import lift
+from rules.core.documents import Condition
+from rules.core.fight import Fight
+from rules.core.game import Chapter, Moment
+from rules.core.pack import stacked
+from rules.core.table import Table
+from rules.core.words import listed
+
+HALF_AP = {1: 1, 2: 2, 3: 6, 4: 10, 5: 14}  # by the monster's level (p. 37)
+
+
+def _award(table: Table, fight: Fight) -> None:
+    """Any defeat counts, and everyone who took part has it all (ruling ap-share)."""
+    beaten: Counter[str] = Counter()
+    half_ap = 0
+    for combatant in fight.combatants:
+        foe = table.get(Creature, combatant.id)
+        if combatant.side == "foes" and (harm.is_down(table, foe) or foe.condition("fleeing")):
+            beaten[combatant.mob or foe.name] += 1
+            half_ap += HALF_AP[_level_of(table, foe)]
+    if not beaten:
+        table.note("No foe was defeated, so there is no AP.")
+        return
+    names = listed(stacked(*pair) for pair in beaten.items())
+    table.note(f"Defeated: {names}. {halves(half_ap)} AP each.", "bold")
+    for id in fight.ids("party"):
+        hero = table.get(Creature, id)
+        if hero.standing == "active":
+            gain_ap(table, hero, half_ap, "")
+
+
+def _level_of(table: Table, foe: Creature) -> int:
+    """Someone rolled up like a character is rated by the book's formula (p. 50)."""
+    if block := bearing(table, foe).block:
+        return block.level
+    skill = max(points(table, foe, id) for id in THREAT_SKILLS)
+    kit = sum(gear_of(table, item).is_arms for item in foe.items)
+    return level_for(full(table, foe, "CON") + skill + kit)
+
+
+def _passes(table: Table, condition: Condition) -> bool:
+    lasts = condition.trait and condition.until is None and table.book[State][condition.trait].lasts
+    return lasts == "fight" or (lasts == "presence" and bool(condition.source))
+
+
+def _calm_down(table: Table) -> None:
+    """People get up, pick up their weapons and reload."""
+    for offer in offers.waiting(table):
+        if offer.topic in (tricks.SWEPT, arms.FORBIDDEN, bullets.STRAY):
+            table.drop(offer)
+    for who in table.company(Creature):
+        while arms.pick_up(table, who):
+            pass
+        for condition in [c for c in who.conditions if _passes(table, c)]:
+            lift(table, who, condition, quietly=True)
+        for item in who.items:
+            item.reload = 0
+
+
+def aftermath(table: Table) -> None:
+    fight = table.get(Fight, "")
+    _award(table, fight)
+    _calm_down(table)
+    for who in table.company(Creature):
+        if harm.at_zero(table, who):
+            table.note(f"{who.name} is senseless until healed.")
+    for who in _poisoned(table):
+        table.note(f"{who.name} is still poisoned, and will die of it.", "bold")
+        table.button(f"Next round: {who.name}", Linger(who.id))
+    for offer in offers.waiting(table, harm.DEATH):
+        offers.show_offer(table, offer)
+
+
+def _poisoned(table: Table) -> list[Creature]:
+    company = table.company(Creature)
+    return [who for who in company if who.condition("poisoned") and not who.condition("dying")]
+
+
+def warn_of_poison(table: Table) -> None:
+    for who in _poisoned(table):
+        table.halt(f"{who.name} is poisoned, and will die without an antidote.")
+
+
+def time_passes(table: Table) -> None:
+    if table.find(Fight):
+        return
+    _calm_down(table)
+    for who in _poisoned(table):
+        harm.lose(table, who, "CON", current(table, who, "CON"), "poison")
+        harm.slay(table, who, "poison", ("poison",))
+        table.halt(f"{who.name} is dying of poison.")
+
+
+CHAPTER = Chapter(
+    hooks={
+        Moment.AFTERMATH: aftermath,
+        Moment.EVE: warn_of_poison,
+        Moment.HOURS: time_passes,
+        Moment.JOURNEY: time_passes,
+    },
+)

@@ -1,0 +1,16 @@
+"""The free round of an ambush (ruling turn)."""
+
+from rules.black_death.creature import Creature
+from rules.black_death.scores import bearing
+from rules.core.effects import immunity
+from rules.core.fight import Fight, other
+from rules.core.table import Table
+
+
+def caught_unawares(table: Table, who: Creature) -> bool:
+    """Then they have no turn, and are attacked from concealment."""
+    fight = table.find(Fight)
+    if fight is None or fight.round != 1 or not fight.ambush:
+        return False
+    ambushed = fight.side_of(who.id) == other(fight.ambush)
+    return ambushed and not immunity(bearing(table, who).wards, ("surprise",))

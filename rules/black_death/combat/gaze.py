@@ -1,0 +1,80 @@
+"""The gaze that kills or petrifies, and shutting the eyes against it (ruling monster-gaze)."""
+
+from copy import copy
+
+from rules.black_death import powers
+from rules.black_death.checks import task, with_luck
+from rules.black_death.combat.ambush import caught_unawares
+from rules.black_death.combat.roll_call import mention
+from rules.black_death.creature import Creature
+from rules.black_death.harm import is_down, slay
+from rules.core.action import Action
+from rules.core.conditions import lift, use
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.tracker import ChooseTarget, follow_up
+from rules.core.whom import acting
+from rules.core.words import percent
+
+
+class Look(Action, frozen=True):
+    """Open the eyes for the rest of this round, and Dodge each gaze."""
+
+    looker: str
+    luck: bool = False
+
+
+def stare(table: Table, gazer: Creature) -> None:
+    """Each round begins with eyes shut, so that nobody dies of being slow to answer."""
+    for victim in powers.enemies_of(table, gazer):
+        if not use(table, victim, "stared at", "round"):
+            continue
+        if caught_unawares(table, victim):
+            _meet_gazes(table, victim, luck=False)
+        elif not victim.condition("eyes_shut"):
+            powers.afflict(table, victim, "eyes_shut", by=gazer, quietly=True)
+            mention(table, "Shutting their eyes against the gaze", victim)
+
+
+def _meet_gazes(table: Table, victim: Creature, *, luck: bool) -> None:
+    for gazer in powers.enemies_of(table, victim):
+        if not is_down(table, victim):
+            powers.trigger(table, gazer, "gaze", victim, luck=luck and victim.luck > 0)
+
+
+def offer_a_look(table: Table, who: Creature) -> None:
+    shut = who.condition("eyes_shut")
+    if shut is None or not shut.source:
+        return
+    dodge = task(table, who, "dodge", tags=("gaze",))
+    odds = percent(dodge.chance)
+    table.button(f"Look: {who.name}", Look(who.id))
+    if who.luck:
+        odds += f", or {percent(with_luck(table, copy(who), dodge).chance)} with Luck"
+        table.button(f"Look, with Luck: {who.name}", Look(who.id, luck=True))
+    table.note(
+        f"{who.name} attacks on 4D with eyes shut. To look is to risk the gaze, "
+        f"which a Dodge avoids: {odds}."
+    )
+
+
+def look(table: Table, action: Look) -> None:
+    looker = acting(table, Creature, action.looker)
+    shut = looker.condition("eyes_shut")
+    if is_down(table, looker):
+        raise Refusal(f"{looker.name} is in no state to look.")
+    if shut is None:
+        raise Refusal(f"{looker.name}'s eyes are open already. Go on and attack.")
+    lift(table, looker, shut, quietly=True)
+    _meet_gazes(table, looker, luck=action.luck)
+    if is_down(table, looker):
+        table.lead(f"{looker.name} meets the gaze", "grim")
+        follow_up(table, looker)
+    else:
+        table.lead(f"{looker.name} looks, and avoids the gaze this round", "good")
+        table.button("Attack", ChooseTarget(), main=True)
+
+
+@powers.named
+def strike_dead(table: Table, gazer: Creature, victim: Creature) -> None:
+    slay(table, victim, f"the gaze of {gazer.name}", by=gazer)
