@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from rules.black_death import fortune
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.clothes import charisma
 from rules.black_death.marks import SINNER, Mutation
@@ -146,14 +148,22 @@ def judged(task: Task, faces: list[int]) -> Outcome:
     return Outcome(passed, max(margin, 0) if passed else min(margin, 0), faces)
 
 
-def roll(table: Table, who: Creature, task: Task) -> Outcome:
+def roll(table: Table, who: Creature, task: Task, *, reroll: bool = False) -> Outcome:
     """Roll without a word. `tell` shows it."""
     for condition in who.conditions:
         if condition.trait and (state := table.book[State][condition.trait]).one_check:
             labels = {label for label, _ in (*task.helps, *task.hinders)}
             if labels & {condition.name, state.name}:
                 lift(table, who, condition, quietly=True)
-    return judged(task, table.dice.faces(task.dice))
+    if not reroll and who.calling != "picaro":
+        return judged(task, table.dice.faces(task.dice))
+
+    def margin(faces: list[int]) -> int:
+        outcome = judged(task, faces)
+        return outcome.margin if outcome.passed else min(outcome.margin, -1)
+
+    forced = task.name in fortune.SAVES
+    return judged(task, fortune.roll(table, who, task.dice, margin, save=forced, reroll=reroll))
 
 
 def tell(
@@ -208,7 +218,34 @@ def check(
 ) -> Outcome:
     """Make, roll and show a check in one step."""
     made = task(table, who, what, dice=dice, tags=tags, extra=extra)
+    return _settle(table, who, made, luck)
+
+
+def save(
+    table: Table,
+    who: Creature,
+    what: str,
+    *,
+    dice: int | None = None,
+    tags: Iterable[str] = (),
+    against: str = "",
+    dire: bool = False,
+    luck: bool | None = None,
+) -> Outcome:
+    """A check forced on someone, who has no time to declare Luck: their standing order does."""
+    made = task(table, who, what, dice=dice, tags=tags)
+    if luck is None and who.luck:
+        order = table.order(who, "luck_on_saves")
+        wanted = order == "always" or (order == "dire" and dire)
+        luck = wanted and with_luck(table, copy(who), made).chance > made.chance
+    what = f"{who.name}, {made.name} against {against}" if against else ""
+    return _settle(table, who, made, bool(luck), what)
+
+
+def _settle(table: Table, who: Creature, made: Task, luck: bool, what: str = "") -> Outcome:
     made = with_luck(table, who, made) if luck else made
     outcome = roll(table, who, made)
-    tell(table, who, made, outcome)
+    tell(table, who, made, outcome, what)
+    if luck:
+        table.changed(who, "Luck", who.luck + 1, who.luck)
     return outcome

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
+from rules.black_death import fortune
 from rules.black_death.creature import Creature
 from rules.black_death.gear import Gear
 from rules.black_death.scores import bearing, current, full
@@ -269,7 +270,7 @@ def spend_luck(table: Table, action: SpendLuck) -> None:
     luck = hero.luck
     avoided = False
     if luck > 1:
-        face = table.dice.die()
+        [face] = fortune.roll(table, hero, 1, lambda faces: luck - 1 - faces[0], save=True)
         avoided = face < luck
         hero.luck -= 1
         result = "wound avoided" if avoided else "the wound stands"
@@ -355,7 +356,7 @@ def die(
     table: Table, who: Creature, cause: str, tags: Iterable[str] = (), by: Creature | None = None
 ) -> None:
     counted = who.is_foe and at_zero(table, who)  # its defeat has had its consequences
-    who.standing = "dead"
+    who.standing, who.died = "dead", table.calendar.now
     who.conditions = []
     table.concerned[who.id] = None
     if who.is_foe:

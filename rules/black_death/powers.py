@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from rules.black_death.checks import roll, task, tell, with_luck
+from rules.black_death.checks import save
 from rules.black_death.creature import Creature
 from rules.black_death.harm import is_down, restore, wound
 from rules.black_death.scores import bearing
@@ -13,7 +13,7 @@ from rules.core.dice import formula
 from rules.core.documents import Condition
 from rules.core.effects import immunity
 from rules.core.events import Rolled
-from rules.core.fight import Fight, other
+from rules.core.fight import Fight, Side, other
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.words import listed
@@ -79,10 +79,15 @@ def powers_of(table: Table, bearer: Creature, trigger: Trigger) -> Iterator[tupl
                 yield trait, effect
 
 
+def _standing(table: Table, side: Side | None = None) -> list[Creature]:
+    fight = table.find(Fight)
+    ids = fight.ids(side) if fight else []
+    return [one for id in ids if not is_down(table, one := table.get(Creature, id))]
+
+
 def enemies_of(table: Table, creature: Creature) -> list[Creature]:
     fight = table.find(Fight)
-    ids = fight.ids(other(fight.side_of(creature.id))) if fight else []
-    return [enemy for id in ids if not is_down(table, enemy := table.get(Creature, id))]
+    return _standing(table, other(fight.side_of(creature.id))) if fight else []
 
 
 def held_by(table: Table, holder: Creature) -> list[Creature]:
@@ -107,9 +112,9 @@ def trigger(
     target: Creature | None = None,
     tags: Iterable[str] = (),
     *,
-    luck: bool = False,
+    luck: bool | None = None,
 ) -> None:
-    """Set off each of the bearer's powers that waits for this. `luck` is spent on the save."""
+    """Set off each of the bearer's powers that waits for this. `luck` is as in `save`."""
     for trait, power in powers_of(table, bearer, when):
         if power.applies(_circumstances(table, bearer, target, tags)):
             unleash(table, bearer, trait, power, [target] if target else [], luck=luck)
@@ -157,7 +162,7 @@ def unleash(
     power: Power,
     targets: Sequence[Creature] = (),
     *,
-    luck: bool = False,
+    luck: bool | None = None,
 ) -> bool:
     """False, with nothing done, if it is spent for now."""
     if power.reach == "self":
@@ -166,6 +171,8 @@ def unleash(
         targets = held_by(table, bearer)
     elif power.reach == "enemies" and not targets:
         targets = enemies_of(table, bearer)
+    elif power.reach == "everyone" and not targets:
+        targets = [one for one in _standing(table) if one is not bearer]
     limit = power.limit or ("fight" if power.trigger == "sight" else None)
     if limit and (power.per_target or power.trigger == "sight"):  # ruling monster-saves
         targets = [t for t in targets if use(table, t, f"met {trait.id}", limit)]
@@ -182,7 +189,7 @@ def unleash(
         if _befall(table, bearer, trait, power, target, luck)
     ]
     # On a mob's card the dice are out of sight.
-    if saved and power.reach == "enemies":
+    if saved and power.reach in ("enemies", "everyone"):
         table.note(f"Saved against {trait.name}: {listed(saved)}.", "small")
     return True
 
@@ -196,7 +203,7 @@ def _chances(table: Table, target: Creature, trait: Trait, chance: int) -> bool:
 
 
 def _befall(
-    table: Table, bearer: Creature, trait: Trait, power: Power, target: Creature, luck: bool
+    table: Table, bearer: Creature, trait: Trait, power: Power, target: Creature, luck: bool | None
 ) -> bool:
     """Returns whether the target made the save."""
     tags = {*power.tags, *bearing(table, bearer).tags}
@@ -205,11 +212,18 @@ def _befall(
         return False
     saved = False
     if power.save:
-        made = task(table, target, power.save, dice=power.dice, tags=tags)
-        made = with_luck(table, target, made) if luck else made
-        outcome = roll(table, target, made)
-        tell(table, target, made, outcome, f"{target.name}, {made.name} against {trait.name}")
-        saved = outcome.passed
+        state = table.book[State][power.condition] if power.condition else None
+        dire = power.trigger == "gaze" or bool(state and state.out_of_fight)
+        saved = save(
+            table,
+            target,
+            power.save,
+            dice=power.dice,
+            tags=tags,
+            against=trait.name,
+            dire=dire,
+            luck=luck,
+        ).passed
     damage = power.damage_if_saved if saved else amount(table, power.damage or "0")
     sequel = not saved and bool(power.heal or power.condition or power.function)
     if damage:

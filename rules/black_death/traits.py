@@ -63,7 +63,7 @@ class Power(Effect, frozen=True, kw_only=True):
     """Something that happens: usually a save, and what befalls those who fail it."""
 
     trigger: Trigger = "action"
-    reach: Literal["target", "enemies", "self", "held"] = "target"
+    reach: Literal["target", "enemies", "everyone", "self", "held"] = "target"
     tags: tuple[str, ...] = ()  # the danger
     limit: Period | None = None  # once in each
     per_target: bool = False  # the limit is on each victim, whoever bears the trait

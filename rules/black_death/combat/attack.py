@@ -4,7 +4,7 @@ from itertools import cycle
 
 from msgspec.structs import replace
 
-from rules.black_death import checks
+from rules.black_death import checks, fortune
 from rules.black_death.combat import (
     afterthoughts,
     arms,
@@ -175,7 +175,7 @@ def _single(
     )
     if result.hit and arm.damage and not manner.trick and not is_down(table, target):
         afterthoughts.offer_trick(table, who, arm, target, result, asked)
-    elif not result.hit and not action.using and choosing.may_reroll(table, who):
+    elif not result.hit and not action.using and fortune.has_reroll(table, who):
         table.amend_button("Picaro's reroll", "using", "Reroll")
     afterthoughts.offer_retarget(table, who, target)
 
@@ -209,10 +209,8 @@ def _mow(table: Table, who: Creature, arm: Arm, targets: list[Creature], manner:
         if len(targets) > SWEPT_AT_MOST:
             raise Refusal(f"A Sweep reaches {SWEPT_AT_MOST} at most. Name fewer.")
         if len(targets) == 1 and targets[0].is_foe:
-            near = on_their_feet(table, choosing.beside(table, who, targets[0]))[
-                : SWEPT_AT_MOST - 1
-            ]
-            targets += [table.get(Creature, other.id) for other in near]
+            near = on_their_feet(table, choosing.beside(table, who, targets[0]))
+            targets += [table.get(Creature, other.id) for other in near[: SWEPT_AT_MOST - 1]]
         what, hits = "sweeps", blow.sweep(table, who, arm, targets, manner)
     table.lead(f"{who.name} {what}: {hits} of {len(targets)} hit", _tone(who, hits > 0))
 

@@ -78,12 +78,7 @@ def roll(table: Table, attacker: Creature, made: Task, manner: Manner) -> tuple[
     if manner.luck:
         made = checks.with_luck(table, attacker, made, manner.instead_of)
         table.changed(attacker, "Luck", attacker.luck + 1, attacker.luck)
-    outcome = checks.roll(table, attacker, made)
-    if manner.reroll:
-        again = checks.judged(made, table.dice.faces(made.dice))
-        worse, outcome = sorted((outcome, again), key=lambda one: (one.passed, one.margin))
-        table.note(f"A Picaro's fortune: {'+'.join(map(str, worse.faces))} is set aside.", "small")
-    return made, outcome
+    return made, checks.roll(table, attacker, made, reroll=manner.reroll)
 
 
 def _outfought(table: Table, target: Creature, outcome: Outcome) -> bool:
@@ -229,7 +224,7 @@ def spray(table: Table, attacker: Creature, arm: Arm, targets: list[Creature]) -
     hit = 0
     for target in targets:
         helpless = bearing(table, target).helpless or at_zero(table, target)
-        if helpless or not checks.check(table, target, "dodge").passed:
+        if helpless or not checks.save(table, target, "dodge").passed:
             wound(table, target, {"CON": 1}, attacker.name, tags=arm.tags, by=attacker)
             hit += 1
     return hit

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from rules.black_death import powers
+from rules.black_death import fortune, powers
 from rules.black_death.combat import arms, defence, feats, tactics, tricks
 from rules.black_death.combat.ambush import caught_unawares
 from rules.black_death.combat.arms import Arm
@@ -12,7 +12,7 @@ from rules.black_death.combat.moves import find_arm
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.outfit import gear_of, name_of
 from rules.black_death.gear import Gear
-from rules.core.conditions import impose, times_used, use
+from rules.core.conditions import impose
 from rules.core.documents import Condition
 from rules.core.effects import Term
 from rules.core.fight import Fight
@@ -108,10 +108,6 @@ def active_trick(table: Table, arm: Arm) -> str:
     return arm.trick if arm.trick in known and not known[arm.trick].passive else ""
 
 
-def may_reroll(table: Table, who: Creature) -> bool:
-    return who.calling == "picaro" and not times_used(table, who, "picaro", "night")
-
-
 def _open_guard(table: Table, who: Creature) -> None:
     state = Condition(name="Guard open", trait="open_guard", rounds=1)
     impose(table, who, state, quietly=True)
@@ -159,9 +155,7 @@ def manner(
     if feats.loose_aim(table, who, target) and arm.missile:
         stance.add("aimed")
     if using == "reroll":
-        if not may_reroll(table, who):
-            raise Refusal("A Picaro rerolls once a game night, and nobody else does.")
-        use(table, who, "picaro", "night")
+        fortune.require_reroll(table, who)
     if using == BULLETS:
         if arm.gear.ammunition != "shot" or not arms.ammunition(who, BULLETS):
             raise Refusal("That takes magic bullets, and a firearm to shoot them from.")
@@ -207,7 +201,7 @@ def suggest_using(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str
         yield f"Luck {who.luck}, in place of the lower score", "Luck"
         for part in ("ability", "skill"):
             yield f"Luck {who.luck}, in place of the {part}", f"Luck for the {part}"
-    if may_reroll(table, who):
+    if fortune.has_reroll(table, who):
         yield "Picaro's reroll", "Reroll"
     if arms.ammunition(who, BULLETS):
         yield "Magic bullets", "Magic bullets"

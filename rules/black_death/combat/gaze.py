@@ -30,13 +30,13 @@ def stare(table: Table, gazer: Creature) -> None:
         if not use(table, victim, "stared at", "round"):
             continue
         if caught_unawares(table, victim):
-            _meet_gazes(table, victim, luck=False)
+            _meet_gazes(table, victim, luck=None)
         elif not victim.condition("eyes_shut"):
             powers.afflict(table, victim, "eyes_shut", by=gazer, quietly=True)
             mention(table, "Shutting their eyes against the gaze", victim)
 
 
-def _meet_gazes(table: Table, victim: Creature, *, luck: bool) -> None:
+def _meet_gazes(table: Table, victim: Creature, *, luck: bool | None) -> None:
     for gazer in powers.enemies_of(table, victim):
         if not is_down(table, victim):
             powers.trigger(table, gazer, "gaze", victim, luck=luck and victim.luck > 0)

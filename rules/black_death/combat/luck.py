@@ -1,4 +1,4 @@
-"""Luck's standing order, its return each game night, and the lapsing of its offers (p. 33)."""
+"""Luck's standing orders, its return each game night, and the lapsing of its offers (p. 33)."""
 
 from rules.black_death import harm
 from rules.black_death.creature import LUCK, Creature
@@ -8,7 +8,7 @@ from rules.core.effects import total
 from rules.core.game import Chapter, Moment, Option
 from rules.core.table import Table
 
-ORDER = Option(
+ON_WOUNDS = Option(
     "luck",
     "Luck against wounds",
     {
@@ -16,6 +16,15 @@ ORDER = Option(
         "dire": "Spend it unasked on a wound that leaves CON at 1 or less, or brings worse.",
         "always": "Spend it unasked on every wound.",
         "never": "Keep it for checks.",
+    },
+)
+ON_SAVES = Option(
+    "luck_on_saves",
+    "Luck on saves",
+    {
+        "dire": "Spend it on a save against death or stone, where it betters the odds.",
+        "always": "Spend it on every save in a fight, where it betters the odds.",
+        "never": "Keep it for wounds and my own checks.",
     },
 )
 
@@ -66,5 +75,5 @@ CHAPTER = Chapter(
         Moment.HOURS: close_offers,
         Moment.JOURNEY: close_offers,
     },
-    orders=[ORDER],
+    orders=[ON_WOUNDS, ON_SAVES],
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rules.black_death import powers
-from rules.black_death.checks import check
+from rules.black_death.checks import save
 from rules.black_death.combat import arms, grapple
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.outfit import gear_of, name_of
@@ -87,7 +87,7 @@ def piece_of(table: Table, target: Creature, typed: str) -> Item:
 
 
 def _resists(table: Table, target: Creature, what: str) -> bool:
-    return check(table, target, what, tags=("trick",)).passed
+    return save(table, target, what, tags=("trick",)).passed
 
 
 def _breaks(table: Table, target: Creature, item: Item, faces: range, needed: str) -> None:
@@ -203,7 +203,7 @@ def follow_through(table: Table, blow: FollowThrough) -> None:
     if "envenomed" in blow.tags and not is_down(table, target):
         # The Dragon fang (p. 85).
         warded = immunity(bearing(table, target).wards, ("poison",))
-        if not warded and not check(table, target, "endure", tags=("poison",)).passed:
+        if not warded and not save(table, target, "endure", tags=("poison",)).passed:
             wound(table, target, {"CON": table.dice.die()}, "venom", by=attacker, luck=False)
     powers.trigger(table, attacker, "hit", target, blow.tags)
 

@@ -2,7 +2,7 @@
 
 from rules.black_death import powers
 from rules.black_death.blocks import WALK, Block
-from rules.black_death.checks import check
+from rules.black_death.checks import check, save
 from rules.black_death.combat import grapple
 from rules.black_death.creature import Creature
 from rules.black_death.scores import base, current, full
@@ -54,7 +54,7 @@ def crush_ship(table: Table, kraken: Creature, _: Creature) -> None:
 
 @powers.named
 def dread(table: Table, lich: Creature, victim: Creature) -> None:
-    outcome = check(table, victim, "courage", tags=("fear", "foe:undead"))
+    outcome = save(table, victim, "courage", tags=("fear", "foe:undead"))
     if not outcome.passed:
         state = "frozen" if set(outcome.faces) == {6} else "fleeing"  # ruling lich-freeze
         powers.afflict(table, victim, state, rounds=powers.A_MINUTE, by=lich)

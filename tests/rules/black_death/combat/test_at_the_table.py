@@ -61,7 +61,7 @@ async def test_trick_and_retarget_keep_the_dice_and_work_once(stage):
 
 async def test_a_held_wound_outlasts_days_and_a_restart(stage):
     await muster(stage, "Greta", "Ilse")
-    await stage.say("gm: /gm edit who:Ilse field:CON value:2")
+    await stage.say("gm: /gm edit who:Ilse field:CON value:-2")
     await start(stage, "foe:Wolf count:2", 2, 1, 6)
     stage.load_dice(1, 2, 3, 3, 2, 3, 3)
     card = await stage.say("gm: [Roll their attacks]")

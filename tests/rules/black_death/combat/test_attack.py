@@ -4,7 +4,7 @@ import pytest
 
 from rules.core.refusal import Refusal
 from rules.core.tracker import EndFight, NextTurn
-from tests.sitting import ANN, BOB, GM
+from tests.sitting import ANN, BOB, GM, text
 
 
 @pytest.mark.parametrize("dice, con", [((4, 4, 3), 4), ((4, 4, 4), 6)])
@@ -227,8 +227,9 @@ def test_a_foes_numbers_stay_with_the_gm(yard):
     assert "Wolf 1 takes 2 damage: hurt." in yard.card(ANN)
     assert "5 → 3" in yard.card() and "5 → 3" not in yard.card(ANN)
     yard.attack("Greta", 1, 1, 2, actor="Wolf 1")
-    assert "Fighting 4" in yard.card() and "Margin 4" in yard.card()
-    assert "Needed" not in yard.card(ANN) and "Margin 4" not in yard.card(ANN)
+    assert "Fighting 4" in yard.card()
+    assert "margin of 4" in text(yard.history[-1])
+    assert "Needed" not in yard.card(ANN) and "margin" not in text(yard.history[-1], ANN)
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_a_dragon_breathes_once_and_then_bites(yard):
     assert "1 attack" in yard.card()
 
 
-def test_a_mob_reloads_on_one_line_and_lets_the_fleeing_go(yard):
+def test_a_mob_reloads_on_one_line_and_has_one_shot_at_the_fleeing(yard):
     yard.hero("Greta", CON=20)
     yard.fight("Brigands", 3, ambush="foes")
     yard.do(AddEffect("Brigand 1, Brigand 2, Brigand 3", "Held at bay"))
@@ -93,7 +93,10 @@ def test_a_mob_reloads_on_one_line_and_lets_the_fleeing_go(yard):
     yard.do(AddEffect("Greta", "Fleeing"))
     yard.do(NextTurn(), dice=[1, 6])
     yard.press("Roll their attacks")
-    assert "0 attacks" in yard.card() and "nobody in reach" in yard.card()
+    assert "3 attacks" in yard.card() and "The party is in flight" in yard.card()
+    assert "End the fight" in yard.buttons
+    yard.press("Roll their attacks")
+    assert "With nobody in reach: Brigand 1, Brigand 2, Brigand 3" in yard.card()
 
 
 def test_a_mob_leaves_the_fallen_alone(yard):

@@ -106,7 +106,7 @@ def test_a_disarmed_foe_spends_a_turn_on_its_weapon(yard):
     assert "7 feet away" in yard.card()
     yard.do(NextTurn())
     yard.press("Roll their attacks")
-    assert "0 attacks" in yard.card() and yard.item("Villager 1", "club").slot == "hand"
+    assert "Picking up a weapon" in yard.card() and yard.item("Villager 1", "club").slot == "hand"
 
 
 def test_a_grapple_holds_until_broken_or_the_holder_falls(yard):
@@ -187,8 +187,8 @@ def test_hildebrands_shield_stops_every_trick_but_a_grapple(yard):
 def test_buttons_carry_an_aim_through(yard):
     yard.duel("longbow", calling="archer")
     yard.attack("Ilse", move="aim")
-    yard.press("Keep aiming", ANN)
-    yard.press("Shoot", ANN)
+    yard.press("Keep aiming: Greta", ANN)
+    yard.press("Shoot: Greta", ANN)
     assert yard.rolls[0].dice == "2D" and yard.states("Greta") == []
 
 

@@ -45,6 +45,13 @@ class Arena(Sitting):
             ]
         return self.do(NextTurn(), dice=dice)
 
+    def next_round(self):
+        """Its rolls for initiative have Greta go first."""
+        with self.editing() as table:
+            fight = table.get(Fight, "")
+            fight.at = len(fight.order) - 1
+        return self.do(NextTurn(), dice=[6, 1])
+
     def score(self, name, ability):
         return current(self.table(), self[name], ability)
 

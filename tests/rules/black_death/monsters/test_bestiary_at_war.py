@@ -7,9 +7,9 @@ import pytest
 from bot.books import book_of
 from rules.black_death import powers
 from rules.black_death.blocks import Block, Special
+from rules.black_death.combat.gaze import Look
 from rules.black_death.creature import Creature
 from rules.black_death.game import BLACK_DEATH
-from rules.black_death.harm import slay
 from rules.black_death.monsters.briefing import Circumstance, UseSpecial
 from rules.black_death.traits import Power
 from rules.core.fight import Fight
@@ -74,9 +74,9 @@ def _provoke(arena, block, special, waiting):
         arena.turn_of(foe)
     if special.switch:
         arena.do(Circumstance(special.id))
-    if triggers == {"death"}:
-        with arena.editing() as table:
-            slay(table, table.get(Creature, arena[foe].id), "a test")
+    if "gaze" in triggers:
+        arena.next_round()
+        arena.do(Look(arena["Greta"].id))
     if "kill" in triggers:
         with arena.editing() as table:
             table.get(Creature, arena["Hans"].id).lost["CON"] = 40
@@ -93,4 +93,4 @@ def _provoke(arena, block, special, waiting):
         if attack.actor != foe or not attack.weapon:
             arena.turn_of(foe)
         with suppress(Refusal):  # from anyone who has been routed or petrified by now
-            arena.press("Look: Greta") if "gaze" in triggers else arena.do(attack)
+            arena.do(attack)

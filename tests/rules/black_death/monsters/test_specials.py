@@ -84,13 +84,13 @@ def test_a_gargoyle_as_a_statue_yields_only_to_picks(arena):
 
 def test_shut_eyes_attack_on_4d_and_looking_risks_death(arena):
     arena.face("Basilisk")
-    arena.turn_of("Basilisk 1")
+    arena.next_round()
     assert "dice='4D'" in text(arena.do(Attack("Basilisk 1", "Greta"), dice=[6] * 4))
-    with pytest.raises(Refusal, match="Greta's player"):
+    with pytest.raises(Refusal, match="isn't yours"):
         arena.press("Look: Greta", BOB)
     arena.press("Look: Greta", ANN, dice=PASS)
     assert not arena.states("Greta")
-    arena.turn_of("Basilisk 1")
+    arena.next_round()
     arena.press("Look: Greta", ANN, dice=FAIL)
     assert "dying" in arena.states("Greta")
 
@@ -99,17 +99,17 @@ def test_luck_helps_the_dodge_of_a_gaze(empty_arena):
     arena = empty_arena()
     arena.hero(luck=6)
     arena.face("Gorgon")
-    assert "2%, or 50% with Luck" in text(arena.turn_of("Gorgon 1"), ANN)
+    assert "2%, or 50% with Luck" in text(arena.next_round(), ANN)
     arena.press("Look, with Luck: Greta", ANN, dice=[3, 3, 4])  # AGI 4 + Luck 6
     assert (arena["Greta"].luck, arena.states("Greta")) == (5, {})
-    arena.turn_of("Gorgon 1")
+    arena.next_round()
     arena.press("Look: Greta", ANN, dice=[1, 2, 2])
     assert "stone" in arena.states("Greta")
 
 
 def test_eyes_open_when_the_last_gazer_falls(arena):
     arena.face("Gorgon", 2)
-    arena.turn_of("Gorgon 1")
+    arena.next_round()
     hurt(arena, "Gorgon 1", 4)
     assert "eyes_shut" in arena.states("Greta")
     hurt(arena, "Gorgon 2", 4)
@@ -117,7 +117,7 @@ def test_eyes_open_when_the_last_gazer_falls(arena):
 
 
 def test_an_ambush_leaves_no_time_to_shut_the_eyes(arena):
-    arena.do(StartFight("Gorgon", ambush="foes"), dice=[1, *FAIL])
+    arena.do(StartFight("Gorgon", ambush="foes"), dice=FAIL)
     assert "stone" in arena.states("Greta")
 
 
@@ -347,4 +347,4 @@ async def test_the_gm_plays_a_special_from_the_briefing(stage):
     stage.load_dice(*FAIL)
     reply = await stage.say("gm: /attack target:Greta as:Harpy 1 move:shriek")
     assert "Greta: Dazed" in reply.public
-    assert "For the GM: Harpy" in await stage.say("gm: [All their specials]")
+    assert "Level II monster" in await stage.say("gm: [All their specials]")
