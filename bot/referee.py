@@ -13,17 +13,18 @@ import discord
 
 from bot import access
 from bot.board import Board
-from bot.cards.compose import Source, notice, replies
+from bot.cards.compose import Source, is_private, notice, replies
 from bot.cards.message import Card, modal_of
 from bot.games import GAMES
 from bot.outbox import Outbox
 from bot.pace import Pace
 from bot.responder import UNREACHABLE, Responder
-from bot.store import Repeated, Store, StoreError
+from bot.store import Entry, Repeated, Store, StoreError
 from bot.visit import Visit
 from rules.core.action import Action, decode_action
 from rules.core.dice import Dice
 from rules.core.events import Button, Form
+from rules.core.interview import Draft
 from rules.core.refusal import Refusal
 from rules.core.verbs import Reveal, Undo
 
@@ -186,7 +187,7 @@ class Referee:
 
         saving = bool(visit.id) and not (action.view or visit.only_looks)
         extra = []
-        if saving and visit.seal(logged, press).before:
+        if saving and _offers_undo(visit.seal(logged, press), visit):
             extra.append(Button("Undo", Undo(visit.seq).code()))
         if saving and getattr(logged, "secret", "") == "secret":
             extra.append(Button("Reveal", Reveal(visit.seq).code()))
@@ -228,6 +229,13 @@ class Referee:
                 await interaction.followup.send(**await notice(text).arguments(), ephemeral=True)
         except (*UNREACHABLE, StoreError) as error:
             log.warning("Interaction %s's follow-up failed: %s", interaction.id, error)
+
+
+def _offers_undo(entry: Entry, visit: Visit) -> bool:
+    """Not for drafts, which have Back, nor to a lone player who would be refused it."""
+    if all(key.startswith(f"{Draft.kind}:") for key in entry.before or ()):
+        return False
+    return visit.person.is_gm or not (entry.rolled and is_private(visit.table.events))
 
 
 def _redraws(pressed: discord.Message | None, card: Card, action: Action, request: Request) -> bool:

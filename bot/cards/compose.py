@@ -73,6 +73,11 @@ def compose(
     )
 
 
+def is_private(events: Sequence[AnyEvent]) -> bool:
+    """Whether the reply has nothing to show the table."""
+    return not any(e.to is EVERYONE and not (e.detail or e.card) for e in events)
+
+
 def replies(
     events: Sequence[AnyEvent],
     source: Source,
@@ -83,7 +88,7 @@ def replies(
 ) -> list[Card]:
     """The answer to an action, and perhaps a private word after it."""
     own = [event for event in events if event.card == 0]
-    if not any(event.to is EVERYONE and not event.detail for event in own):
+    if is_private(own):
         return [compose(own, source, person, page=page, extra=extra)]
     cards = [compose(own, source, page=page, extra=extra)]
     aside = [e for e in visible(own, person) if e.to is not EVERYONE and not e.detail]
