@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, cast
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -32,6 +32,13 @@ D = TypeVar("D", bound=Document)
 P = TypeVar("P", bound=Persona)
 
 _encode = msgspec.json.Encoder().encode
+
+
+class _Named(msgspec.Struct):
+    name: str
+
+
+_read_name = msgspec.json.Decoder(_Named).decode
 
 
 class Person(NamedTuple):
@@ -72,7 +79,7 @@ class Table(Narrator):
         self.halts: list[Halt] = []
         self._stored = stored
         self._make_dice = dice
-        self._open: dict[str, Document | None] = {}
+        self._open: dict[str, Any] = {}  # None once dropped
         self._listed: dict[str, list[str]] = {}  # ids by the start of their keys
         self._ids = 0
 
@@ -100,7 +107,8 @@ class Table(Narrator):
                 return None
             stored_as = self.game.documents[kind.kind]
             self._open[key] = msgspec.json.decode(self._stored[key], type=stored_as)
-        return cast("D | None", self._open[key])
+        found: D | None = self._open[key]
+        return found
 
     def get(self, kind: type[D], id: str) -> D:
         """For an id that may have gone stale."""
@@ -115,12 +123,25 @@ class Table(Narrator):
 
     def all(self, kind: type[D], prefix: str = "") -> list[D]:
         """Oldest first."""
+        ids = self._ids_of(kind, prefix)
+        return [found for id in ids if (found := self.find(kind, id)) is not None]
+
+    def names(self, prefix: str) -> dict[str, str]:
+        """The ids of personas by name, oldest first, without decoding the rest of their sheets."""
+        found = {}
+        for id in self._ids_of(Persona, prefix):
+            key = f"{Persona.kind}:{id}"
+            if persona := self._open[key] if key in self._open else _read_name(self._stored[key]):
+                found[persona.name] = id
+        return found
+
+    def _ids_of(self, kind: type[Document], prefix: str) -> list[str]:
         start = f"{kind.kind}:{prefix}"
         if start not in self._listed:
-            keys = (key for known in (self._stored, self._open) for key in known)
-            ids = {key.partition(":")[2] for key in keys if key.startswith(start)}
+            keys = {**self._stored, **self._open}
+            ids = [key.partition(":")[2] for key in keys if key.startswith(start)]
             self._listed[start] = sorted(ids, key=_age)
-        return [found for id in self._listed[start] if (found := self.find(kind, id)) is not None]
+        return self._listed[start]
 
     def put(self, document: D) -> D:
         key = f"{document.kind}:{document.id}"
@@ -238,6 +259,7 @@ class Table(Narrator):
             self.button(label, Amend(self.seq, field, value))
 
 
+@lru_cache(8192)
 def _age(id: str) -> list[tuple[int, str]]:
     return [(len(part), part) for part in id.split(".")]
 

@@ -89,7 +89,7 @@ def _state(table: Table, persona: Persona) -> str:
 
 def victor(table: Table, fight: Fight) -> str | None:
     """Who is left, once one side has nobody on their feet."""
-    party, foes = (bool(on_their_feet(table, fight.ids(side))) for side in ("party", "foes"))
+    party, foes = (_anyone_up(table, fight.ids(side)) for side in ("party", "foes"))
     return None if party and foes else "party" if party else "foes" if foes else "nobody"
 
 

@@ -85,7 +85,7 @@ def _id_of(table: Table, name: str) -> str:
 
 def _everyone(table: Table) -> dict[str, str]:
     fight = table.find(Fight)
-    known = {p.name: p.id for prefix in (CHARACTER, HENCHMAN) for p in table.all(Persona, prefix)}
+    known = table.names(CHARACTER) | table.names(HENCHMAN)
     return known | {c.name: c.id for c in (fight.combatants if fight else ())}
 
 

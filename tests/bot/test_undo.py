@@ -45,7 +45,9 @@ async def test_players_undo_only_their_own_diceless_actions(table):
     moved = await table.say("gm: /gm time set date:1 June 1630")
     assert "Ask the GM" in await table.say("ann: [Undo]", on=moved)
     made = await table.say("cat: /char new name:Ilse class:Fool quick:true")
-    assert "Ask the GM" in await table.say("cat: [Undo]", on=made)
+    assert "Undo" not in made.buttons
+    rolled = await table.say("cat: /check what:Dodge using:Luck")
+    assert "Ask the GM" in await table.say("cat: [Undo]", on=rolled)
 
 
 async def test_an_action_is_undone_once(table):
