@@ -85,7 +85,7 @@ def _completed(base: Book, kind: type[Entry], id: str, given: dict[str, Any]) ->
     if "id" in given:
         raise Fault(where, "id", "the heading gives the id, so leave this out.")
     if id in base[kind]:
-        fields = {**_fields(base[kind][id]), "withdrawn": False}
+        fields = {**fields_of(base[kind][id]), "withdrawn": False}
     elif not _NEW_ID.fullmatch(id):
         raise Fault(where, "", "an id is 1 to 32 plain letters, digits or underscores.")
     else:
@@ -101,7 +101,7 @@ def _completed(base: Book, kind: type[Entry], id: str, given: dict[str, Any]) ->
     return fields
 
 
-def _fields(entry: Entry) -> dict[str, Any]:
+def fields_of(entry: Entry) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(entry))
     del fields["id"]
     return fields
@@ -151,7 +151,7 @@ def check_distinct(book: Book, printed: Book, tables: Tables) -> None:
 def _differences(entry: Entry, printed: Book) -> dict[str, Any]:
     kind = type(entry)
     if entry.id in printed[kind]:
-        usual = _fields(printed[kind][entry.id])
+        usual = fields_of(printed[kind][entry.id])
     else:
         defaults = {
             field.name: field.default_factory()
@@ -161,7 +161,7 @@ def _differences(entry: Entry, printed: Book) -> dict[str, Any]:
             if not field.required
         }
         usual = msgspec.json.decode(msgspec.json.encode(defaults))
-    return {k: v for k, v in _fields(entry).items() if k not in usual or usual[k] != v}
+    return {k: v for k, v in fields_of(entry).items() if k not in usual or usual[k] != v}
 
 
 def current(book: Book, printed: Book, homebrew: Homebrew) -> Iterator[Entry]:

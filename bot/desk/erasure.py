@@ -57,7 +57,9 @@ class EraseMine(Action, frozen=True):
 def _ask(visit: Visit, characters: list[Persona], erase: Action) -> None:
     table = keep_private(visit)
     everyone = [persona.name for one in characters for persona in household(table, one)]
-    table.headline(f"Erase {listed(one.name for one in characters) or 'your drafts'}?", "bad")
+    table.headline(
+        f"Erase {listed(one.name for one in characters) or 'your unfinished characters'}?", "bad"
+    )
     if everyone:
         table.note(f"{listed(everyone)} will be gone for good, with all they carry and their log.")
         table.note("Download the export first. /char retire keeps a sheet instead.", "bold")
@@ -72,30 +74,42 @@ async def delete_character(visit: Visit, action: DeleteCharacter) -> None:
     _ask(visit, [character], EraseCharacter(character.id))
 
 
-def _mine(table: Table) -> tuple[list[Persona], list[Draft], int]:
+async def _lost(visit: Visit) -> set[str]:
+    """The asker's characters that were undone or turned down, and live on only in the log."""
+    made = {
+        id
+        async for batch in batches(visit, user=visit.person.id)
+        for entry in batch
+        if (id := f"{CHARACTER}{entry.seq}") in entry.characters
+    }
+    return {id for id in made if visit.table.find(Persona, id) is None}
+
+
+async def _mine(visit: Visit) -> tuple[list[Persona], list[Draft], int]:
+    table = visit.table
     characters = own_characters(table)[:AT_ONCE]
     drafts = [draft for draft in table.all(Draft) if draft.owner == table.person.id]
-    if not characters and not drafts:
+    if not characters and not drafts and not await _lost(visit):
         raise Refusal("You have no characters or drafts in this campaign.")
     return characters, drafts, crc32(repr([one.id for one in characters]).encode())
 
 
 async def delete_mine(visit: Visit, action: DeleteMine) -> None:
-    characters, _, ids = _mine(visit.table)
+    characters, _, ids = await _mine(visit)
     _ask(visit, characters, EraseMine(ids))
     if len(own_characters(visit.table)) > AT_ONCE:
         visit.table.note(f"These are your first {AT_ONCE}. Ask again for the rest.")
 
 
 async def erase_character(visit: Visit, action: EraseCharacter) -> None:
-    await _erase(visit, [chosen(visit.table, action.whom)], [])
+    await _erase(visit, [chosen(visit.table, action.whom)], [], set())
 
 
 async def erase_mine(visit: Visit, action: EraseMine) -> None:
-    characters, drafts, ids = _mine(visit.table)
+    characters, drafts, ids = await _mine(visit)
     if ids != action.ids:
         raise Refusal("Your characters have changed since I asked. Begin again from /help.")
-    await _erase(visit, characters, drafts)
+    await _erase(visit, characters, drafts, await _lost(visit))
 
 
 class _Blotter:
@@ -128,9 +142,8 @@ def _any_of(names: list[str]) -> re.Pattern[str]:
 
 
 async def _former_names(visit: Visit, persona: Persona) -> set[str]:
-    names, before = set(), None
-    while batch := await visit.store.entries(visit.id, character=persona.id, before=before):
-        before = batch[-1].seq
+    names = set()
+    async for batch in batches(visit, character=persona.id):
         for entry in batch:
             if b'"what":"name"' in entry.events:
                 changes = (e for e in read_events(entry.events) if isinstance(e, Changed))
@@ -138,11 +151,13 @@ async def _former_names(visit: Visit, persona: Persona) -> set[str]:
     return names
 
 
-async def _erase(visit: Visit, characters: list[Persona], drafts: list[Draft]) -> None:
+async def _erase(
+    visit: Visit, characters: list[Persona], drafts: list[Draft], lost: set[str]
+) -> None:
     table = keep_private(visit)
     personas = [persona for character in characters for persona in household(table, character)]
-    ids = {persona.id for persona in personas}
-    owners = {one.owner for one in characters} | {draft.owner for draft in drafts}
+    ids = {persona.id for persona in personas} | lost
+    owners = {one.owner for one in characters} or {visit.person.id}
     # A henchman may be called just "Porter", which is no name to blot out.
     names = {one.name for one in characters} | {d.subject for d in drafts if d.topic == "new"}
     for character in characters:

@@ -1,9 +1,10 @@
 """The journal as the GM pages through it, and as a player catches up on it."""
 
 from collections.abc import AsyncIterator, Sequence
+from typing import Any
 
 from bot.cards.compose import visible
-from bot.cards.lines import plain
+from bot.cards.lines import plain, title_of
 from bot.cards.pages import gist
 from bot.clerks.recall import logged
 from bot.clerks.undo import UndoAsGM
@@ -11,7 +12,7 @@ from bot.store import Entry
 from bot.visit import Visit, read_events
 from rules.core.action import Action, Who
 from rules.core.documents import CHARACTER, Persona
-from rules.core.events import AnyEvent, Button, Changed, Choice, Headline, Menu, Note, People
+from rules.core.events import AnyEvent, Button, Changed, Choice, Menu, Note, People
 from rules.core.history import Recap, ShowLog
 from rules.core.panel import ShowPanel
 from rules.core.whom import named
@@ -33,10 +34,10 @@ class OpenEntry(Action, frozen=True):
 
 
 async def batches(
-    visit: Visit, *, after: int = 0, before: int | None = None
+    visit: Visit, *, before: int | None = None, **only: Any
 ) -> AsyncIterator[list[Entry]]:
     """The journal, newest first, without ever holding all of it."""
-    while batch := await visit.store.entries(visit.id, after=after, before=before, limit=BATCH):
+    while batch := await visit.store.entries(visit.id, before=before, limit=BATCH, **only):
         yield batch
         before = batch[-1].seq
 
@@ -118,8 +119,8 @@ async def recap(visit: Visit, action: Recap) -> None:
     for seen in reversed(missed[:RECAPPED]):
         lead = gist(seen)
         table.note(f"· {lead}")
-        outcomes = [plain(e) for e in seen if isinstance(e, Changed | Headline)]
-        if outcomes := [line for line in outcomes if line != lead]:
+        outcomes = [plain(e) if isinstance(e, Changed) else title_of(e) for e in seen]
+        if outcomes := [line for line in outcomes if line and line != lead]:
             more = "; …" if len(outcomes) > CHANGES_SHOWN else ""
             table.note("; ".join(outcomes[:CHANGES_SHOWN]) + more, "small")
     if not missed:

@@ -176,6 +176,8 @@ def _roll(table: Table, asked: Asked, persona: Persona, using: str = "") -> None
     known = {offer.id for offer in offers.waiting(table)}
     with _apart(table, audience) as told, nullcontext() if asked.secrecy else table.tersely():
         table.run(_check(asked, persona, using))
+        if asked.secrecy and not any(isinstance(event, Headline) for event in table.events):
+            table.lead(f"{persona.name}, in secret")  # a headline sends it to whoever may see it
     asked.offers += [o.id for o in offers.waiting(table) if o.id not in known and not o.secret]
     seen = [event for event in told if event.to == audience]
     roll = next((event for event in seen if isinstance(event, Rolled)), None)
@@ -203,7 +205,7 @@ def _draw(table: Table, asked: Asked) -> None:
     results, waiting = _results(table, asked), yet_to_roll(table, asked)
     count = f": {len(results)} of {len(results) + len(waiting)} rolled" if results else ""
     table.headline(f"Test {asked.what}{count}")
-    manner = {"": "", "secret": "each sees only their own", "blind": "only the GM sees the dice"}
+    manner = {"": "", "secret": "In secret", "blind": "Blind: only the GM sees the dice"}
     terms = [asked.difficulty, f"{asked.mod:+}" if asked.mod else "", asked.using]
     if said := " · ".join(filter(None, [*terms, manner[asked.secrecy]])):
         table.note(said, "small")

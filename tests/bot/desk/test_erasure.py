@@ -1,0 +1,80 @@
+import pytest
+
+from tests import played
+
+
+def on_disk(stage):
+    files = stage.database.parent.glob(f"{stage.database.name}*")
+    return b"".join(file.read_bytes() for file in files).lower()
+
+
+@pytest.mark.parametrize("game", played.GAMES)
+async def test_an_erased_character_leaves_no_name_and_the_others_keep_their_log(stage, game):
+    await played.play(stage, game)
+    await stage.play("""
+        bob: /roll dice:1d6 label:for greta
+        gm: /gm edit who:Greta field:name value:Walpurga
+        gm: /gm battle unit side:Us troops:Walpurga
+        gm: /gm battle unit side:Them troops:Grendel
+        gm: /gm fight next
+        gm: /gm fight next
+    """)
+    assert "isn't yours" in await stage.say("bob: /char delete who:Walpurga")
+    asked = await stage.say("ann: /char delete")
+    assert asked.private and b"Owes the miller" in asked.files["walpurga.json"]
+    assert b"walpurga" in on_disk(stage)
+    erased = await stage.say("ann: [Erase for good]")
+    assert erased.answers[0].id != asked.answers[0].id  # the export stays
+    for trace in (b"greta", b"walpurga", b"owes the miller"):
+        assert trace not in on_disk(stage)
+    assert "Fight: Grendel" in await stage.say("gm: /gm log who:Jakob")
+    assert "Walpurga" not in await stage.say("gm: /gm panel")
+    assert "Round" in await stage.say("gm: /gm fight next")
+    await stage.play("gm: /gm battle clash\ngm: /gm battle end\ngm: /gm fight end")
+    file = await played.export(stage)
+    assert "imported" in await stage.say("gm in #b: /campaign import name:B", file=file)
+
+
+async def test_a_longer_name_is_spared(stage):
+    await played.begin(stage)
+    await stage.play("""
+        cat: /char new name:Greta Weiss quick:true
+        cat: /check what:Endure
+        ann: /char delete
+        ann: [Erase for good]
+    """)
+    assert "Greta Weiss, Endure" in await stage.say("gm: /gm log")
+
+
+async def test_a_person_erases_their_own_macros_characters_and_drafts(stage):
+    await played.begin(stage)
+    await stage.play("""
+        ann: /char new name:Ottilie quick:true
+        ann: /char new name:Regretted quick:true
+        gm: /gm undo
+        ann: /char new name:Halfmade
+        ann: /macro save name:Zweihander dice:2d6
+        ann: /help
+        ann: [Your data]
+    """)
+    asked = await stage.say("ann: [Erase my characters here]")
+    assert set(asked.files) == {"greta.json", "ottilie.json"}
+    await stage.play("ann: [Erase for good]\nann: [Erase my macros]\nann: [Delete them]")
+    stored = on_disk(stage)
+    for trace in (b"greta", b"ottilie", b"regretted", b"halfmade", b"zweihander"):
+        assert trace not in stored
+    assert b"jakob" in stored
+
+
+async def test_an_erased_campaign_is_gone_and_its_last_export_is_current(stage):
+    await played.play(stage)
+    assert "Only this campaign's GM" in await stage.say("ann: /campaign delete")
+    asked = await stage.say("gm: /campaign delete")
+    assert set(asked.files) == {"prague-campaign.json", "prague-chronicle-secret.md"}
+    await stage.say("ann: /char note text:One more thing")
+    again = await stage.say("gm: [Erase it for good]")
+    assert b"One more thing" in again.files["prague-campaign.json"]
+    assert "Prague is erased" in (await stage.say("gm: [Erase it for good]")).public
+    assert not any(trace in on_disk(stage) for trace in (b"prague", b"greta", b"grendel"))
+    assert "no longer here" in await stage.say("gm: [Erase it for good]")
+    assert "Prague begins" in await stage.say("gm: /setup campaign name:Prague")

@@ -1,0 +1,214 @@
+import gzip
+import json
+import random
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.books import book_of
+from bot.desk import campaigns, saves
+from bot.desk.records import declared
+from bot.games import GAMES
+from rules.core.documents import FORMAT, Record
+from rules.core.refusal import Refusal
+from tests import played
+
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+def kept(game="black-death", kind="campaign"):
+    return json.loads((played.EXPORTS / f"{FORMAT}.{game}.{kind}.json").read_bytes())
+
+
+@pytest.mark.parametrize("game", played.GAMES)
+async def test_a_round_trip_is_exact(stage, game):
+    await played.play(stage, game)
+    first = await played.export(stage)
+    assert b'"pin:' not in first and b'"gms"' not in first
+    await stage.play("gm: /campaign delete\ngm: [Erase it for good]")
+    assert "Prague is imported" in await stage.say("gm: /campaign import", file=first)
+    assert await played.export(stage) == first
+    await stage.say("dan: /char new name:Latest quick:true")
+    panel = (await stage.say("gm: /gm panel")).menus["See a sheet"]
+    assert panel == ["Greta", "Jakob", "Latest"]
+
+
+@pytest.mark.parametrize(
+    "file", sorted(played.EXPORTS.glob("*.campaign.json")), ids=lambda f: f.name
+)
+async def test_every_kept_export_still_opens(stage, file):
+    assert "is imported" in await stage.say("gm: /campaign import", file=file.read_bytes())
+    character = file.with_name(file.name.replace("campaign", "character")).read_bytes()
+    assert "waits for the GM" in await stage.say("ann: /char import name:Twin", file=character)
+
+
+async def test_in_another_server_the_gm_assigns_the_owners(stage):
+    save = kept() | {"server": 1}
+    reply = await stage.say("gm: /campaign import", file=json.dumps(save).encode())
+    assert "Without a player: Greta and Jakob" in reply
+    assert "no character" in await stage.say("ann: /char note")
+    await stage.say("gm: /campaign assign who:Greta player:dan")
+    assert "Owes the miller" in await stage.say("dan: /char note")
+    now = await played.documents(stage)
+    for key, document in save["documents"].items():
+        if not key.startswith(("seat:", "draft:")):
+            assert now[key] | {"owner": 0} == document | {"owner": 0}
+
+
+async def test_replacing_asks_first_and_survives_a_restart(stage):
+    await played.begin(stage, "osr")
+    before, incoming = await played.export(stage), json.dumps(kept()).encode()
+    assert "Only this campaign's GM" in await stage.say("ann: /campaign import", file=incoming)
+    assert "Manage Server" in await stage.say("ann in #free: /campaign import", file=incoming)
+    asked = await stage.say("gm: /campaign import", file=incoming)
+    assert asked.private and asked.files["prague-campaign.json"] == before
+    assert await played.export(stage) == before
+    await stage.restart()
+    assert "Black Death, 2 characters" in await stage.say("gm: [Replace it]")
+    assert "moved on" in await stage.say("gm: [Replace it]")
+    assert "can't reach back" in await stage.say("gm: /gm undo")
+
+
+async def test_a_campaign_too_large_to_upload_leaves_in_parts(stage, monkeypatch):
+    await played.play(stage)
+    whole = await played.export(stage)
+    size = len(gzip.compress(whole)) * 2 // 3
+    monkeypatch.setattr(saves, "UPLOAD", size)
+    monkeypatch.setattr(campaigns, "UPLOAD", size)
+    one, two = await played.export(stage), await played.export(stage, "gm: [Part 2]")
+    assert json.loads(gzip.decompress(one + two)) == json.loads(whole)
+    assert "cut short" in await stage.say("gm in #b: /campaign import name:B", file=one)
+    assert "B is imported" in await stage.say(
+        "gm in #b: /campaign import name:B", file=one, part2=two
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_windows_files_read_the_same(encoding):
+    text = json.dumps(kept(), indent=1, ensure_ascii=False)
+    windows = text.replace("\n", "\r\n").encode(encoding)
+    assert saves.open_campaign(windows, NOW) == saves.open_campaign(text.encode(), NOW)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: b"", "empty"),
+        (lambda: b"\x89PNG\r\n\x1a\n\xff", "isn't UTF-8"),
+        (lambda: b'{"name": "x"}', "isn't a Totentanz export"),
+        (lambda: b'{\n"a": 1\n"b": 2}', "near line 3"),
+        (lambda: json.dumps(kept()).encode()[:900], "cut short"),
+        (lambda: json.dumps(kept() | {"format": FORMAT + 1, "new": 1}).encode(), "newer"),
+        (lambda: json.dumps(kept() | {"game": "chess"}).encode(), "chess"),
+        (lambda: json.dumps(kept(kind="character")).encode(), "/char import"),
+        (lambda: b'{"a":' * 100_000, "nested"),
+        (lambda: gzip.compress(b" " * 33 * 2**20, 1), "too large"),
+    ],
+)
+def test_a_wrong_file_is_refused_by_cause(make, cause):
+    with pytest.raises(Refusal, match=cause):
+        saves.open_campaign(make(), NOW)
+
+
+@pytest.mark.parametrize(
+    ("key", "edit", "cause"),
+    [
+        ("persona:c~2", {"calling": "astronaut"}, "field calling.*astronaut"),
+        ("persona:c~2", {"items": [{"id": "laser"}]}, "laser"),
+        ("persona:c~2", {"skills": {"hacking": 1}}, "hacking"),
+        ("persona:c~2", {"luck": 10**9}, "field luck.*out of range"),
+        ("persona:c~2", {"lukc": 1}, "no such field"),
+        ("persona:c~2", {"name": "jakob"}, "two characters"),
+        ("persona:c~2", {"block": "wolf"}, "field block"),
+        ("persona:c~2", {"id": "c~9"}, "field id"),
+        ("fight:", {"combatants": [["c~77", "Ghost", "party"]]}, "no c~77"),
+        ("calendar:", {"day": "9999-12-31"}, "field day"),
+        ("house_rules:", {"chosen": {"disease": "never"}}, "never"),
+        ("campaign:", {"gms": [1]}, "no such document"),
+        ("offer:1", {"id": "1", "topic": "", "text": "", "choices": [["A", "No[]"]]}, "no action"),
+    ],
+)
+def test_a_hand_edit_that_would_break_play_is_refused(key, edit, cause):
+    save = kept()
+    save["documents"].setdefault(key, {}).update(edit)
+    with pytest.raises(Refusal, match=cause):
+        saves.open_campaign(json.dumps(save).encode(), NOW)
+
+
+def places(value):
+    for key in list(value) if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+@given(
+    st.sampled_from(list(played.GAMES)),
+    st.integers(0, 10**6),
+    st.sampled_from([None, "", "zz", -1, 0, 10**12, 10**30, 1.5, [], {}, True]),
+)
+def test_any_edit_is_refused_or_opens_as_a_file_that_opens_again(game, seed, wild):
+    save = kept(game)
+    holder, key = random.Random(seed).choice(list(places(save)))
+    holder[key] = wild
+    try:
+        opened = saves.open_campaign(json.dumps(save).encode(), NOW)
+    except Refusal as refusal:
+        assert len(str(refusal)) < 600
+        return
+    opened.save.documents = opened.documents
+    assert saves.open_campaign(saves.pack(opened.save)[1], NOW).documents == opened.documents
+
+
+def descendants(kind):
+    return [k for child in kind.__subclasses__() for k in (child, *descendants(child))]
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_bound_names_a_real_field_and_table(game):
+    tables = {kind.file for kind in book_of(game).kinds}
+    ours = [k for k in descendants(Record) if k.__module__.split(".")[1] in (game.folder, "core")]
+    for name, bounds in declared(game.folder).items():
+        fields = {field for k in ours if k.__name__ == name for field in k.__struct_fields__}
+        assert set(bounds) <= fields, name
+        assert {file for bound in bounds.values() for file in bound.ids + bound.keys} <= tables
+
+
+async def test_a_players_import_waits_and_never_overwrites(stage):
+    await played.play(stage)
+    file = await played.export(stage, "ann: /char export")
+    assert "isn't yours" in await stage.say("bob: /char export who:Greta")
+    assert "never overwrites" in await stage.say("ann: /char import", file=file)
+    assert "Only the GM" in await stage.say("ann: /char import name:A player:bob", file=file)
+    await stage.say("gm: /gm time set date:1630-01-01")
+    await stage.say("dan: /char import name:Gretel", file=file)
+    assert "approval" in await stage.say("dan: /check what:Endure as:Gretel")
+    await stage.say("gm: [Approve]")
+    assert "Blessed (3 days)" in await stage.say("dan: /char sheet")
+    await stage.say("gm in #osr: /setup campaign name:Other game:osr")
+    assert "is for Black Death" in await stage.say("ann in #osr: /char import", file=file)
+
+
+@pytest.mark.parametrize("game", played.GAMES)
+async def test_a_character_comes_back_as_they_left(stage, game):
+    await played.play(stage, game)
+    file = await played.export(stage, "gm: /char export who:Greta")
+    await stage.play("ann: /char delete\nann: [Erase for good]")
+    await stage.say("gm: /char import player:ann", file=file)
+    (after,) = (await played.documents(stage, "ann: /char export")).values()
+    (before,) = json.loads(file)["documents"].values()
+    assert after | {"id": ""} == before | {"id": ""}
+
+
+async def test_henchmen_travel_only_with_the_gms_import(stage):
+    await played.begin(stage, "osr")
+    save = await played.documents(stage, "ann: /char export")
+    file = json.loads(await played.export(stage, "ann: /char export"))
+    follower = {"id": "h~9", "name": "Hob", "master": "c~2", "breed": "goblin", "hit_dice": [4]}
+    data = json.dumps(file | {"documents": save | {"persona:h~9": follower}}).encode()
+    await stage.say("dan: /char import name:Second", file=data)
+    assert "Hob" not in await stage.suggest("gm: /char sheet who:")
+    assert "With Hob" in await stage.say("gm: /char import name:Third player:dan", file=data)
+    assert "Hob" in await stage.suggest("dan: /check what:Strength as:")

@@ -1,0 +1,38 @@
+import re
+
+import pytest
+
+from bot.desk import help
+from bot.games import GAMES
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+async def test_buttons_lead_from_nothing_to_a_first_check(stage, game):
+    lost = await stage.say("ann: /help")
+    assert lost.private and "Manage Server" in lost and not any("Begin" in b for b in lost.buttons)
+    await stage.play(f"""
+        gm: /help
+        gm: [Begin {game.title}]
+        gm: {{Name: Prague}}
+        ann: [Quick character]
+        ann: {{Name: Greta}}
+    """)
+    player = await stage.say("ann: /help")
+    assert game.title in player and "/gm" not in player
+    check = await stage.say(f"ann: [Make a check > {player.menus['Make a check'][-1]}]")
+    assert "Greta" in check.public
+    gm = await stage.say("gm: /help")
+    assert "/gm panel" in gm and ("/gm sin" in gm) == (game.id == "black-death")
+
+
+async def test_an_old_begin_button_cannot_take_a_bound_channel(stage):
+    await stage.play("gm: /help\ngm: /setup campaign name:Prague\ngm: [Begin Black Death]")
+    assert "already played here" in await stage.say("gm: {Name: Other}")
+
+
+async def test_help_works_in_a_dm_and_names_only_real_commands(stage):
+    assert "/roll" in await stage.say("ann in dm: /help")
+    real = {command.qualified_name for command in stage.bot.tree.walk_commands()}
+    for _, line in help.ANYWHERE + help.PLAYERS + help.GMS:
+        for named in re.findall(r"/(gm \w+|setup \w+|\w+)", line):
+            assert named in real
