@@ -33,7 +33,7 @@ GAMES = {
         """,
     ),
     "microlite": (
-        "Fighter",
+        "Barbarian",
         "Fortitude",
         """
         [foes.grendel]

@@ -1,7 +1,7 @@
 """Erasing characters: from the table, the journal and everything that undo could bring back."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 from zlib import crc32
 
@@ -17,8 +17,8 @@ from bot.visit import Visit, read_events
 from rules.core import offers
 from rules.core.action import Action
 from rules.core.ask import Asked
-from rules.core.documents import CHARACTER, HENCHMAN, Campaign, Homebrew, Persona, Seat
-from rules.core.events import Changed, People
+from rules.core.documents import CHARACTER, Campaign, Homebrew, Persona, Seat
+from rules.core.events import GM, Changed, People
 from rules.core.fight import Fight
 from rules.core.interview import Draft, Reply, Revise
 from rules.core.refusal import Refusal
@@ -162,8 +162,7 @@ async def _erase(
     names = {one.name for one in characters} | {d.subject for d in drafts if d.topic == "new"}
     for character in characters:
         names |= await _former_names(visit, character)
-    others = [p for kind in (CHARACTER, HENCHMAN) for p in table.all(Persona, kind)]
-    blotter = _Blotter(names, (other.name for other in others if other.id not in ids))
+    blotter = _Blotter(names, (other.name for other in table.all(Persona) if other.id not in ids))
 
     turn_ended = _clear_table(table, personas, drafts)
     await visit.referee.slowly(_blot_documents, table, blotter)
@@ -222,6 +221,8 @@ def _blot_journal(
     commit: Commit, batch: list[Entry], ids: set[str], owners: set[int], blotter: _Blotter
 ) -> None:
     """Entries that are theirs alone go. Those shared with others stay, without the name."""
+    # Before they were made, the word meant something else.
+    born = min((int(id[len(CHARACTER) :].partition(".")[0]) for id in ids), default=batch[0].seq + 1)
     for entry in batch:
         if entry.characters:
             theirs = ids.issuperset(entry.characters)
@@ -229,12 +230,16 @@ def _blot_journal(
             theirs = entry.user in owners and entry.action.startswith(_DRAFTING)
         if theirs:
             commit.purged.append(entry.seq)
-        elif blotter.may_be_in(entry.events) or blotter.may_be_in(entry.action):
-            events = []
-            for event in msgspec.json.decode(entry.events):
-                blotted = blotter.within(event)
-                # What was told to their player alone goes whole, and so does a button.
-                if blotted == event or not (event.get("to") in owners or "action" in event):
-                    events.append(blotted)
-            entry.events, entry.action = msgspec.json.encode(events), b"Erased[]"
+        elif entry.seq >= born and blotter.may_be_in(entry.events + entry.action):
+            events = _blotted(msgspec.json.decode(entry.events), owners, blotter)
+            entry.events, entry.action = msgspec.json.encode(list(events)), b"Erased[]"
             commit.redacted.append(entry)
+
+
+def _blotted(events: list[dict[str, Any]], owners: set[int], blotter: _Blotter) -> Iterator[Any]:
+    """A button that names them goes whole, and so does what only their player was told."""
+    for event in events:
+        blotted, code = blotter.within(event), event.get("action", "")
+        named = blotted != event or blotter.text(code) != code
+        if not (named and (code or event.get("to") in owners - {GM})):
+            yield blotted

@@ -22,8 +22,8 @@ EVERY_GAME = {
 OF_THE_GAME = {
     "black-death": {
         "gm: /gm edit who:Greta field:DP value:7351": "7351 7,351",
-        "gm: /gm edit who:Greta field:allegiance value:Rosicrucians": "rosicrucians",
-        "gm: /gm edit who:Grendel 1 field:WIL value:83": "wil_83",
+        "gm: /gm edit who:Greta field:primary allegiance value:Rosicrucians": "rosicrucians",
+        "gm: /gm edit who:Grendel 1 field:max WIL value:83": "wil_83",
     },
     "microlite": {"gm: /gm edit who:Grendel 1 field:max HP value:6173": "6173 6,173"},
     "osr": {
@@ -139,6 +139,7 @@ async def test_another_player_finds_no_secret(stage, game):
     known = await played.export(stage) + await played.export(
         stage, "gm: /campaign chronicle secrets:true"
     )
+    await stage.say("gm: /char sheet who:Grendel 1")
     known = known.decode().lower() + stage.seen_by("gm").lower()
     for line, words in planted.items():
         assert any(word.replace("_", " ") in known for word in words.split()), line

@@ -13,6 +13,7 @@ from bot.desk.records import declared
 from bot.games import GAMES
 from rules.core.documents import FORMAT, Record
 from rules.core.refusal import Refusal
+from rules.osr.bestiary import Hireling
 from tests import played
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -206,7 +207,8 @@ async def test_henchmen_travel_only_with_the_gms_import(stage):
     await played.begin(stage, "osr")
     save = await played.documents(stage, "ann: /char export")
     file = json.loads(await played.export(stage, "ann: /char export"))
-    follower = {"id": "h~9", "name": "Hob", "master": "c~2", "breed": "goblin", "hit_dice": [4]}
+    hireling = next(iter(book_of(GAMES["osr"])[Hireling])).id
+    follower = {"id": "h~9", "name": "Hob", "master": "c~2", "breed": hireling, "hit_dice": [4]}
     data = json.dumps(file | {"documents": save | {"persona:h~9": follower}}).encode()
     await stage.say("dan: /char import name:Second", file=data)
     assert "Hob" not in await stage.suggest("gm: /char sheet who:")
