@@ -181,7 +181,9 @@ def example(printed: Book) -> bytes:
     """One of the book's entries from each table, as comments."""
     lines = ["# Remove the # from an entry's lines, then give it a new id and name."]
     for file, kind in brewable(printed).items():
-        entry = msgspec.structs.replace(next(iter(printed[kind])), id=f"my_{slug(kind.noun)}", page=0, source="")
+        entry = msgspec.structs.replace(
+            next(iter(printed[kind])), id=f"my_{slug(kind.noun)}", page=0, source=""
+        )
         text = block(file, entry.id, _differences(entry, printed))
         lines += ["", *(f"# {line}" for line in text.splitlines())]
     return "\n".join([*lines, ""]).encode()

@@ -222,7 +222,9 @@ def _blot_journal(
 ) -> None:
     """Entries that are theirs alone go. Those shared with others stay, without the name."""
     # Before they were made, the word meant something else.
-    born = min((int(id[len(CHARACTER) :].partition(".")[0]) for id in ids), default=batch[0].seq + 1)
+    born = min(
+        (int(id[len(CHARACTER) :].partition(".")[0]) for id in ids), default=batch[0].seq + 1
+    )
     for entry in batch:
         if entry.characters:
             theirs = ids.issuperset(entry.characters)

@@ -50,7 +50,9 @@ async def test_a_longer_name_is_spared(stage):
 
 async def test_a_name_chosen_to_deface_the_log_does_not(stage):
     await played.begin(stage)
-    await stage.play("cat: /char new name:begins quick:true\ncat: /char delete\ncat: [Erase for good]")
+    await stage.play(
+        "cat: /char new name:begins quick:true\ncat: /char delete\ncat: [Erase for good]"
+    )
     assert "Prague begins" in await stage.say("gm: /gm log")
 
 

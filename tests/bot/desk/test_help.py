@@ -36,3 +36,10 @@ async def test_help_works_in_a_dm_and_names_only_real_commands(stage):
     for _, line in help.ANYWHERE + help.PLAYERS + help.GMS:
         for named in re.findall(r"/(gm \w+|setup \w+|\w+)", line):
             assert named in real
+
+
+async def test_a_new_server_is_told_where_to_start(stage):
+    guild = stage.bot.get_guild(stage.server.guild.id)
+    guild._system_channel_id = stage.server.channel("table").id
+    stage.bot.dispatch("guild_join", guild)
+    assert "Type /help" in (await stage.wait(1))[0]

@@ -88,3 +88,10 @@ async def test_faults_name_the_entry_and_field_and_change_nothing(stage):
         reply = await stage.say(BREW, file=text.encode())
         assert reply.private and all(word in reply for word in words), reply.text
     assert await played.export(stage) == before
+
+
+async def test_the_documented_example_is_accepted(stage):
+    await played.begin(stage)
+    page = (played.EXPORTS.parents[1] / "docs" / "homebrew.md").read_text("utf-8")
+    (example,) = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    assert "Added: Grendel" in await stage.say(BREW, file=example.encode())
