@@ -73,9 +73,10 @@ def read_document(game: Game, book: Book, kind: type[D], fields: dict[str, Any],
 def _check_names(value: Any, given: Any, where: str) -> None:
     """A misspelt field would otherwise be dropped without a word."""
     if isinstance(value, Struct) and isinstance(given, dict):
+        stored_as = dict(zip(value.__struct_encode_fields__, value.__struct_fields__, strict=True))
         for field, part in given.items():
-            if field in value.__struct_fields__:
-                _check_names(getattr(value, field), part, where)
+            if field in stored_as:
+                _check_names(getattr(value, stored_as[field]), part, where)
             elif field != value.__struct_config__.tag_field:
                 raise Fault(where, field, "there is no such field.")
     elif isinstance(value, dict | list | tuple):

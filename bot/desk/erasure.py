@@ -194,6 +194,9 @@ def _clear_table(table: Table, personas: list[Persona], drafts: list[Draft]) -> 
     for persona in personas:
         if fight and fight.side_of(persona.id):
             turn_ended |= leave(table, fight, persona)
+    for slot in fight.order if fight else ():
+        if slot.label in {persona.name for persona in personas} and not slot.ids:
+            slot.label = GONE
     for offer in offers.waiting(table):
         if offer.about in ids or any(f'"{id}"' in code for id in ids for _, code in offer.choices):
             table.drop(offer)
@@ -209,7 +212,7 @@ def _clear_table(table: Table, personas: list[Persona], drafts: list[Draft]) -> 
 
 def _blot_documents(table: Table, blotter: _Blotter) -> None:
     """Wherever the rules copied a name. Other people's own notes are theirs."""
-    for kind in set(table.game.documents.values()) - {Campaign, Homebrew}:
+    for kind in set(table.game.documents.values()) - {Campaign, Homebrew, Fight}:
         for record in (record for document in table.all(kind) for record in records(document)):
             for field in () if isinstance(record, Persona) else _SHOWN:
                 text = getattr(record, field, None)

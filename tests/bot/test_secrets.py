@@ -27,7 +27,7 @@ OF_THE_GAME = {
     },
     "microlite": {"gm: /gm edit who:Grendel 1 field:max HP value:6173": "6173 6,173"},
     "osr": {
-        "gm: /gm edit who:Grendel 1 field:maximum HP value:6173": "6173 6,173",
+        "gm: /gm edit who:Grendel 1 field:max HP value:6173": "6173 6,173",
         "gm: /gm loot what:chalice worth 4127 gp who:Jakob": "4127 4,127",
     },
 }

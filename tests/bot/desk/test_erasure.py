@@ -56,6 +56,18 @@ async def test_a_name_chosen_to_deface_the_log_does_not(stage):
     assert "Prague begins" in await stage.say("gm: /gm log")
 
 
+async def test_foes_of_the_same_name_fight_on(stage):
+    await played.begin(stage)
+    await stage.play("""
+        cat: /char new name:Wolf quick:true
+        gm: /gm fight start foe:Wolf count:2
+        cat: /char delete
+        cat: [Erase for good]
+    """)
+    assert "Wolf: 2 of 2 up" in await stage.say("gm: [Order]")
+    assert "Wolf 2" in (await stage.say("ann: /attack target:Wolf 2")).public
+
+
 async def test_a_person_erases_their_own_macros_characters_and_drafts(stage):
     await played.begin(stage)
     await stage.play("""
