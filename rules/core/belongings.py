@@ -1,10 +1,10 @@
-"""/item give, take and drop, and the party chest. What leaves one place arrives in another."""
+"""Giving, taking, dropping and looting. What leaves one place arrives in another."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
-from rules.core import limits, pack
+from rules.core import limits, pack, paper
 from rules.core.action import Action
 from rules.core.documents import FOE, Document
 from rules.core.events import Choice
@@ -13,7 +13,7 @@ from rules.core.names import fold
 from rules.core.purse import Bearer, Coinage
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Drop, Give, Take
+from rules.core.verbs import Drop, Give, Loot, Take
 from rules.core.whom import acting, named, several
 
 B = TypeVar("B", bound=Bearer)
@@ -22,7 +22,7 @@ T = TypeVar("T", bound=pack.Item)
 CHEST = "Party chest"
 MENU = 25
 MENUS = 3
-ITEMS_A_LINE = 10
+ITEMS_A_LINE = 15
 
 
 class Chest(Document, kw_only=True):
@@ -79,8 +79,15 @@ class Belongings(ABC, Generic[B, T]):
     def receive(self, table: Table, who: B, item: T) -> None: ...
 
     @abstractmethod
+    def found(self, table: Table, typed: str, times: int) -> list[T]:
+        """What one part of the GM's list of loot describes."""
+
+    @abstractmethod
     def is_trifle(self, table: Table, item: T) -> bool:
         """Whether a menu takes the whole stack, as of arrows, rather than one."""
+
+    def parts(self, table: Table, typed: str) -> list[str]:
+        return paper.parts(typed)
 
     def described(self, table: Table, item: T) -> str:
         return pack.stacked(self.name(table, item), item.count)
@@ -95,7 +102,7 @@ class Belongings(ABC, Generic[B, T]):
             raise Refusal(f"{who.name} has no sheet or pack. Name a character.")
         return who
 
-    def stow(self, table: Table, amount: int) -> None:
+    def _stow(self, table: Table, amount: int) -> None:
         """Into the chest or, if negative, out of it."""
         chest, show = table.the(self.chest), self.coins.show
         if -amount > chest.purse:
@@ -114,7 +121,7 @@ class Belongings(ABC, Generic[B, T]):
             if taker:
                 self.coins.pay(table, taker, amount)
             else:
-                self.stow(table, amount)
+                self._stow(table, amount)
         else:
             item = self.part_with(table, giver, action.item, action.count)
             what = self.described(table, item)
@@ -142,7 +149,7 @@ class Belongings(ABC, Generic[B, T]):
         who, held = self.acting(table, action.actor), table.the(self.chest).pack
         if (amount := self.coins.sum_in(action.item, action.count)) is not None:
             table.headline(f"{who.name} takes {self.coins.show(amount)} from the chest")
-            self.stow(table, -amount)
+            self._stow(table, -amount)
             self.coins.pay(table, who, amount)
         else:
             item = pack.take(held, self.find(table, held, action.item, "the party"), action.count)
@@ -163,7 +170,35 @@ class Belongings(ABC, Generic[B, T]):
         self.coins.share(table, several(table, self.bearer, "party"), chest.purse)
         chest.purse = 0
 
-    def offer_contents(self, table: Table) -> None:
+    def loot(self, table: Table, action: Loot) -> None:
+        """Money is shared among those named. Things go to the chest, unless one is named."""
+        if not (parts := self.parts(table, action.what)):
+            table.run(OpenChest())
+            return
+        meant = action.whom and (fold(action.whom).endswith("party") or not is_chest(action.whom))
+        named_ones = several(table, self.bearer, action.whom) if meant else []
+        finders = [self.acting(table, finder.id) for finder in named_ones]
+        alone = finders[0] if len(finders) == 1 else None
+        haul: list[str] = []
+        for part in parts:
+            if (amount := self.coins.hoard(table, part, action.count)) is not None:
+                haul.append(self.coins.show(amount))
+                if finders:
+                    self.coins.share(table, finders, amount)
+                else:
+                    self._stow(table, amount)
+                continue
+            for item in self.found(table, part, action.count):
+                haul.append(self.described(table, item))
+                if alone:
+                    self.receive(table, alone, item)
+                else:
+                    pack.add(table.the(self.chest).pack, item)
+        table.lead(f"{alone.name if alone else 'The party'} finds loot", "good", ", ".join(haul))
+        if not alone:
+            self._offer_contents(table)
+
+    def _offer_contents(self, table: Table) -> None:
         chest = table.the(self.chest)
         # The newest first, since fresh loot is what is usually wanted.
         found = {self.name(table, i): self.described(table, i) for i in reversed(chest.pack)}
@@ -181,7 +216,7 @@ class Belongings(ABC, Generic[B, T]):
         for line in self.lines(table, chest.pack):
             table.note(line)
         table.note("/item give puts things in, and /item take takes a sum or several.", "small")
-        self.offer_contents(table)
+        self._offer_contents(table)
 
     def _choices(self, table: Table, items: list[T]) -> Iterator[tuple[str, str]]:
         return ((self.described(table, item), self.name(table, item)) for item in items)
@@ -201,6 +236,7 @@ class Belongings(ABC, Generic[B, T]):
                 Give: self.give,
                 Drop: self.drop,
                 Take: self.take,
+                Loot: self.loot,
                 TakeLot: self.take_lot,
                 OpenChest: self.open_chest,
                 ShareMoney: self.share_money,

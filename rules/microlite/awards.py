@@ -101,7 +101,7 @@ def _damage(table: Table, victims: list[Creature], typed: str) -> None:
     names = Names([*((s, s) for s in sorts), ("ice", "cold")], "kind of damage")
     sort = names.find(word) if word else ""
     attribute = next((attribute for attribute in ATTRIBUTES if attribute == sort), None)
-    table.headline(f"Harm: {formula(dice)} {sort}".strip(), "bad")
+    table.headline(f"Damage: {formula(dice)} {sort}".strip(), "bad")
     for victim in victims:
         amount = awarded(table, victim, dice)
         if attribute:

@@ -107,7 +107,7 @@ def check(table: Table, action: Check) -> None:
     if isinstance(what, Task):
         if what.only not in ("", who.calling) and not table.person.is_gm:
             table.headline(f"{name}: that is {what.only.title()}s' work")
-            choices = {"Allow it": replace(action, actor=who.id), "Forbid it": None}
+            choices = {"GM: allow it": replace(action, actor=who.id), "GM: forbid it": None}
             offers.lapse(table, "task", who)
             offers.offer(table, "task", f"May {who.name} try?", choices, about=who, for_gm=True)
             return

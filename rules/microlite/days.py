@@ -10,6 +10,7 @@ from rules.core.names import one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Rest, Travel
+from rules.core.vitals import condense
 from rules.microlite.creature import Creature, hp
 from rules.microlite.harm import restore, tell_hp
 
@@ -30,7 +31,7 @@ def _recover(table: Table) -> None:
     """Every day that is lived has a night in it (ML-REST)."""
     bed = table.find(Sickbed)
     in_bed = bed is not None and table.calendar.day.toordinal() <= bed.until
-    rate, why = (2, "bed rest") if in_bed else (1, "a night's rest")
+    rate, why = (2, "bed rest") if in_bed else (1, "rest")
     for hero in _living(table):
         before, spent = hp(table, hero), hero.wounds or hero.fatigue
         hero.wounds, hero.fatigue = max(hero.wounds - rate * hero.level, 0), 0
@@ -38,6 +39,7 @@ def _recover(table: Table) -> None:
             restore(table, hero, attribute, rate, why)
         if spent:
             tell_hp(table, hero, before, why)
+            condense(table, hero, why)
 
 
 def rest(table: Table, action: Rest) -> None:

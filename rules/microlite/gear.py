@@ -1,24 +1,25 @@
 """Wearing things, handing them over, and finding them."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from rules.core import offers, pack
+from rules.core import offers, pack, paper
 from rules.core.action import Action
 from rules.core.aiming import BUTTON_CODE
-from rules.core.belongings import Belongings, OpenChest, is_chest
+from rules.core.belongings import Belongings
 from rules.core.effects import total
 from rules.core.game import Chapter
 from rules.core.names import fold, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Equip, Give, Loot
-from rules.core.whom import several
+from rules.core.verbs import Equip, Give
 from rules.microlite.creature import Creature, armour_class, calling, movement
 from rules.microlite.tables import COINS, SILVER, Armour, Gear, Spell, Weapon, ware
 from rules.microlite.things import (
     MOST_AT_ONCE,
+    QUOTED,
     Chest,
     Slot,
     Thing,
@@ -28,11 +29,14 @@ from rules.microlite.things import (
     read_thing,
     short_name,
     single,
+    wares,
 )
 
 RANSOM = "Ransom"
 THROWN = "thrown"  # counted by weapon, for each fight
 ON, OFF = "In use", "Put away"
+_BEFORE_SOCKETS = re.compile(r",(?= ?(?:with )?\d{1,3} ?(?:empty )?socket)", re.IGNORECASE)
+_COUNTED = re.compile(r"(\d{1,7})(?: ?[x×])? (.+)")
 
 
 class Withdraw(Action, frozen=True):
@@ -63,7 +67,7 @@ def is_permitted(table: Table, hero: Creature, thing: Thing, again: Action) -> b
         table.note(f"The GM allows {hero.name} the {name}.", "small")
         return True
     table.headline(f"{name} is forbidden to {hero.name}'s class", "bad")
-    choices = {"GM: wave it through": again, "GM: forbid it": None}
+    choices = {"GM: allow it": again, "GM: forbid it": None}
     offers.lapse(table, "gear", hero)
     offers.offer(table, "gear", f"May {hero.name} use it?", choices, about=hero, for_gm=True)
     return False
@@ -136,6 +140,20 @@ class Packs(Belongings[Creature, Thing]):
             if len(ready.code()) <= BUTTON_CODE:
                 table.button("Equip it", ready)
 
+    def parts(self, table: Table, typed: str) -> list[str]:
+        """Not every comma ends one: "Longsword, 2 sockets", "Shield, Light", a name in quotes."""
+        if QUOTED.fullmatch(typed.strip()) or paper.recognised(typed, wares(table.book)):
+            return [typed.strip()]
+        return paper.parts(_BEFORE_SOCKETS.sub(" ", typed))
+
+    def found(self, table: Table, typed: str, times: int) -> list[Thing]:
+        counted = _COUNTED.fullmatch(typed)
+        return (
+            made(table, counted[2], int(counted[1]) * times)
+            if counted
+            else made(table, typed, times)
+        )
+
     def is_trifle(self, table: Table, item: Thing) -> bool:
         entry = ware(table.book, item.id)
         return entry is not None and 0 < entry.pennies < SILVER
@@ -179,33 +197,6 @@ def made(table: Table, typed: str, count: int, *, any_name: bool = False) -> lis
     return [replace(first, count=1), *(read_thing(table, typed) for _ in range(count - 1))]
 
 
-def loot(table: Table, action: Loot) -> None:
-    if not action.what:
-        table.run(OpenChest())
-        return
-    named = action.whom and not is_chest(action.whom)
-    heroes = [as_hero(hero) for hero in several(table, Creature, action.whom)] if named else []
-    if (amount := COINS.hoard(table, action.what, action.count)) is not None:
-        found = COINS.show(amount)
-        if heroes:
-            COINS.share(table, heroes, amount)
-        else:
-            PACKS.stow(table, amount)
-    elif heroes[1:]:
-        raise Refusal("A thing goes to one character. Name one, or nobody for the party chest.")
-    else:
-        things = made(table, action.what, action.count)
-        found = ", ".join(PACKS.lines(table, things))
-        for thing in things:
-            if heroes:
-                PACKS.receive(table, heroes[0], thing)
-            else:
-                pack.add(table.the(Chest).pack, thing)
-    table.lead(f"{heroes[0].name if len(heroes) == 1 else 'The party'} finds loot", "good", found)
-    if not heroes:
-        PACKS.offer_contents(table)
-
-
 def suggest_loot(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
     yield from ("50 silver", "3d6 silver", "Longsword +1", "Longsword, 2 sockets", "Silver Dagger")
     book = table.book
@@ -220,7 +211,7 @@ def suggest_loot(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
 
 CHAPTER = Chapter(
     entries=[Weapon, Armour, Gear],
-    handlers={Equip: equip, Loot: loot, Withdraw: withdraw},
+    handlers={Equip: equip, Withdraw: withdraw},
     suggestions={
         "slot": lambda table, filled: (ON, OFF),
         "recipient": lambda table, filled: [RANSOM],

@@ -161,7 +161,10 @@ def settle(table: Table, hero: Creature) -> None:
     if not hero.is_dying:
         offers.lapse(table, "death", hero)
     elif not offers.waiting(table, "death", hero):
-        choices = {f"GM: {hero.name} dies": Die(hero.id), "GM: spare": Die(hero.id, True)}
+        choices = {
+            f"GM: {hero.name} dies": Die(hero.id),
+            f"GM: spare {hero.name}": Die(hero.id, True),
+        }
         text = f"{hero.name} has no STR left."
         offers.offer(table, "death", text, choices, about=hero, for_gm=True, ping=True)
 

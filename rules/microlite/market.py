@@ -69,7 +69,7 @@ def _propose(table: Table, hero: Creature, thing: Thing, terms: Deal, named_pric
         table.note(f"Availability: {entry.availability}. Cost: {entry.cost}.", "small")
     if not affordable:
         table.note(f"{hero.name} has only {COINS.show(hero.purse)}.", "bold")
-    choices = {"GM: deal": terms, "GM: no deal": None}
+    choices = {"GM: agree": terms, "GM: no": None}
     offers.offer(table, "deal", f"{what} for {price}?", choices, about=hero, for_gm=True)
 
 

@@ -20,7 +20,7 @@ MOST_SOCKETS = 3  # ML-SOCKET
 MOST_AT_ONCE = 100  # of things that each have state of their own
 LABEL = 60
 
-_QUOTED = re.compile(r"[\"“”„'‘](.+)[\"“”'’]")
+QUOTED = re.compile(r"[\"“”„'‘](.+)[\"“”'’]")
 _PLUS = re.compile(r"\+ ?(\d)\b(?!d)")
 _SOCKETS = re.compile(r"(?:with )?(\d{1,3}) ?(?:empty )?sockets?")
 _AMOUNT = re.compile(r"\b(\d{1,3})\b(?: ?(?:power|points?|charges?))?")
@@ -138,7 +138,7 @@ def wares(book: Book) -> Names[Ware]:
 def read_thing(table: Table, typed: str, count: int = 1, *, any_name: bool = False) -> Thing:
     """From "Silver Dagger +1", "Longsword, 2 sockets", "Scroll of Fly" or a name in quotes."""
     text = clean(typed, "item's name", 2 * LABEL)
-    if quoted := _QUOTED.fullmatch(text):
+    if quoted := QUOTED.fullmatch(text):
         return Thing(label=clean(quoted[1], "item's name", LABEL), count=count)
     book, names = table.book, wares(table.book)
     if entry := paper.recognised(text, names):

@@ -95,7 +95,7 @@ def objection(table: Table, creature: Creature, thing: Ware) -> str:
 def ask_leave(table: Table, creature: Creature, thing: Ware, *, off_hand: bool = False) -> None:
     table.headline(f"{thing.name} is forbidden to {creature.name}", "bad")
     offers.lapse(table, "gear", creature)
-    choices = {"GM: allow it": WaveThrough(creature.id, thing.id, off_hand), "GM: refuse": None}
+    choices = {"GM: allow it": WaveThrough(creature.id, thing.id, off_hand), "GM: forbid it": None}
     text = objection(table, creature, thing)
     offers.offer(table, "gear", text, choices, about=creature, for_gm=True)
 

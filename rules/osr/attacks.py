@@ -214,9 +214,7 @@ def attack(table: Table, action: Attack) -> None:
         raise Refusal(f"{attacker.name} is the one attacking. Name another target.")
     if health.is_dead(target) or target.standing != "active":
         raise Refusal(f"{target.name} is past fighting. Choose another target.")
-    if action.using:
-        raise Refusal("Attacks in this game take a “move”, such as Trip or Smite, not “using”.")
-    typed = paper.parts(action.move.replace("+", ","))
+    typed = paper.parts(f"{action.move},{action.using}".replace("+", ","))
     moves = {move.id: move for move in map(table.book[Move].find, typed)}
     thrown = any(move.ranged for move in moves.values())
     weapon = _chosen_weapon(table, attacker, action.weapon, thrown)
@@ -240,7 +238,7 @@ def attack(table: Table, action: Attack) -> None:
     reveal(table, attacker)
     _resolve(table, attacker, target, weapon, moves, special, action.mod)
     if {"sneak", "tumbling"} & moves.keys():
-        table.amend_button("GM: veto the move", "move", "")
+        table.amend_button("GM: veto the move", "move" if action.move else "using", "")
     offer_retarget(table, attacker, target)
     follow_up(table, attacker)
 

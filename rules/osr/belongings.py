@@ -1,18 +1,18 @@
 """Equipping and using things, handing them over, and loot."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from rules.core import pack, paper
 from rules.core.aiming import BUTTON_CODE
-from rules.core.belongings import Belongings, OpenChest, is_chest
+from rules.core.belongings import Belongings
 from rules.core.book import Book
 from rules.core.game import Chapter, Moment
-from rules.core.names import Names, clean, one_of
+from rules.core.names import Names, clean, fold, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Check, Drop, Equip, Loot, Use
+from rules.core.verbs import Check, Drop, Equip, Use
 from rules.core.whom import acting, named
 from rules.core.words import counted
 from rules.osr import arms, health
@@ -23,6 +23,8 @@ from rules.osr.tables import COINS, GP, WARES, Armor, Gear, Skill, Ware, Weapon,
 
 SLOTS = ("Main hand", "Off hand", "Put away")
 
+_QUARRELS = ("light_quarrel", "heavy_quarrel")
+_SHOTS = {"arrow": ("short_arrow", "long_arrow"), "bolt": _QUARRELS, "quarrel": _QUARRELS}
 _TREASURE = re.compile(r"(?i)(.+?)(?: worth | ?\()(\d[^()]*)\)?")
 
 
@@ -31,9 +33,19 @@ def ware_names(book: Book) -> Names[Ware]:
     return book.names(*WARES, what="item")
 
 
-def item_called(table: Table, name: str, count: int) -> Item:
+def shot_for(table: Table, name: str, carried: Iterable[Item]) -> str:
+    """Plain “arrows” or “bolts” are those that fit the bow carried. Other names are unchanged."""
+    sorts = _SHOTS.get(fold(name).removesuffix("s"))
+    if sorts is None:
+        return name
+    weapons = table.book[Weapon]
+    wanted = (weapons[item.id].ammunition for item in carried if item.id in weapons)
+    return table.book[Gear][next((id for id in wanted if id in sorts), sorts[0])].name
+
+
+def item_called(table: Table, name: str, count: int, carried: Iterable[Item] = ()) -> Item:
     """The book's item of that name, or else a plain thing. One kit is a whole one."""
-    thing = paper.recognised(name, ware_names(table.book))
+    thing = paper.recognised(shot_for(table, name, carried), ware_names(table.book))
     if thing is None:
         return Item(label=name, count=count)
     return Item(id=thing.id, count=thing.bundle if thing.unit and count == 1 else count)
@@ -73,6 +85,16 @@ class Packs(Belongings[Creature, Item]):
             table.note(f"{reason} /item equip asks the GM to allow it.", "bold")
         elif len((ready := Equip(thing.name, who.id)).code()) <= BUTTON_CODE:
             table.button(f"Equip {thing.name}", ready)
+
+    def found(self, table: Table, typed: str, times: int) -> list[Item]:
+        """Such as "2 daggers" or "silver chalice worth 50 gp"."""
+        priced = _TREASURE.fullmatch(clean(typed, "item", 100))
+        # A bare number in brackets is a count.
+        if priced is None or (typed.endswith(")") and priced[2].isdecimal()):
+            [(name, count)] = paper.things(typed)
+            return [item_called(table, name, count * times)]
+        [(name, count)] = paper.things(priced[1])
+        return [Item(label=name, count=count * times, worth=COINS.parse(priced[2]))]
 
     def is_trifle(self, table: Table, item: Item) -> bool:
         return isinstance(thing := ware(table.book, item.id), Gear) and (
@@ -138,43 +160,6 @@ def use_item(table: Table, action: Use) -> None:
             table.note(f"{item.count} left.", "small")
 
 
-def _found(table: Table, typed: str, times: int) -> Item:
-    priced = _TREASURE.fullmatch(clean(typed, "item", 100))
-    # A bare number in brackets is a count.
-    if priced is None or (typed.endswith(")") and priced[2].isdecimal()):
-        [(name, count)] = paper.things(typed)
-        return item_called(table, name, count * times)
-    [(name, count)] = paper.things(priced[1])
-    return Item(label=name, count=count * times, worth=COINS.parse(priced[2]))
-
-
-def loot(table: Table, action: Loot) -> None:
-    """Such as "3d6x10 gp, 2 daggers, silver chalice worth 50 gp"."""
-    if not (parts := paper.parts(action.what)):
-        table.run(OpenChest())
-        return
-    taken = action.whom and not is_chest(action.whom)
-    finder = PACKS.acting(table, action.whom) if taken else None
-    found = []
-    for part in parts:
-        if (coin := COINS.hoard(table, part, action.count)) is not None:
-            found.append(COINS.show(coin))
-            if finder:
-                COINS.pay(table, finder, coin)
-            else:
-                PACKS.stow(table, coin)
-            continue
-        item = _found(table, part, action.count)
-        found.append(PACKS.described(table, item))
-        if finder:
-            PACKS.receive(table, finder, item)
-        else:
-            pack.add(table.the(Party).pack, item)
-    table.lead(f"{finder.name if finder else 'The party'} finds loot", "good", ", ".join(found))
-    if not finder:
-        PACKS.offer_contents(table)
-
-
 def _stock_the_chest(table: Table) -> None:
     table.the(Party).pack = [Item(id="mule"), Item(id="tent")]
 
@@ -186,7 +171,7 @@ def suggest_hirelings(table: Table, filled: Mapping[str, str]) -> Iterator[tuple
 
 CHAPTER = Chapter(
     entries=[Weapon, Armor, Gear],
-    handlers={Equip: equip, Use: use_item, Loot: loot},
+    handlers={Equip: equip, Use: use_item},
     hooks={Moment.OPENING: _stock_the_chest},
     suggestions={
         "carried": suggest_hirelings,

@@ -54,6 +54,8 @@ def _save(save: Save, danger: str, table: Table, creature: Creature, action: Che
 def _skill(skill: Skill, table: Table, creature: Creature, action: Check) -> None:
     health.require_able(table, creature)
     skills.check_skill(table, creature, skill, action)
+    if action.vs and not skill.heals and skill.id != "flatter":
+        table.note("Nobody rolls against a skill in this game, so “vs” changes nothing.", "small")
 
 
 def _sway(sway: Sway, table: Table, creature: Creature, action: Check) -> None:

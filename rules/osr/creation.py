@@ -197,7 +197,9 @@ def enter(table: Table, action: EnterCharacter) -> Creature:
         character.skills[skill.id] = points
     character.points -= sum(character.skills.values())
     character.purse = COINS.parse(action.money) if action.money.strip() else 0
-    _take_up(table, character, [item_called(table, *thing) for thing in paper.things(action.gear)])
+    things = paper.things(action.gear)
+    bows = [item_called(table, *thing) for thing in things]
+    _take_up(table, character, [item_called(table, *thing, bows) for thing in things])
     if doubts := list(_doubts(table, character)):
         character.notes.append(f"Against the rules, as entered: {'; '.join(doubts)}.")
     character.points = max(character.points, 0)

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from rules.core import pack, wayfaring
 from rules.core.effects import total
 from rules.core.game import Chapter, Moment
-from rules.core.names import one_of
+from rules.core.names import fold, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Rest, Travel
+from rules.core.vitals import condense
 from rules.core.words import counted, listed
 from rules.osr import arms, health, skills
 from rules.osr.creature import Creature, Party
@@ -21,7 +22,7 @@ RESTS = {"Night": "Night: 1 HP a level", "Day at base": "Day at base: 2 HP a lev
 def travel(table: Table, action: Travel) -> None:
     """The `cost` is the distance in miles."""
     if action.cost is None:
-        if action.to and not table.the(wayfaring.Way).bound:
+        if action.to and fold(action.to) != fold(table.the(wayfaring.Way).bound):
             raise Refusal("How far is it? This game has no map, so give the miles as “cost”.")
         wayfaring.set_out(table, action, None)
         return
@@ -76,11 +77,12 @@ def _march(table: Table) -> None:
 
 def _sleep(table: Table) -> None:
     party = table.the(Party)
-    rate, cause = (2, "a day's rest") if party.base_days else (1, "a night's rest")
+    rate, cause = (2, "rest at base") if party.base_days else (1, "rest")
     for sleeper in table.company(Creature):
         mends = sleeper.hp < sleeper.max_hp and sleeper.id not in party.comfortless
         if mends and not health.is_dead(sleeper):
             health.heal(table, sleeper, rate * sleeper.level, cause)
+            condense(table, sleeper, cause)
     party.base_days, party.comfortless = max(party.base_days - 1, 0), []
 
 

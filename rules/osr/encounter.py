@@ -8,7 +8,7 @@ from rules.core.action import Action, Who
 from rules.core.conditions import expire, lift
 from rules.core.dice import Formula
 from rules.core.documents import FOE, Document
-from rules.core.events import Choice, Drew, Rolled
+from rules.core.events import Choice, Drew
 from rules.core.fight import Fight
 from rules.core.game import Chapter, Combat, Moment, Option
 from rules.core.names import one_of
@@ -57,7 +57,7 @@ class RollSurprise(Action, frozen=True):
 def _surprise_die(table: Table, side: str) -> int:
     face = table.dice.die()
     outcome = "surprised" if face <= 2 else "ready"
-    table.tell(Rolled(f"{side}, surprise", "d6", [face], face, [], outcome, "3 or more"))
+    table.tell(Drew(side, f"d6 = {face}", outcome))
     return face
 
 

@@ -141,11 +141,15 @@ def _fall(table: Table, creature: Creature, before: int) -> None:
         creature.fell = table.calendar.minute
     if creature.hp <= DEAD < before and not table.unattended:
         text = f"{creature.name} is at {creature.hp} HP, which is death. The GM has the last word."
-        fates = {"Confirm death": Fate(creature.id, True), "Spare": Fate(creature.id, False)}
+        fates = {
+            f"GM: {creature.name} dies": Fate(creature.id, True),
+            f"GM: spare {creature.name}": Fate(creature.id, False),
+        }
         offers.offer(table, "death", text, fates, about=creature, for_gm=True, ping=True)
     elif creature.hp > DEAD and before >= 0:
         state = f"dying. Death comes at {DEAD} HP" if creature.hp else "unconscious"
         table.note(f"{creature.name} is {state}.", "bold")
+        table.ping(creature)
 
 
 def _is_owed_a_blow(table: Table, creature: Creature) -> bool:

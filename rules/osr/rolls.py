@@ -32,7 +32,7 @@ def roll_save(
     passed = meets(face, bonus, needed)
     name = f"{save.capitalize()} save"
     if creature.is_foe:
-        table.note(f"{creature.name} {'makes' if passed else 'fails'} a {name}.")
+        table.note(f"{creature.name} {'passes' if passed else 'fails'} a {name}.")
     with discreetly(table, creature):
         table.tell(
             Rolled(

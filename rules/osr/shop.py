@@ -12,7 +12,7 @@ from rules.core.paper import recognised
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Award, Buy, Sell
-from rules.osr.belongings import PACKS
+from rules.osr.belongings import PACKS, shot_for
 from rules.osr.bestiary import Hireling
 from rules.osr.creature import Creature, Item
 from rules.osr.hirelings import hire
@@ -43,7 +43,7 @@ def _needs_the_gm(table: Table, creature: Creature, deal: Bargain) -> bool:
     table.headline(f"{creature.name} names a price")
     offers.lapse(table, "price", creature)
     text = f"To {'buy' if deal.buying else 'sell'} {deal.item} ×{deal.count}, for {price} in all."
-    choices = {"GM: agree": deal, "GM: refuse": None}
+    choices = {"GM: agree": deal, "GM: no": None}
     offers.offer(table, "price", text, choices, about=creature, for_gm=True)
     return True
 
@@ -52,7 +52,10 @@ def buy(table: Table, action: Buy) -> None:
     buyer = PACKS.acting(table, action.actor)
     if action.haggle or action.luck:
         raise Refusal("This game has no haggling roll. Name a “price”, for the GM to agree to.")
-    name, stock = clean(action.item, "item's name", 60), _stock(table.book)
+    name, stock = (
+        shot_for(table, clean(action.item, "item's name", 60), buyer.pack),
+        _stock(table.book),
+    )
     # With a price, a name that the book doesn't know is something else the GM is selling.
     thing = recognised(name, stock) or (None if action.price else stock.find(name))
     if isinstance(thing, Hireling):

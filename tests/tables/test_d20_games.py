@@ -40,3 +40,10 @@ async def test_the_gm_moves_a_blow_to_another_foe_with_the_same_dice(table):
     assert "Odo → Goblin 2" in moved.public and dice[0] == dice[1]
     assert "HP 70/70" in await table.say("gm: /char sheet who:Goblin 1")
     assert "70" not in table.seen_by("ann")
+
+
+async def test_days_of_healing_take_one_line(table):
+    await table.say("gm: /gm edit who:Odo field:hp value:1")
+    assert re.findall(r"HP \d+ → \d+", (await table.say("gm: /gm time pass days:3")).text) == [
+        "HP 1 → 4"
+    ]

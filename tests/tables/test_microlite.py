@@ -59,8 +59,8 @@ async def test_one_undo_takes_back_a_wound_and_its_drain(stage):
 async def test_a_sale_waits_through_a_restart(stage):
     await stage.play(TABLE + "ann: /item buy item:Leather")
     await stage.restart()
-    assert (await stage.say("ann: [GM: deal]")).private
-    assert "20 silver → 18 silver" in await stage.say("gm: [GM: deal]")
+    assert (await stage.say("ann: [GM: agree]")).private
+    assert "20 silver → 18 silver" in await stage.say("gm: [GM: agree]")
     assert "AC 10 → 12" in await stage.say("ann: [Equip it]")
 
 

@@ -51,7 +51,7 @@ async def test_a_foe_and_a_waiting_death_outlast_a_restart_and_undo(stage):
     stage.load_dice(19)
     assert "HP 12 → -18" in await stage.say("gm: /attack as:Giant 1 target:Luc")
     await stage.restart()
-    assert "Luc is dead" in await stage.say("gm: [Confirm death]")
+    assert "Luc is dead" in await stage.say("gm: [GM: Luc dies]")
     await stage.play("gm: /gm undo\ngm: /gm undo")
     assert "HP 12/12" in await stage.say("ann: /char sheet")
 

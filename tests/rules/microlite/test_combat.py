@@ -211,7 +211,7 @@ def test_falling_waking_and_dying(party):
 def test_the_gm_may_spare_the_dying(party):
     party.hero("Ada", "Amazon")
     party.do(Award("Damage", "Ada", "99 STR"))
-    party.press("GM: spare")
+    party.press("GM: spare Ada")
     assert (party["Ada"].natural("STR"), party.hp("Ada")) == (1, 0)
 
 

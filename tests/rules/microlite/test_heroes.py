@@ -165,8 +165,8 @@ def test_only_assassins_deal_with_traps_unasked(party):
     assert told(party.do(Check("Disarm a trap"), BOB, [10]), Rolled)[0].total == 14
     assert not told(party.do(Check("Disarm a trap"), ANN), Rolled)
     with pytest.raises(Refusal, match="for the GM"):
-        party.press("Allow it", ANN)
-    assert told(party.press("Allow it", GM, [10]), Rolled)[0].total == 11
+        party.press("GM: allow it", ANN)
+    assert told(party.press("GM: allow it", GM, [10]), Rolled)[0].total == 11
 
 
 def test_a_foes_opposing_roll_is_hidden(party):

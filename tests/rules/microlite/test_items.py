@@ -131,11 +131,11 @@ def test_forbidden_gear_waits_for_the_gm(party):
     party.hero("Ada", "Sorceress", gear="Chainmail Byrnie, Brigandine, Longsword")
     party.do(Equip("Brigandine"), ANN)
     assert party["Ada"].wearing("body").id == "chainmail_byrnie"
-    party.press("GM: wave it through")
+    party.press("GM: allow it")
     assert party["Ada"].wearing("body").id == "brigandine"
     party.fight("Ogre")
     assert "forbidden" in text(party.do(Attack("Ogre 1", weapon="Longsword"), ANN))
-    party.press("GM: wave it through", GM, [20])
+    party.press("GM: allow it", GM, [20])
     party.do(Attack("Ogre 1"), ANN, [20])
     assert party.hp("Ogre 1") == 13
 
@@ -147,7 +147,7 @@ def test_the_gm_confirms_sales_but_not_sundries(party):
     party.do(Buy("Night at an Inn"), ANN)
     party.do(Buy("Longbow"), ANN)
     assert (party["Ada"].purse, len(party["Ada"].pack)) == (14 * 12, 1)
-    party.press("GM: deal")
+    party.press("GM: agree")
     assert (party["Ada"].purse, party.carries("Ada", "longbow")) == (4 * 12, 1)
     party.do(SetHouseRule("sales", "open"))
     party.do(Sell("Longbow"), ANN)
@@ -160,7 +160,7 @@ def test_bargaining(party, face, left):
     party.hero("Ada", "Amazon")
     party.do(Edit("Ada", "silver", "100"))
     party.do(Buy("Longsword", haggle=True), ANN, [face])
-    party.press("GM: deal")
+    party.press("GM: agree")
     assert party["Ada"].purse == left * 12
 
 
@@ -226,3 +226,19 @@ def test_ransoms_promises_and_reputation(party):
         ["A boat"],
         "Ogre-bait",
     )
+
+
+def test_loot_may_be_a_list(party):
+    party.hero("Ada", "Amazon")
+    party.hero("Bea", "Amazon", by=BOB)
+    party.loot("2 rubies, Longsword +1, 2 sockets, 20 silver", "Ada")
+    party.loot("Shield, Light", "Ada")
+    assert [(t.id, t.count, t.sockets) for t in party["Ada"].pack] == [
+        ("ruby", 2, 0),
+        ("longsword", 1, 2),
+        ("light_shield", 1, 0),
+    ]
+    party.loot("4 silver, Axe", "party")
+    assert (party["Ada"].purse, party["Bea"].purse) == (22 * 12, 2 * 12)
+    party.do(Take("Axe"), BOB)
+    assert party.carries("Bea", "axe") == 1

@@ -119,3 +119,11 @@ def test_the_chests_menu_takes_one_sword_but_every_arrow(evening):
     for name in ("Longsword", "Short arrow"):
         evening.do(TakeLot(name))
     assert [item.count for item in evening["Odo"].pack] == [1, 12]
+
+
+def test_plain_arrows_fit_the_bow(evening):
+    evening.enter("Odo", "Guerrier", gear="12 arrows, longbow")
+    evening.do(Buy("Arrows", 8))
+    evening.do(Buy("bolt"))
+    held = evening["Odo"].pack
+    assert (count_of(held, "long_arrow"), count_of(held, "light_quarrel")) == (20, 1)

@@ -51,13 +51,13 @@ def test_a_scar_stops_at_three_and_the_sleeper_wakes_a_turn_later(fallen):
 
 
 def test_death_waits_for_the_gm_and_fills_the_chest(fallen):
-    assert "Confirm death" not in text(fallen.edit("Odo", "HP", "=-9"))
+    assert " dies" not in text(fallen.edit("Odo", "HP", "=-9"))
     fallen.edit("Odo", "HP", -1)
     fallen.do(Rest())
     assert (fallen["Odo"].hp, fallen["Odo"].standing) == (-10, "active")
     with pytest.raises(Refusal):
-        fallen.press("Confirm death", ANN)
-    fallen.press("Confirm death")
+        fallen.press("GM: Odo dies", ANN)
+    fallen.press("GM: Odo dies")
     party = fallen.table().the(Party)
     assert [item.id for item in party.pack] == ["mule", "tent", "longsword"]
     assert (party.purse, fallen["Odo"].standing) == (10_000, "dead")
@@ -110,4 +110,4 @@ def test_the_clock_stops_before_a_disease_kills(evening):
     evening.do(SetCourse(odo.id, "Fatal"), dice=[2, 3])
     assert "4 days passed" in text(evening.do(PassTime(days=65)))
     card = evening.do(Resume(evening.table().calendar.day.toordinal()))
-    assert "1 day passed" in text(card) and "Confirm death" in text(card)
+    assert "1 day passed" in text(card) and " dies" in text(card)
