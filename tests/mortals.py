@@ -1,6 +1,7 @@
-"""Black Death characters with plain scores, for tests of disease, damnation and magic."""
+"""Black Death characters with plain scores, for tests straight on the rules."""
 
 from rules.black_death.creature import Creature
+from rules.black_death.equipment import outfit
 from rules.black_death.game import BLACK_DEATH
 from rules.black_death.scores import current
 from rules.black_death.skills import ABILITIES
@@ -33,6 +34,11 @@ class Mortals(Sitting):
         with self.editing() as table:
             for field in fields.items():
                 setattr(named(table, Creature, name), *field)
+
+    def give(self, name, *ids):
+        with self.editing() as table:
+            for id in ids:
+                outfit.give(table, named(table, Creature, name), id)
 
     def score(self, name, ability):
         return current(self.table(), self[name], ability)

@@ -12,6 +12,7 @@ from rules.core.purse import Coin, Coinage
 from rules.core.words import counted
 
 GROSCHEN, THALER, GUILDER = 12, 288, 576
+WORTH_AN_AP = 10 * GUILDER  # of treasure (p. 37)
 
 MONEY = Coinage(
     Coin("Gd", GUILDER, ("guilder", "gulden"), change=False),

@@ -15,11 +15,13 @@ from rules.core.game import Chapter
 from rules.core.names import Names, clean
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.words import shortened
 
 E = TypeVar("E", bound=Entry)
 
 MENU = 25
 BUTTONS = 5
+SUGGESTED = "*"  # the answer that takes a question's suggestion
 
 
 class Draft(Document, kw_only=True):
@@ -113,14 +115,15 @@ class Interview:
         """As many different values as are suggested. Keep keys and values short."""
         offered = list(choices)
         names = Names([(name, c) for c in offered for name in (c.label, c.value)], "choice")
-        typed = self._draft.answers.get(key, [])
+        answered = self._draft.answers.get(key, [])
+        typed = [value for value in answered if value != SUGGESTED]
         values = [
             value if write_in else names.find(value).value
             for value in typed
             if write_in or names.matches(value)
         ]
         values = list(dict.fromkeys(values))[: len(suggested)]
-        if self._draft.quick or len(offered) + write_in <= len(suggested):
+        if self._draft.quick or SUGGESTED in answered or len(offered) + write_in <= len(suggested):
             values += [v for v in suggested if v not in values][: len(suggested) - len(values)]
         if len(values) == len(suggested):
             return values
@@ -147,7 +150,6 @@ class Interview:
         if chosen:
             so_far = ", ".join(label_of[value] for value in chosen)
             table.note(f"Chosen: {so_far}. {len(suggested) - len(chosen)} to go.")
-        table.note(f"Suggested: {', '.join(label_of.get(v, v) for v in suggested)}", "small")
         left = [choice for choice in offered if choice.value not in chosen]
         if len(left) <= BUTTONS and len(suggested) == 1:
             for choice in left:
@@ -162,6 +164,9 @@ class Interview:
                 picks = min(len(suggested) - len(chosen), len(part))
                 more = Reply(draft.id, key, adds=bool(chosen))
                 table.menu(label, more, "values", part, picks)
+            wanted = [v for v in suggested if v not in chosen][: len(suggested) - len(chosen)]
+            label = shortened(f"Suggested: {', '.join(label_of.get(v, v) for v in wanted)}", 80)
+            table.button(label, Reply(draft.id, key, SUGGESTED, bool(chosen)), main=True)
         if write_in:
             table.button("Something else", WriteIn(draft.id, key))
         table.button("Suggest the rest", Revise(draft.id, finish=True))

@@ -1,15 +1,15 @@
 """/rules: anything in the book, by name."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
 
 from rules.core.action import Action
-from rules.core.book import Entry
+from rules.core.book import Book, Entry
 from rules.core.events import Choice
 from rules.core.game import Chapter
-from rules.core.names import Names, fold
+from rules.core.interview import MENU
+from rules.core.names import Names, fold, words_of
 from rules.core.table import Table
-
-MENU = 25
 
 
 class Rule(Entry, frozen=True, kw_only=True):
@@ -40,13 +40,61 @@ class Browse(Action, frozen=True):
     file: str = ""
 
 
-def _visible(table: Table, kind: type[Entry]) -> Iterable[Entry]:
-    # A GM's own monsters are a secret down to their names.
-    return (table.printed if kind.secret and not table.person.is_gm else table.book)[kind]
+class _Library:
+    """What one reader may look up. A GM's own monsters are a secret down to their names."""
+
+    def __init__(self, book: Book, foes_from: Book) -> None:
+        self._book = book
+        self.tables = {kind: (foes_from if kind.secret else book)[kind] for kind in book.kinds}
+        self.entries = [entry for index in self.tables.values() for entry in index]
+        self.named = [pair for index in self.tables.values() for pair in index.named]
+
+    @cached_property
+    def _in_names(self) -> list[tuple[str, Entry]]:
+        return [(_spaced(name), entry) for name, entry in self.named]
+
+    @cached_property
+    def _in_texts(self) -> list[tuple[str, Entry]]:
+        def said(entry: Entry) -> str:
+            return " ".join([entry.text, *(() if entry.secret else entry.facts(self._book))])
+
+        return [(_spaced(said(entry)), entry) for entry in self.entries]
+
+    def called(self, topic: str) -> list[Entry]:
+        """Whatever has these words in its name."""
+        words = _spaced(topic)
+        return [entry for name, entry in self._in_names if words in name]
+
+    def mentioning(self, topic: str) -> list[Entry]:
+        words = _spaced(topic)
+        return [entry for text, entry in self._in_texts if words in text]
 
 
-def _entries(table: Table) -> Iterable[Entry]:
-    return (entry for kind in table.book.kinds for entry in _visible(table, kind))
+def _spaced(text: str) -> str:
+    return f" {' '.join(words_of(text))} "
+
+
+_libraries = lru_cache(16)(_Library)
+
+
+def _library(table: Table) -> _Library:
+    return _libraries(table.book, table.book if table.person.is_gm else table.printed)
+
+
+def _choices(entries: Iterable[Entry]) -> list[Choice]:
+    return list({e.name: Choice(e.name, e.name, e.noun) for e in entries}.values())
+
+
+def _meant(table: Table, topic: str) -> list[Entry]:
+    """By name; then by part of a name or a ruling's id; then by what the entries say."""
+    library = _library(table)
+    names = Names(library.named, f"entry in {table.game.title}")
+    if exact := names.exactly(topic):
+        return exact
+    near = [entry for _, entry in names.matches(topic)] + library.called(topic)
+    cited = [ruling for ruling in table.book[Ruling] if fold(ruling.id) == fold(topic)]
+    found = cited or near or library.mentioning(topic) or [names.find(topic)]
+    return list({id(entry): entry for entry in found}.values())
 
 
 def look_up(table: Table, action: LookUp) -> None:
@@ -58,19 +106,19 @@ def look_up(table: Table, action: LookUp) -> None:
             choices = [Choice(k.file, _title(k)) for k in kinds[start : start + MENU]]
             table.menu(f"{choices[0].label} to {choices[-1].label}", Browse(), "file", choices)
         return
-    pairs = [(name, entry) for entry in _entries(table) for name in (entry.name, *entry.aliases)]
-    if not Names(pairs, "").matches(action.topic):
-        pairs += [(ruling.id, ruling) for ruling in table.book[Ruling]]
-    names = Names(pairs, f"entry in {table.game.title}")
-    found = names.exactly(action.topic) or [entry for _, entry in names.matches(action.topic)]
-    if len({fold(entry.name) for entry in found}) > 1 and not names.exactly(action.topic):
+    found = _meant(table, action.topic)
+    choices = _choices(found)
+    if len(choices) > 1 and not Names(_library(table).named, "").exactly(action.topic):
         table.headline("Which one?")
-        table.note(", ".join(entry.name for entry in found[:MENU]))
-        distinct = {e.name: Choice(e.name, e.name, e.noun) for e in found}
-        table.menu("Choose", LookUp(), "topic", distinct.values())
+        table.note(", ".join(choice.label for choice in choices[:MENU]))
+        table.menu("Choose", LookUp(), "topic", choices)
         return
-    for entry in found or [names.find(action.topic)]:
+    for entry in found:
         show_entry(table, entry)
+    name = found[0].name
+    nearby = _library(table).called(name) + _library(table).mentioning(name)
+    related = (e for e in nearby if isinstance(e, Rule | Ruling) and e.name != name)
+    table.menu("Rules and rulings that mention it", LookUp(), "topic", _choices(related))
 
 
 def show_entry(table: Table, entry: Entry) -> None:
@@ -97,7 +145,7 @@ def _title(kind: type[Entry]) -> str:
 
 def browse(table: Table, action: Browse) -> None:
     kind = Names(((kind.file, kind) for kind in table.book.kinds), "table").find(action.file)
-    names = sorted({entry.name for entry in _visible(table, kind)}, key=fold)
+    names = sorted({entry.name for entry in _library(table).tables[kind]}, key=fold)
     table.headline(_title(kind))
     for start in range(0, len(names), MENU):
         part = names[start : start + MENU]
@@ -107,7 +155,7 @@ def browse(table: Table, action: Browse) -> None:
 
 
 def suggest_topics(table: Table, filled: Mapping[str, str]) -> Iterable[str]:
-    return (entry.name for entry in _entries(table))
+    return (entry.name for entry in _library(table).entries)
 
 
 CHAPTER = Chapter(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from rules.black_death import fortune
 from rules.black_death.callings import Calling, Grade
 from rules.black_death.creature import Creature
 from rules.black_death.marks import Mutation
@@ -69,7 +70,7 @@ def _chance_above(dice: int, score: int) -> float:
 
 def _roll_above(table: Table, hero: Creature, name: str, dice: int, score: int) -> bool:
     """A tie isn't enough, and there is no automatic result (ruling check-strict)."""
-    faces = table.dice.faces(dice)
+    faces = fortune.roll(table, hero, dice, lambda faces: sum(faces) - score - 1)
     rises = sum(faces) > score
     table.tell(
         Rolled(
@@ -143,6 +144,8 @@ def choose_and_roll(table: Table, interview: Interview) -> None:
     if not greater and not lesser:
         raise Refusal(f"{hero.name} has reached every limit. There is nothing left to buy.")
     interview.show(f"{hero.name} spends 5 of {halves(hero.half_ap)} AP, whatever the dice say.")
+    if fortune.has_reroll(table, hero):
+        interview.show("To reroll a failure here, first use /check what:Uncanny fortune.")
     first = _choose(interview, "first", "First roll: an ability, or the primary skill", greater)
     second = _choose(interview, "second", "Second roll: a lesser skill", lesser)
     learnt = None

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from rules.black_death import checks
+from rules.black_death import checks, fortune
 from rules.black_death.checks import FEWEST_DICE, MOST_DICE, Outcome, Task
 from rules.black_death.combat.feats import loose_aim
 from rules.black_death.creature import Creature
 from rules.black_death.skills import ABILITIES, Tier
 from rules.black_death.travel.food import FAMINE_DICE
 from rules.black_death.travel.place import in_famine
-from rules.core.conditions import times_used, use
+from rules.core.conditions import use
 from rules.core.effects import Term
 from rules.core.names import Names, fold
 from rules.core.pack import count_of
@@ -122,16 +122,13 @@ class Attempt:
         lucky = [instead_of for aid, instead_of in LUCK_FOR.items() if aid in aids]
         if lucky:
             task = self._with_luck(task, lucky[-1])
-        outcome = checks.roll(table, hero, task)
-        if REROLL in aids:
-            outcome, spurned = roll_again(table, hero, task, outcome)
+        told = len(table.events)
+        outcome = checks.roll(table, hero, task, reroll=REROLL in aids)
+        asides, table.events = table.events[told:], table.events[:told]  # the outcome leads
         checks.tell(table, hero, task, outcome, title and f"{hero.name}, {title}")
+        table.events += asides
         if lucky:
             table.changed(hero, "Luck", hero.luck + 1, hero.luck)
-        if REROLL in aids:
-            table.note(
-                f"Uncanny fortune: {'+'.join(map(str, spurned.faces))} is set aside.", "small"
-            )
         if not outcome.passed:
             self.offer_reroll()
         return outcome
@@ -144,20 +141,16 @@ class Attempt:
         return checks.with_luck(self.table, self.hero, task, instead_of)
 
     def offer_reroll(self) -> None:
-        hero, table = self.hero, self.table
-        if hero.calling != "picaro" or times_used(table, hero, "picaro", "night"):
-            return
         using = f"{self.action.using},{REROLL}".lstrip(", ")
-        if len(using.encode("unicode_escape")) <= ROOM_ON_A_BUTTON:
-            table.amend_button(REROLL, "using", using)
+        fits = len(using.encode("unicode_escape")) <= ROOM_ON_A_BUTTON
+        if fits and fortune.has_reroll(self.table, self.hero):
+            self.table.amend_button(REROLL, "using", using)
 
 
 def roll_again(table: Table, hero: Creature, task: Task, first: Outcome) -> tuple[Outcome, Outcome]:
     """The Picaro's second roll (p. 12). Returns the better of the two, then the worse."""
-    if hero.calling != "picaro":
-        raise Refusal(f"Only a Picaro may roll again. {hero.name} can try Luck.")
-    if not use(table, hero, "picaro", "night"):
-        raise Refusal(f"{hero.name}'s reroll is spent. It returns with the next game night.")
+    fortune.require_reroll(table, hero)
+    use(table, hero, "picaro", "night")
     second = checks.roll(table, hero, task)
     return (second, first) if second[:2] > first[:2] else (first, second)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from rules.black_death.callings import Allegiance, allegiance_name
 from rules.black_death.characters.advancement import COST
 from rules.black_death.creature import Creature
-from rules.black_death.gear import GUILDER, MONEY
+from rules.black_death.gear import MONEY, WORTH_AN_AP
 from rules.black_death.tallies import gain_ap, halves
 from rules.core.book import Book, Entry
 from rules.core.events import GM, Headline
@@ -18,7 +18,6 @@ from rules.core.whom import several
 from rules.core.words import listed, shortened
 
 MOST_HALVES = 20_000
-TREASURE_FOR_ONE_AP = 10 * GUILDER
 SERVICE = ("primary_allegiance", "secondary_allegiance")
 
 _AP = re.compile(r"(?:([0-9]{1,5})(?:[.,]0+)?|([0-9]{0,5}) ?(½|[.,]50*|(?<![0-9])1/2))(?: ?ap)?")
@@ -75,7 +74,7 @@ def award(table: Table, action: Award) -> None:
         _give_quietly(table, [(hero, deed.half_ap * _times(action)) for hero in heroes])
     else:
         is_sum = deed.id == "treasure" and re.search(r"[^\dx×\s]", action.amount)
-        times = MONEY.parse(action.amount) // TREASURE_FOR_ONE_AP if is_sum else _times(action)
+        times = MONEY.parse(action.amount) // WORTH_AN_AP if is_sum else _times(action)
         _give(table, heroes, deed.half_ap * times, deed.name)
 
 

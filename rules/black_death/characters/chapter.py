@@ -1,7 +1,15 @@
 """Characters: making them, their sheets, their checks and their advancement."""
 
 from rules.black_death.callings import Allegiance, Calling
-from rules.black_death.characters import advancement, awards, charms, checking, healing, sheet
+from rules.black_death.characters import (
+    advancement,
+    awards,
+    charms,
+    checking,
+    courage,
+    healing,
+    sheet,
+)
 from rules.black_death.characters.creation import create
 from rules.black_death.characters.entering import enter
 from rules.black_death.characters.fields import fields
@@ -39,6 +47,7 @@ ROSTER = Roster(
     glance=sheet.glance,
     modifiable=modifiable,
     conditions=State,
+    welcome=sheet.welcome,
 )
 CHAPTERS = (
     Chapter(
@@ -47,6 +56,7 @@ CHAPTERS = (
             Check: checking.check,
             Advance: advancement.advance,
             Award: awards.award,
+            courage.TakeFlight: courage.take_flight,
             sheet.ShowSkills: sheet.show_skills,
         },
         suggestions={

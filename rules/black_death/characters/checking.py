@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from rules.black_death import checks, powers
+from rules.black_death import checks, fortune, powers
 from rules.black_death.callings import Calling
 from rules.black_death.characters.attempt import (
     DANGERS,
@@ -15,12 +15,11 @@ from rules.black_death.characters.attempt import (
     set_dice,
 )
 from rules.black_death.characters.carousing import carouse
-from rules.black_death.characters.charms import WARDS
+from rules.black_death.characters.courage import offer_flight
 from rules.black_death.characters.gifts import GIFTS, Gift, gifts_of
 from rules.black_death.characters.healing import heal
 from rules.black_death.characters.heresy import others_present
 from rules.black_death.checks import FEWEST_DICE, MOST_DICE, PAIRS, Outcome, Task
-from rules.black_death.combat.feats import FLIGHT_ROUNDS
 from rules.black_death.combat.moves import POWER
 from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
@@ -29,9 +28,7 @@ from rules.black_death.scores import current, points
 from rules.black_death.skills import ABILITIES, ABILITY_NAMES, FULL_NAMES, Skill, Tier
 from rules.core.book import Index
 from rules.core.events import Choice
-from rules.core.fight import Fight
 from rules.core.names import Names, fold
-from rules.core.overrule import AddEffect
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Attack, Buy, Check
@@ -83,6 +80,8 @@ def _special(attempt: Attempt, exact: Sequence[object]) -> bool:
     if own.exactly(typed) or (unclaimed and own.matches(typed)):
         table.run(Attack(attempt.vs, hero.id, move=POWER + own.find(typed)))
         return True
+    if fold(typed) == "luck":
+        raise Refusal("Luck is spent on another check, as in /check what:Dodge using:Luck.")
     if hero.calling and not exact:
         calling = table.book[Calling][hero.calling]
         if fold(typed) == fold(calling.special):
@@ -99,7 +98,7 @@ def _use_gift(attempt: Attempt, gift: Gift) -> None:
     if not ready(table, hero):
         return
     action = attempt.action
-    if not gift.skill and (action.difficulty or (action.using and gift.name != "Charm")):
+    if not gift.skill and (action.difficulty or (action.using and not gift.ways)):
         raise Refusal(f"{gift.name} is no skill check. Leave out “difficulty” and “using”.")
     # A menu has room for the modifier, but not for typed options.
     asks = gift.aimed and not (attempt.vs or action.difficulty or action.using)
@@ -134,9 +133,8 @@ def _plain(attempt: Attempt, what: str) -> None:
         skill = table.book[Skill][what]
         if follows := skill.success if outcome.passed else skill.failure:
             table.note(follows)
-    if what == "courage" and not outcome.passed and table.find(Fight):  # ruling fear
-        flight = AddEffect(attempt.hero.id, "Fleeing", rounds=FLIGHT_ROUNDS)
-        table.button(f"GM: {attempt.hero.name} flees", flight)
+    if what == "courage" and not outcome.passed:
+        offer_flight(table, attempt.hero)
     if why:
         table.note(why, "small")
     elif tiers and not dice:
@@ -283,14 +281,14 @@ def suggest_difficulties(table: Table, filled: Mapping[str, str]) -> Iterator[tu
 
 def suggest_aids(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
     what, hero = _meant(table, filled), _checker(table, filled)
-    if isinstance(what, Gift) and what.name == "Charm":
-        yield from WARDS
+    if isinstance(what, Gift) and what.ways:
+        yield from what.ways
         return
     if what == "alchemy":
         yield from (potion.name for potion in brewing.recipes(table))
     if hero and hero.luck:
         yield from LUCK_FOR
-    if hero and hero.calling == "picaro":
+    if hero and fortune.has_reroll(table, hero):
         yield REROLL
     if what not in ("alchemy", "haggle"):
         yield from DANGERS

@@ -81,7 +81,8 @@ def _allegiances(table: Table, interview: Interview, calling: Calling | None) ->
         ("second", "And after that? (1 AP a deed; secret)"),
     ):
         choices = [Choice(e.name, e.name, e.gloss) for e in listed if e.name not in chosen]
-        suggested = next(name for name in suggestions if name not in chosen)
+        devout = any(name in religions(table.book) for name in chosen)
+        suggested = next(name for name in suggestions[devout:] if name not in chosen)
         answer = interview.ask(key, prompt, choices, suggested, write_in=True)
         name = allegiance_name(table.book, answer)
         chosen.append(suggested if name.casefold() in map(str.casefold, chosen) else name)

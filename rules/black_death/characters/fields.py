@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from rules.black_death.callings import Calling, allegiance_name
+from rules.black_death.characters.advancement import COST
 from rules.black_death.characters.awards import MOST_HALVES, read_halves
 from rules.black_death.creature import Creature
 from rules.black_death.scores import bonuses, current, full, points
@@ -17,6 +18,7 @@ from rules.core.names import clean, one_of
 from rules.core.overrule import Edit, adjusted, number_field
 from rules.core.refusal import Refusal
 from rules.core.table import Table
+from rules.core.verbs import Advance
 
 MOST = 99
 MOST_DP = 9999
@@ -43,20 +45,41 @@ def fields(table: Table, who: Creature) -> Iterator[Field]:
 
 
 def _set_current(table: Table, who: Creature, ability: Ability, typed: str) -> None:
-    """Lower is damage. Higher heals, and past the undamaged score it raises that too."""
+    """A plain number corrects an unhurt score. Otherwise lower is damage, and higher heals."""
+    if "/" in typed:
+        _set_both(table, who, ability, typed)
+        return
     before, whole = current(table, who, ability), full(table, who, ability)
     score = adjusted(typed, before, 0, MOST)
-    if typed.strip().startswith("+") and before < whole:
+    moved = typed.strip().startswith(("+", "-", "−"))
+    if moved and before < whole:
         score = min(score, whole)
     table.changed(who, ability, before, score, BY_THE_GM)
-    if score > whole:
-        _rebase(table, who, ability, score)
+    lasting = score > whole or (score > 0 and before == whole and not moved)
     who.lost.pop(ability, None)
-    if score < whole:
+    if lasting:
+        _rebase(table, who, ability, score)
+        if score < whole:
+            table.note(f"That is for good. A wound is a value of -{whole - score}.", "small")
+            table.button("GM: it is only a wound", Edit(who.id, ability, f"{score}/{whole}"))
+    elif score < whole:
         who.lost[ability] = whole - score
-        table.note(f"That is damage: undamaged, it is still {whole}.", "small")
+        table.note(f"That is a wound: unhurt, it is still {whole}.", "small")
         if score:
             table.button("GM: make it permanent", Edit(who.id, f"max {ability}", str(score)))
+
+
+def _set_both(table: Table, who: Creature, ability: Ability, typed: str) -> None:
+    """As the sheet writes a wounded score: "2/4"."""
+    before, whole = current(table, who, ability), full(table, who, ability)
+    now, _, unhurt = typed.partition("/")
+    most = adjusted(unhurt, whole, 1, MOST)
+    score = adjusted(now, before, 0, most)
+    table.changed(who, ability, f"{before}/{whole}", f"{score}/{most}", BY_THE_GM)
+    _rebase(table, who, ability, most)
+    who.lost.pop(ability, None)
+    if score < most:
+        who.lost[ability] = most - score
 
 
 def _set_undamaged(table: Table, who: Creature, ability: Ability, typed: str) -> None:
@@ -92,6 +115,8 @@ def _set_ap(table: Table, hero: Creature, typed: str) -> None:
         raise Refusal(f"{hero.name} has {halves(hero.half_ap)} AP. Keep it from 0 to 10,000.")
     table.changed(hero, "AP", halves(hero.half_ap), halves(half_ap), BY_THE_GM)
     hero.half_ap = half_ap
+    if half_ap >= COST:
+        table.button("Advance", Advance(hero.id))
 
 
 def _set_dp(table: Table, who: Creature, typed: str) -> None:

@@ -1,10 +1,11 @@
 """The class abilities that are used through /check (pp. 4-16)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import nullcontext
 from itertools import count
 from typing import NamedTuple
 
+from rules.black_death import fortune
 from rules.black_death.callings import Calling
 from rules.black_death.characters import charms, exorcism, heresy
 from rules.black_death.characters.attempt import Attempt
@@ -16,17 +17,22 @@ from rules.black_death.scores import sources
 from rules.core.conditions import after, impose, use
 from rules.core.documents import HENCHMAN, MINUTES_A_DAY, Condition
 from rules.core.effects import Modifier, immunity
-from rules.core.events import Rolled
+from rules.core.events import Choice, Rolled
 from rules.core.fight import Fight
-from rules.core.names import clean, fold
+from rules.core.names import clean, fold, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Attack
+from rules.core.verbs import Attack, Check
 from rules.core.whom import name_is_taken, several
 from rules.core.words import listed
 
 MOST_DP_OF_THE_FAITHFUL = 4  # ruling class-flagellant
 MONTH = 30 * MINUTES_A_DAY
+STAKES = {
+    "Next failed roll": fortune.ON_ANY_ROLL,
+    "Next failed save": fortune.ON_A_SAVE,
+    "Keep it": "",
+}
 
 
 class Gift(NamedTuple):
@@ -37,6 +43,7 @@ class Gift(NamedTuple):
     skill: str = ""  # the one that it rolls
     aimed: bool = False  # it needs a `vs`
     action: bool = False  # it takes the turn in a fight
+    ways: Collection[str] = ()  # what `using` chooses among, in place of Luck
 
 
 def berserk(attempt: Attempt) -> None:
@@ -125,6 +132,24 @@ def advise(attempt: Attempt) -> None:
         table.note("The thinking takes a minute, which is six rounds.", "small")
 
 
+def trust_to_fortune(attempt: Attempt) -> None:
+    table, picaro = attempt.table, attempt.hero
+    fortune.require_reroll(table, picaro)
+    if not attempt.using:
+        table.headline(f"On what does {picaro.name} stake the reroll?")
+        table.note("Checks, attacks and spells offer it by button. Other rolls need it staked.")
+        again = Check("Uncanny fortune", picaro.id, secret=attempt.action.secret)
+        table.menu("Stake it on", again, "using", (Choice(stake, stake) for stake in STAKES))
+        return
+    stake = one_of(attempt.action.using, STAKES, "stake")
+    fortune.unstake(table, picaro)
+    if not STAKES[stake]:
+        table.headline(f"{picaro.name} keeps the reroll in hand")
+        return
+    table.headline(f"{picaro.name} stakes the reroll on the {stake.lower()}")
+    afflict(table, picaro, STAKES[stake])
+
+
 def golem(attempt: Attempt) -> None:
     """A prayer like any other, so it has one try an adventure (pp. 20, 62)."""
     table, rabbi = attempt.table, attempt.hero
@@ -156,9 +181,10 @@ GIFTS = (
     Gift("Sense witches", "hexenhammer", heresy.sense_witches, skill="sixth_sense"),
     Gift("Track", "hunter", track, ("Tracking",), "survival"),
     Gift("Gaze", "inquisitor", heresy.gaze, ("Inquisitor's gaze",), aimed=True, action=True),
+    Gift("Uncanny fortune", "picaro", trust_to_fortune, ("Reroll",), ways=STAKES),
     Gift("Advise", "professor", advise, ("Advice",), "learning", aimed=True),
     Gift("Sense undead", "resurrectionist", heresy.sense_undead, skill="sixth_sense"),
-    Gift("Charm", "witch_or_wysard", charms.begin, ("Make charm",)),
+    Gift("Charm", "witch_or_wysard", charms.begin, ("Make charm",), ways=charms.WARDS),
 )
 
 

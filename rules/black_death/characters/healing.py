@@ -5,30 +5,39 @@ from rules.black_death.characters.attempt import Attempt
 from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
 from rules.black_death.harm import in_words, is_down, restore
+from rules.black_death.scores import points
 from rules.black_death.skills import Skill, Tier
-from rules.core.conditions import times_used, use
 from rules.core.events import Choice
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Check
-
-TREATED = "treated"
 
 
 def _restores(tier: Tier) -> int:
     return tier.dice - 1
 
 
+def _today(table: Table) -> int:
+    return table.calendar.day.toordinal()
+
+
 def treatable(table: Table, patient: Creature) -> bool:
-    return "CON" in patient.lost and not times_used(table, patient, TREATED, "day")
+    return "CON" in patient.lost and patient.treated != _today(table)
+
+
+def best_healer(table: Table) -> Creature | None:
+    """The likeliest to succeed of those who have the skill and are on their feet."""
+    company = table.company(Creature)
+    able = [one for one in company if points(table, one, "healing") and not is_down(table, one)]
+    return max(able, key=lambda one: checks.task(table, one, "healing").chance, default=None)
 
 
 def best_tier(table: Table, healer: Creature, patient: Creature) -> Tier:
     """The one that restores most on average. A foe's wounds are secret, so they don't count."""
 
     def worth(tier: Tier) -> float:
-        points = _restores(tier) if patient.is_foe else min(_restores(tier), patient.lost["CON"])
-        return points * checks.task(table, healer, "healing", dice=tier.dice).chance
+        gain = _restores(tier) if patient.is_foe else min(_restores(tier), patient.lost["CON"])
+        return gain * checks.task(table, healer, "healing", dice=tier.dice).chance
 
     return max(table.book[Skill]["healing"].tiers, key=worth)
 
@@ -38,13 +47,13 @@ def _title(tier: Tier, patient: Creature) -> str:
 
 
 def _finish(table: Table, patient: Creature, tier: Tier, passed: bool) -> None:
-    use(table, patient, TREATED, "day")
+    patient.treated = _today(table)
     if passed:
         restore(table, patient, "CON", _restores(tier), f"{tier.name.lower()} healing")
 
 
 def treat(table: Table, healer: Creature, patient: Creature) -> bool:
-    """By standing order, at the best tier. False, with nothing done, if no try is due."""
+    """Unprompted, at the best tier. False, with nothing done, if no try is due."""
     if not treatable(table, patient) or is_down(table, healer):
         return False
     tier = best_tier(table, healer, patient)
@@ -53,6 +62,19 @@ def treat(table: Table, healer: Creature, patient: Creature) -> bool:
     checks.tell(table, healer, task, outcome, f"{healer.name}, {_title(tier, patient)}")
     _finish(table, patient, tier, outcome.passed)
     return True
+
+
+def treat_overnight(table: Table, healer: Creature, patient: Creature) -> None:
+    """By standing order, with the try of the day just ended, so that today's is left.
+
+    If that was spent by hand, only the sick can't afford to wait for tomorrow.
+    """
+    yesterday = _today(table) - 1
+    if patient.treated != yesterday:
+        if treat(table, healer, patient):
+            patient.treated = yesterday
+    elif patient.illnesses and treat(table, healer, patient):
+        table.note(f"{healer.name} has spent today's try at Healing on {patient.name}.", "small")
 
 
 def heal(attempt: Attempt) -> None:
@@ -76,8 +98,7 @@ def heal(attempt: Attempt) -> None:
         raise Refusal(f"{patient.name} has lost no CON. Other abilities return a point a day.")
     if not treatable(table, patient):
         raise Refusal(
-            f"{patient.name} has been treated today. Try tomorrow, or after the next fight. "
-            "Passing days use the try by themselves, unless /char orders says not to."
+            f"{patient.name} has been treated today. Try tomorrow, or after the next fight."
         )
     tier = attempt.tier(tiers, best_tier(table, healer, patient).dice)
     outcome = attempt.roll("healing", tier.dice, title=_title(tier, patient))
@@ -101,6 +122,11 @@ def after_fight(table: Table) -> None:
     """Fresh wounds allow a fresh try."""
     company = table.company(Creature)
     for one in company:
-        one.uses.pop(TREATED, None)
-    if any("CON" in one.lost for one in company):
+        one.treated = 0
+    if not any("CON" in one.lost for one in company):
+        return
+    # Whoever else pressed it would waste the patient's one try.
+    if best := best_healer(table):
+        table.button(f"Tend wounds: {best.name}", Check("healing", best.id))
+    else:
         table.button("Tend wounds", Check("healing"))

@@ -11,7 +11,7 @@ from rules.black_death.characters.gifts import gifts_of
 from rules.black_death.checks import PAIRS, Task
 from rules.black_death.creature import Creature
 from rules.black_death.disease.tables import Disease
-from rules.black_death.equipment import inventory
+from rules.black_death.equipment import inventory, wares
 from rules.black_death.gear import MONEY
 from rules.black_death.marks import Mutation, title_of
 from rules.black_death.scores import current, full, points
@@ -71,16 +71,13 @@ def show(table: Table, who: Creature, whole: bool) -> None:
         luck = f" · Luck {who.luck}" if who.is_character else ""
         ap = f" · AP {halves(who.half_ap)}" if whole and who.is_character else ""
         table.note(rank + luck + ap)
-    for row in ABILITY_ROWS:
-        table.note(" · ".join(_score(table, who, ability) for ability in row), "bold")
+    _abilities(table, who)
     _afflictions(table, who, whole)
     if whole:
         _targets(table, who)
     else:
         # Target values would show every modifier, and some of those are secret.
-        skills = table.book[Skill]
-        known = _known(table, who)
-        table.note(", ".join(f"{skills[id].name} {points(table, who, id)}" for id in known))
+        table.note(_points(table, who))
     _specials(table, who)
     if belongings := inventory.lines(table, who, whole):
         table.note("Gear", "bold")
@@ -90,6 +87,36 @@ def show(table: Table, who: Creature, whole: bool) -> None:
         _figures(table, who)
         _secrets(table, who)
         _controls(table, who)
+
+
+def welcome(table: Table, hero: Creature) -> None:
+    """A new character on one screen."""
+    calling = table.book[Calling][hero.calling]
+    table.headline(f"{hero.name}, {calling.name}", "good")
+    _abilities(table, hero)
+    table.note(_points(table, hero))
+    table.note(f"{calling.special}: {calling.special_text}")
+    for line in inventory.listing(table, "Gear", hero.items):
+        table.note(line)
+    table.note(f"Money: {MONEY.show(hero.money)} · Luck {hero.luck}")
+    if served := _served(hero):
+        table.note(f"Serves {served}, in secret")
+    table.button("Sheet", ShowSheet(hero.id), main=True)
+    table.button("Shop", wares.Shop(hero.id))
+
+
+def _abilities(table: Table, who: Creature) -> None:
+    for row in ABILITY_ROWS:
+        table.note(" · ".join(_score(table, who, ability) for ability in row), "bold")
+
+
+def _points(table: Table, who: Creature) -> str:
+    skills = table.book[Skill]
+    return ", ".join(f"{skills[id].name} {points(table, who, id)}" for id in _known(table, who))
+
+
+def _served(who: Creature) -> str:
+    return ", then ".join(filter(None, who.allegiances))
 
 
 def _afflictions(table: Table, who: Creature, whole: bool) -> None:
@@ -139,7 +166,7 @@ def _secrets(table: Table, who: Creature) -> None:
         return
     table.note("Secret", "bold")
     table.note(f"{_soul(who)} · Religion: {who.religion or 'none'}")
-    if served := ", then ".join(filter(None, who.allegiances)):
+    if served := _served(who):
         table.note(f"Serves {served}")
     if who.notes:
         table.note(f"{counted(len(who.notes), 'note')}, in /char note", "small")
@@ -180,6 +207,8 @@ def _controls(table: Table, who: Creature) -> None:
     if who.is_character and who.half_ap >= COST:
         table.button("Advance", Advance(who.id), main=True)
     table.button("All skills", ShowSkills(who.id))
+    if who.is_character:
+        table.button("Shop", wares.Shop(who.id))
 
 
 def show_skills(table: Table, action: ShowSkills) -> None:

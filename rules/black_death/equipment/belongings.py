@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rules.black_death.equipment.coins import is_sum
+from rules.black_death.equipment import coins
 from rules.black_death.equipment.outfit import gear_of, name_of, release
-from rules.black_death.gear import Gear, Item
-from rules.core import pack
-from rules.core.names import clean, fold
+from rules.black_death.gear import MONEY, Gear, Item
+from rules.core import pack, paper
+from rules.core.book import Book
+from rules.core.names import Names, clean, fold
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 
@@ -29,9 +30,14 @@ def titled(table: Table, items: list[Item]) -> str:
     return pack.stacked(title(table, items[0]), sum(item.count for item in items))
 
 
-def means_money(items: list[Item], typed: str) -> bool:
-    """Unless something here has that name, as a 10-foot pole might."""
-    return is_sum(typed) and all(fold(item.label) != fold(typed) for item in items)
+def money_meant(items: list[Item], typed: str, count: int) -> int:
+    """The sum typed in place of an item, or 0. A thing here with that very name comes first."""
+    if any(fold(item.label) == fold(typed) for item in items):
+        return 0
+    if typed.lstrip().startswith(("-", "−")):
+        raise Refusal("I can't read a sum below nothing. Name one such as 3 Gr.")
+    amount = MONEY.sum_in(typed, count)
+    return 0 if amount is None else coins.something(amount)
 
 
 def held(table: Table, items: list[Item], typed: str, whose: str) -> list[Item]:
@@ -41,7 +47,9 @@ def held(table: Table, items: list[Item], typed: str, whose: str) -> list[Item]:
         plain = not (item.ruined or item.silver or item.label)
         return title(table, item), *((item.id, *gear_of(table, item).aliases) if plain else ())
 
-    name = title(table, pack.find(items, typed, names, whose))
+    # "torches" finds a torch.
+    plain = paper.recognised(typed, Names(((n, n) for i in items for n in names(i)), "item"))
+    name = title(table, pack.find(items, plain or typed, names, whose))
     alike = (item for item in items if title(table, item) == name)
     return sorted(alike, key=lambda item: (item.issued, item.slot, item.unclaimed))
 
@@ -69,9 +77,9 @@ def remove(table: Table, items: list[Item], typed: str, count: int, whose: str) 
     return taken
 
 
-def obtainable(table: Table) -> Iterator[tuple[str, Gear]]:
+def obtainable(book: Book) -> Iterator[tuple[str, Gear]]:
     """The book's gear by each of its names, but for the weapon that everyone is born with."""
-    return (pair for pair in table.book[Gear].named if pair[1].id != "fists")
+    return (pair for pair in book[Gear].named if pair[1].id != "fists")
 
 
 def special_order(table: Table, typed: str) -> Item | None:

@@ -1,27 +1,34 @@
-"""/item buy: gear, clothes, repairs and hirelings, at local prices."""
+"""/item buy: gear, clothes, repairs, beds and hirelings, at local prices."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from math import ceil
 from typing import NamedTuple
 
 from rules.black_death.checks import check
 from rules.black_death.creature import Creature
-from rules.black_death.equipment import belongings, clothes, coins, hirelings, outfit, treasure
+from rules.black_death.equipment import (
+    beds,
+    belongings,
+    clothes,
+    coins,
+    hirelings,
+    outfit,
+    treasure,
+    wares,
+)
+from rules.black_death.equipment.beds import Lodging
+from rules.black_death.equipment.wares import CLOTHES, OUTFITS, REPAIRS
 from rules.black_death.equipment.wielding import acquire
 from rules.black_death.gear import MONEY, Gear, Hireling, Item
 from rules.black_death.travel.markets import price_factor, price_reasons
 from rules.core import offers
 from rules.core.action import Action, Who
 from rules.core.conditions import times_used, use
-from rules.core.names import Names
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Buy
 from rules.core.whom import acting
 from rules.core.words import listed
-
-CLOTHES, REPAIRS = "Clothes", "Repairs"
-OUTFITS = {f"{rank}'s clothes": worth for rank, worth in clothes.RANKS.items() if worth}
 
 
 class Purchase(NamedTuple):
@@ -29,6 +36,7 @@ class Purchase(NamedTuple):
     listed: int | None  # for the lot; with none, the GM agrees a price
     market: str
     deliver: Callable[[], None]
+    firm: bool = False  # no haggling
 
 
 class AgreedBuy(Action, frozen=True):
@@ -39,21 +47,6 @@ class AgreedBuy(Action, frozen=True):
     price: int
 
 
-def _market(gear: Gear) -> str:
-    return "arms" if gear.is_arms else gear.market
-
-
-def _wares(table: Table) -> Iterator[tuple[str, Gear | Hireling | str]]:
-    yield from belongings.obtainable(table)
-    yield from table.book[Hireling].named
-    yield from ((name, name) for name in (CLOTHES, REPAIRS, *OUTFITS))
-
-
-def _ware(table: Table, typed: str) -> Item | Hireling | str:
-    ware = belongings.special_order(table, typed) or Names(_wares(table), "ware").find(typed)
-    return Item(id=ware.id) if isinstance(ware, Gear) else ware
-
-
 def _gear(table: Table, buyer: Creature, ware: Item, count: int) -> Purchase:
     gear, item = outfit.gear_of(table, ware), belongings.lots(table, ware, count)
 
@@ -62,7 +55,9 @@ def _gear(table: Table, buyer: Creature, ware: Item, count: int) -> Purchase:
         acquire(table, buyer, [item])
 
     price = gear.price * count if gear.cost and not item.silver else None
-    return Purchase(belongings.titled(table, [item]), price, _market(gear), deliver)
+    name, market = belongings.titled(table, [item]), "arms" if gear.is_arms else gear.market
+    # A jewel sells for its worth, so one bought for less would mint money.
+    return Purchase(name, price, market, deliver, firm=gear.kind == "jewel")
 
 
 def _outfit(table: Table, buyer: Creature, name: str, worth: int) -> Purchase:
@@ -87,22 +82,33 @@ def _repairs(table: Table, buyer: Creature) -> Purchase:
     return Purchase(REPAIRS, 0 if armorer else None, "other", mend)
 
 
-def _purchase(table: Table, buyer: Creature, ware: Item | str, count: int) -> Purchase:
-    if isinstance(ware, Item):
-        return _gear(table, buyer, ware, count)
+def _purchase(table: Table, buyer: Creature, ware: Item | Gear | str, count: int) -> Purchase:
+    if not isinstance(ware, str):
+        return _gear(table, buyer, ware if isinstance(ware, Item) else Item(id=ware.id), count)
     if ware == REPAIRS:
         return _repairs(table, buyer)
     return _outfit(table, buyer, ware, OUTFITS[ware])
 
 
 def buy(table: Table, action: Buy) -> None:
-    buyer, ware = acting(table, Creature, action.actor), _ware(table, action.item)
-    if (action.haggle or action.luck) and action.price:
+    buyer = acting(table, Creature, action.actor)
+    haggling = action.haggle or action.luck
+    if haggling and action.price:
         raise Refusal("Haggling halves the going price. Either haggle or name a price.")
-    if isinstance(ware, Hireling):
-        if action.price or action.haggle or action.luck:
-            raise Refusal(f"The wage is fixed, at {ware.rate}. Leave out the price and haggling.")
-        hirelings.hire(table, buyer, ware, action.count)
+    special = belongings.special_order(table, action.item)
+    choices = [] if special else wares.meant(table, action.item)
+    ware = special or choices[0]
+    if len(choices) > 1:
+        if action.price:
+            raise Refusal("That could be several things. Name one, to offer a price for it.")
+        wares.show(table, buyer, choices, action)
+    elif isinstance(ware, Hireling | Lodging):
+        if action.price or haggling:
+            raise Refusal("Wages and beds go at a fixed rate. Leave out the price and haggling.")
+        if isinstance(ware, Hireling):
+            hirelings.hire(table, buyer, ware, action.count)
+        else:
+            beds.rent(table, buyer, ware, action.count)
     elif ware == CLOTHES:
         _spend_on_clothes(table, buyer, action.price)
     elif action.price:
@@ -114,7 +120,7 @@ def buy(table: Table, action: Buy) -> None:
 def _spend_on_clothes(table: Table, buyer: Creature, typed: str) -> None:
     if not typed:
         raise Refusal(f"Give the price that you want to spend, or buy {listed(OUTFITS, 'or')}.")
-    spent = coins.sum_of(typed)
+    spent = coins.something(MONEY.parse(typed))
     worth = buyer.clothes + spent // price_factor(table, "other")
     _close(table, buyer, _outfit(table, buyer, CLOTHES, max(worth, buyer.clothes + 1)), spent)
 
@@ -141,6 +147,8 @@ def _at_going_price(table: Table, buyer: Creature, purchase: Purchase, action: B
 
 def _haggled(table: Table, buyer: Creature, purchase: Purchase, price: int, luck: bool) -> int:
     """One try, so that someone who can only afford to win can't ask until they do."""
+    if purchase.firm:
+        raise Refusal("A jewel is as good as coin, and nobody haggles over it. Pay its worth.")
     half, ware = ceil(price / 2), f"haggle {purchase.name.partition(' ×')[0]}"
     if times_used(table, buyer, ware, "day"):
         raise Refusal("That seller won't haggle again today. Pay the price, or try tomorrow.")
@@ -170,8 +178,9 @@ def _propose(table: Table, buyer: Creature, purchase: Purchase, action: Buy) -> 
 
 
 def agreed_buy(table: Table, action: AgreedBuy) -> None:
-    buyer, ware = acting(table, Creature, action.buyer), _ware(table, action.item)
-    if isinstance(ware, Hireling):
+    buyer = acting(table, Creature, action.buyer)
+    ware = belongings.special_order(table, action.item) or wares.meant(table, action.item)[0]
+    if isinstance(ware, Hireling | Lodging):
         raise Refusal("That is no longer for sale. Use /item buy again.")
     _close(table, buyer, _purchase(table, buyer, ware, action.count), action.price)
 
@@ -180,17 +189,3 @@ def _close(table: Table, buyer: Creature, purchase: Purchase, price: int) -> Non
     table.lead(f"{buyer.name} buys: {purchase.name}", "good")
     coins.pay(table, buyer, price, f"paid {MONEY.show(price)}")
     purchase.deliver()
-
-
-def suggest_wares(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """With the book's price, and what is priced before what isn't."""
-    for gear in table.book[Gear]:
-        if gear.cost:
-            lot = f" for {gear.lot}" if gear.lot > 1 else ""
-            yield " · ".join(filter(None, (gear.name, gear.cost + lot, gear.profile))), gear.name
-    yield from ((f"{kind.name} · {kind.rate}", kind.name) for kind in table.book[Hireling])
-    yield from ((f"{name} · {MONEY.show(worth)}", name) for name, worth in OUTFITS.items())
-    yield from ((name, name) for name in (CLOTHES, REPAIRS))
-    for gear in table.book[Gear]:
-        if not gear.cost and gear.id != "fists":
-            yield f"{gear.name} · ask the GM", gear.name

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import (
+    beds,
     brewing,
     buying,
     chest,
@@ -13,12 +14,14 @@ from rules.black_death.equipment import (
     selling,
     spoils,
     using,
+    wares,
     wielding,
     wonders,
 )
 from rules.black_death.equipment.gates import GEAR_GATE
 from rules.black_death.gear import MONEY, Hireling
 from rules.core import verbs
+from rules.core.belongings import CHEST, OpenChest
 from rules.core.game import Chapter, Field, Moment
 from rules.core.table import Table
 
@@ -40,10 +43,11 @@ def _fields(table: Table, who: Creature) -> Iterator[Field]:
 
 CHAPTERS = (
     Chapter(
-        documents=[chest.Chest],
+        documents=[chest.Chest, beds.Tariff],
         handlers={
             verbs.Buy: buying.buy,
             buying.AgreedBuy: buying.agreed_buy,
+            wares.Shop: wares.shop,
             verbs.Sell: selling.sell,
             selling.AgreedSale: selling.agreed_sale,
             verbs.Equip: wielding.equip,
@@ -51,14 +55,14 @@ CHAPTERS = (
             verbs.Give: giving.give,
             verbs.Take: giving.take,
             verbs.Drop: giving.drop,
-            chest.OpenChest: chest.open_chest,
+            OpenChest: chest.open_chest,
             chest.TakeOne: chest.take_one,
         },
         suggestions={
-            "wares": buying.suggest_wares,
+            "wares": wares.suggest,
             "carried": giving.suggest_carried,
-            "slot": wielding.suggest_slots,
-            "recipient": lambda table, filled: [chest.CHEST],
+            "slot": lambda table, filled: wielding.SLOTS,
+            "recipient": lambda table, filled: [CHEST],
             "chest": chest.suggest_contents,
         },
         house_rules=[GEAR_GATE],

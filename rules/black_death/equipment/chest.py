@@ -7,15 +7,13 @@ from msgspec.structs import replace
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import belongings, inventory, outfit
 from rules.black_death.gear import MONEY, Item
-from rules.core import pack
+from rules.core import limits, pack
 from rules.core.action import Action
+from rules.core.belongings import CHEST, OpenChest
 from rules.core.documents import Document
 from rules.core.events import Choice
-from rules.core.names import fold
 from rules.core.table import Table
 from rules.core.verbs import Take
-
-CHEST = "Party chest"
 
 
 class Chest(Document, kw_only=True):
@@ -28,9 +26,11 @@ class Chest(Document, kw_only=True):
     found: list[str] = []  # the unique items that have appeared in this campaign
 
 
-class OpenChest(Action, frozen=True):
-    view = True
-    private = True
+class TakeOne(Action, frozen=True):
+    """From a menu: one thing, or one lot of ammunition."""
+
+    repeatable = True
+    item: str = ""
 
 
 class SplitSpoils(Action, frozen=True):
@@ -39,10 +39,6 @@ class SplitSpoils(Action, frozen=True):
 
 class SplitChest(Action, frozen=True):
     pass
-
-
-def is_chest(typed: str) -> bool:
-    return fold(typed) in ("chest", "thechest", "partychest", "thepartychest", "partyschest")
 
 
 def put(table: Table, items: Iterable[Item]) -> None:
@@ -61,8 +57,10 @@ def inherit(table: Table, dead: Creature) -> None:
     """What a dead companion owned passes to the party. A foe's is for the aftermath."""
     if dead.is_foe or not (dead.items or dead.money):
         return
-    put(table, [outfit.release(dead.items, item, item.count) for item in dead.items[:]])
     chest = table.the(Chest)
+    # What there is no room for stays on the sheet: a full chest mustn't hold up a death.
+    kept = dead.items[: max(limits.ITEMS - len(chest.items), 0)]
+    put(table, [outfit.release(dead.items, item, item.count) for item in kept])
     chest.money, dead.money = chest.money + dead.money, 0
     table.note(f"{dead.name}'s gear and money go to the party chest.")
     table.button(CHEST, OpenChest())
@@ -77,13 +75,6 @@ def offer_items(table: Table, label: str, items: Iterable[Item]) -> None:
     names = {belongings.title(table, item): outfit.gear_of(table, item).text for item in items}
     choices = (Choice(name, name, text[:100]) for name, text in names.items())
     table.menu(label, TakeOne(), "item", choices)
-
-
-class TakeOne(Action, frozen=True):
-    """From a menu: one thing, or one lot of ammunition."""
-
-    repeatable = True
-    item: str = ""
 
 
 def take_one(table: Table, action: TakeOne) -> None:

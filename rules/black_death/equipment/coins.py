@@ -6,12 +6,7 @@ from rules.core.refusal import Refusal
 from rules.core.table import Table
 
 
-def is_sum(text: str) -> bool:
-    return text.strip().lstrip("+-−.")[:1].isdigit()
-
-
-def sum_of(text: str, times: int = 1) -> int:
-    amount = MONEY.checked(MONEY.parse(text) * times)
+def something(amount: int) -> int:
     if not amount:
         raise Refusal("That is no money at all. Name a sum, such as 3 Gr.")
     return amount

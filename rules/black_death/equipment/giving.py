@@ -5,9 +5,10 @@ from math import ceil
 
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import belongings, chest, coins, hirelings, inventory, outfit
-from rules.black_death.equipment.chest import CHEST, Chest, OpenChest
+from rules.black_death.equipment.chest import Chest
 from rules.black_death.equipment.wielding import acquire, tell_load
 from rules.black_death.gear import MONEY
+from rules.core.belongings import CHEST, OpenChest, is_chest
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Drop, Give, Take
@@ -25,12 +26,11 @@ def _recipient(table: Table, giver: Creature, typed: str) -> Creature:
 
 def give(table: Table, action: Give) -> None:
     giver = acting(table, Creature, action.actor)
-    taker = None if chest.is_chest(action.to) else _recipient(table, giver, action.to)
+    taker = None if is_chest(action.to) else _recipient(table, giver, action.to)
     to = taker.name if taker else "the party chest"
     if follower := hirelings.follower_named(table, giver, action.item):
         hirelings.hand_over(table, follower, taker)
-    elif belongings.means_money(giver.items, action.item):
-        amount = coins.sum_of(action.item, action.count)
+    elif amount := belongings.money_meant(giver.items, action.item, action.count):
         table.headline(f"{giver.name} gives {MONEY.show(amount)} to {to}")
         coins.pay(table, giver, amount)
         if taker is None:
@@ -55,8 +55,7 @@ def take(table: Table, action: Take) -> None:
         table.submit(OpenChest())
         return
     taker, box = acting(table, Creature, action.actor), table.the(Chest)
-    if belongings.means_money(box.items, action.item):
-        amount = coins.sum_of(action.item, action.count)
+    if amount := belongings.money_meant(box.items, action.item, action.count):
         if amount > box.money:
             waiting = " Treasure must be split, not taken." if box.spoils else ""
             raise Refusal(f"The chest holds {MONEY.show(box.money)}. Take that or less.{waiting}")
@@ -80,8 +79,7 @@ def drop(table: Table, action: Drop) -> None:
     if follower := hirelings.follower_named(table, who, action.item):
         table.headline(f"{who.name} dismisses {follower.name}")
         hirelings.release(table, follower)
-    elif belongings.means_money(who.items, action.item):
-        amount = coins.sum_of(action.item, action.count)
+    elif amount := belongings.money_meant(who.items, action.item, action.count):
         table.headline(f"{who.name} parts with {MONEY.show(amount)}")
         coins.pay(table, who, amount)
     else:

@@ -1,15 +1,16 @@
 """What a new character starts with (rulings create-kit, create-clothes)."""
 
-import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from rules.black_death.callings import Calling
 from rules.black_death.creature import Creature
-from rules.black_death.equipment import load, outfit
+from rules.black_death.equipment import belongings, load, outfit, treasure
 from rules.black_death.equipment.clothes import RANKS
 from rules.black_death.equipment.gates import objection
 from rules.black_death.gear import GROSCHEN, Gear, Item
-from rules.core.names import clean
+from rules.core import paper
+from rules.core.refusal import Refusal
 from rules.core.table import Table
 
 POCKET_MONEY = 2 * GROSCHEN  # left unspent, for a bed
@@ -19,7 +20,6 @@ WEAPONS = (
     "poniard", "club",
 )  # fmt: skip
 SUNDRIES = ("rations", "torch", "sack", "blanket")
-_COUNTED = re.compile(r"(?:(\d{1,6})\s*[x×]?\s+)?(.+?)(?:\s*(?:[x×]\s*(\d{1,6})|\((\d{1,6})\)))?")
 
 
 def dress(table: Table, hero: Creature) -> None:
@@ -52,7 +52,10 @@ def suggested(table: Table, hero: Creature) -> list[Gear]:
         has = any(gear.kind == kind for gear in owned)
         return [] if has else [gear for gear in book if gear.kind == kind]
 
-    if not any(gear.kind == "melee" for gear in owned):
+    shoots = hero.skills.get("marksmanship", 0) > hero.skills.get("fighting", 0)
+    if shoots and lacking("ballistic"):
+        choose([book["sling"]])
+    if lacking("melee"):
         choose((book[id] for id in WEAPONS), keep=3 * POCKET_MONEY)
     # Leave a third of the load for a shield, food and plunder.
     armors = sorted(lacking("armor"), key=lambda gear: (-gear.armor, gear.price))
@@ -77,13 +80,18 @@ def buy(table: Table, hero: Creature, kit: Iterable[Gear]) -> None:
 def from_paper(table: Table, hero: Creature, text: str) -> None:
     """Such as "rapier, 3 torches, arrows x12". What the book doesn't list is kept by its name."""
     names = table.book[Gear].names
-    for part in re.split(r"[,;\n]", text):
-        if not (found := _COUNTED.fullmatch(part.strip())):
-            continue
-        before, name, times, bracketed = found.groups()
-        spellings = (name, name.removesuffix("s"), name.removesuffix("es"), f"{name}s")
-        gear = next((g for spelling in spellings for g in names.exactly(spelling)), None)
-        count = int(before or times or bracketed or (gear.lot if gear else 1))
-        item = Item(id=gear.id) if gear else Item(label=clean(name, "item's name", 60))
-        item.count = count
+    for name, count in paper.things(text):
+        if gear := paper.recognised(name, names):
+            treasure.appear(table, gear, count)
+            # Plain "arrows" are a lot of them, and "1 arrow" is one.
+            item = Item(id=gear.id, count=gear.lot if count == 1 and names.exactly(name) else count)
+        else:
+            item = _silver(table, name) or Item(label=name)
+            item.count = count
         outfit.receive(table, hero, item)
+
+
+def _silver(table: Table, name: str) -> Item | None:
+    with suppress(Refusal):  # a silver spoon is no weapon, and is kept by its name
+        return belongings.special_order(table, name)
+    return None

@@ -11,11 +11,12 @@ from rules.black_death.equipment import belongings, chest, coins, inventory, out
 from rules.black_death.equipment.chest import Chest, SplitChest, SplitSpoils
 from rules.black_death.equipment.treasure import Haul
 from rules.black_death.equipment.wielding import acquire
-from rules.black_death.gear import GUILDER, MONEY, Gear, Item
+from rules.black_death.gear import MONEY, WORTH_AN_AP, Gear, Item
 from rules.black_death.harm import is_down
 from rules.black_death.tallies import gain_ap
 from rules.core import pack, purse
 from rules.core.action import Action
+from rules.core.belongings import is_chest
 from rules.core.fight import Fight
 from rules.core.names import Names
 from rules.core.refusal import Refusal
@@ -24,7 +25,6 @@ from rules.core.verbs import Loot
 from rules.core.whom import acting, several
 from rules.core.words import listed
 
-WORTH_AN_AP = 10 * GUILDER
 MOST_ROLLS = 1000
 DRAWS_SHOWN = 100
 TABLES: dict[str, Callable[[Table, Haul], None]] = {
@@ -129,10 +129,6 @@ def found(table: Table, haul: Haul) -> None:
     chest.offer_items(table, "Claim", rest)
 
 
-def _treasure_of(table: Table, block: Block, haul: Haul) -> None:
-    treasure.roll(table, block.treasure_rolls, block.hoard, haul)
-
-
 def aftermath(table: Table) -> None:
     """Only those left on the field leave anything, and only to a party left standing."""
     fight = table.get(Fight, "")
@@ -145,7 +141,7 @@ def aftermath(table: Table) -> None:
             continue
         if foe.block:
             block = table.book[Block][foe.block]
-            _treasure_of(table, block, haul)
+            treasure.roll(table, block.treasure_rolls, block.hoard, haul)
             for id in filter(None, (table.book[Special][id].spoils for id in block.specials)):
                 pack.add(box.left_lying, Item(id=id))
         haul.money += foe.money
@@ -178,13 +174,13 @@ def strip_fallen(table: Table, action: StripFallen) -> None:
 def _lootable(table: Table) -> Iterator[tuple[str, str | Gear | Block]]:
     yield from ((name, name) for name in TABLES)
     yield from SHORT_NAMES.items()
-    yield from belongings.obtainable(table)
+    yield from belongings.obtainable(table.book)
     yield from ((f"Treasure of {b.name}", b) for b in table.book[Block] if b.treasure_rolls)
 
 
 def _haul(table: Table, what: str, count: int) -> Haul:
-    if coins.is_sum(what):
-        return Haul(coins.sum_of(what, count))
+    if (money := MONEY.hoard(table, what, count)) is not None:
+        return Haul(coins.something(money))
     if item := belongings.special_order(table, what):
         return Haul(items=[belongings.lots(table, item, count)])
     kind = Names(_lootable(table), "treasure").find(what.strip() or "Individual treasure")
@@ -197,19 +193,19 @@ def _haul(table: Table, what: str, count: int) -> Haul:
     haul = Haul()
     for _ in range(count):
         if isinstance(kind, Block):
-            _treasure_of(table, kind, haul)
+            treasure.roll(table, kind.treasure_rolls, kind.hoard, haul)
         else:
             TABLES[kind](table, haul)
     return haul
 
 
 def loot(table: Table, action: Loot) -> None:
-    to_chest = not action.whom or chest.is_chest(action.whom)
+    to_chest = not action.whom or is_chest(action.whom)
     takers = [] if to_chest else several(table, Creature, action.whom)
     if any(taker.is_foe for taker in takers):
         table.audience = table.person.id
     haul = _haul(table, action.what, action.count)
-    table.headline(f"Loot for {listed(taker.name for taker in takers) or 'the party'}", "good")
+    table.lead(f"Loot for {listed(taker.name for taker in takers) or 'the party'}", "good")
     if not takers:
         found(table, haul)
         return

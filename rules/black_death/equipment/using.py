@@ -8,9 +8,9 @@ from rules.black_death.checks import check
 from rules.black_death.combat.feats import loose_aim
 from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
+from rules.black_death.disease.illness import aid_by_magic
 from rules.black_death.equipment import belongings, outfit, wonders
 from rules.black_death.gear import Gear
-from rules.black_death.harm import is_down
 from rules.black_death.scores import bearing
 from rules.black_death.skills import ABILITIES
 from rules.black_death.traits import Power
@@ -49,8 +49,6 @@ def use(table: Table, action: Use) -> None:
     user = acting(table, Creature, action.actor)
     item = belongings.held(table, user.items, action.item, user.name)[0]
     gear, name = outfit.gear_of(table, item), belongings.title(table, item)
-    if is_down(table, user):
-        raise Refusal(f"{user.name} is in no state to use anything. Someone else must do it.")
     if not ready(table, user):
         return
     if gear.is_arms and not _ways(gear):
@@ -64,7 +62,9 @@ def use(table: Table, action: Use) -> None:
     targets = several(table, Creature, action.target) if action.target else []
     if gear.id == "apple_of_idunn":
         table.headline(f"{user.name} uses: {name}")
-        wonders.eat_apple(table, _one(gear, targets or [user]), action.using)
+        eater = _one(gear, targets or [user])
+        wonders.eat_apple(table, eater, action.using)
+        aid_by_magic(table, eater)
     elif _ways(gear):
         _wake(table, user, gear, targets, action.using)
     else:
@@ -111,6 +111,8 @@ def _wake(table: Table, user: Creature, gear: Gear, targets: list[Creature], typ
         table.note(f"It does nothing to {_names(spared)}.")
     if touched and not powers.unleash(table, user, gear, power, touched):
         raise Refusal(f"{gear.name} is spent for this {power.limit}. Let some time pass.")
+    for target in touched if power.heal and gear.is_magic else ():
+        aid_by_magic(table, target)
     for target in touched[:5]:
         _offer_round(table, target)
 

@@ -1,6 +1,6 @@
 """/item equip, and what happens when something new comes to hand."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import belongings, inventory, load, outfit
@@ -12,7 +12,7 @@ from rules.core.action import Action, Who
 from rules.core.names import Names
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Equip
+from rules.core.verbs import Attack, Equip
 from rules.core.whom import acting, named
 from rules.core.words import listed
 
@@ -97,6 +97,10 @@ def equip(table: Table, action: Equip) -> None:
     slot = _slot(who, gear, name, action.slot)
     # Of several pistols, a loaded one is wanted.
     item = min(stacks, key=lambda one: (bool(one.slot), one.reload)) if slot else stacks[-1]
+    lying = sum(c.value for c in who.conditions if c.trait == "disarmed" and c.source == gear.id)
+    if slot and lying and lying >= sum(not one.slot for one in stacks):
+        table.run(Attack("", who.id, gear.id, "recover"))  # picking it up takes the action
+        return
     if item.slot == slot:
         advice = "To take it off, give the slot Put away." if slot else "Choose another slot."
         where = inventory.PLACES[slot].lower() if slot else "put away"
@@ -124,7 +128,3 @@ def _put_on(table: Table, who: Creature, item: Item, slot: Slot) -> None:
     if displaced:
         table.note(f"Put away: {listed(belongings.title(table, other) for other in displaced)}")
     tell_load(table, who)
-
-
-def suggest_slots(table: Table, filled: Mapping[str, str]) -> Iterable[str]:
-    return SLOTS

@@ -10,6 +10,7 @@ from rules.black_death.gear import GROSCHEN, MONEY
 from rules.black_death.scores import points
 from rules.black_death.skills import ABILITIES, Ability
 from rules.black_death.tallies import gain_dp
+from rules.core.belongings import CHEST, OpenChest
 from rules.core.clock import PassTime
 from rules.core.conditions import lift, times_used, use
 from rules.core.documents import MINUTES_A_DAY, Condition
@@ -21,6 +22,7 @@ from rules.core.table import Table
 
 APPLE_POINTS = 6
 BEST_SKILL = 12
+NEWLY_DEAD = 3  # days (ruling item-milk)
 _SHARE = re.compile(r"(\d{1,2})?\s*([^\W\d_]+)[\s:=+]*(\d{1,2})?")
 
 
@@ -54,8 +56,12 @@ def stop_poison(table: Table, giver: Creature, patient: Creature) -> None:
 def revive(table: Table, giver: Creature, patient: Creature) -> None:
     if patient.standing != "dead":
         raise Refusal(f"{patient.name} isn't dead. Keep it for someone who is.")
-    patient.standing = "active"
+    if patient.died and table.calendar.now - patient.died > NEWLY_DEAD * MINUTES_A_DAY:
+        raise Refusal(f"{patient.name} is more than {NEWLY_DEAD} days dead, and past its help.")
+    patient.standing, patient.died = "active", 0
     table.note(f"{patient.name} lives again.", "bold")
+    if not patient.is_foe:
+        table.button(CHEST, OpenChest())  # where the belongings of the dead go
     for ability in harm.VITAL:
         harm.restore(table, patient, ability, 1, "raised from the dead")
     table.ping(patient)

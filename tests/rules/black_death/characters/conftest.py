@@ -1,29 +1,26 @@
 import pytest
 
-from rules.black_death.creature import Creature
-from rules.black_death.equipment import outfit
-from rules.black_death.game import BLACK_DEATH
 from rules.black_death.skills import ABILITIES
 from rules.black_death.travel import land
 from rules.black_death.travel.place import Plight
 from rules.core.events import Rolled
 from rules.core.muster import StartFight
 from rules.core.verbs import Check
-from rules.core.whom import named
-from tests.sitting import ANN, BOB, Sitting, told
+from tests.mortals import Mortals
+from tests.sitting import ANN, BOB, told
 
 
-class Company(Sitting):
+class Company(Mortals):
     """Ann's Greta, of any class, and Bob's Odo, a Trader.
 
     Both are Protestants in plain clothes, with 4 in every ability and 6 in each class skill.
     """
 
     def __init__(self, calling="Courtier", seed=1):
-        super().__init__(BLACK_DEATH, seed)
+        super().__init__(seed)
         for name, trade, player in (("Greta", calling, ANN), ("Odo", "Trader", BOB)):
             hero = self.quick(name, trade, player)
-            self.set(
+            self.change(
                 name,
                 abilities=dict.fromkeys(ABILITIES, 4),
                 skills=dict.fromkeys(list(hero.skills)[:4], 6),
@@ -32,16 +29,6 @@ class Company(Sitting):
                 allegiances=["Sweden", "Money"],
                 religion="Protestantism",
             )
-
-    def set(self, name, **fields):
-        with self.editing() as table:
-            for field, value in fields.items():
-                setattr(named(table, Creature, name), field, value)
-
-    def give(self, name, *ids):
-        with self.editing() as table:
-            for id in ids:
-                outfit.give(table, named(table, Creature, name), id)
 
     def afflict(self, plight):
         with self.editing() as table:

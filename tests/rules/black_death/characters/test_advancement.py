@@ -68,7 +68,7 @@ def test_a_faulty_award_is_refused(party, award):
 
 
 def test_serving_an_allegiance_tells_only_its_servant(party):
-    party.set("Odo", allegiances=["Spain", "Love"])
+    party.change("Odo", allegiances=["Spain", "Love"])
     table = party.do(Award("Sweden"))
     assert (party["Greta"].half_ap, party["Odo"].half_ap) == (4, 0)
     assert "Greta gains 2 AP" in text(table, ANN)
@@ -79,7 +79,7 @@ def test_serving_an_allegiance_tells_only_its_servant(party):
     ("dice", "strength", "wit"), [([5, 3, 4], 5, 7), ([4, 3, 3], 4, 6)], ids=["above", "tied"]
 )
 def test_five_ap_buy_two_rolls_pass_or_fail(party, dice, strength, wit):
-    party.set("Greta", half_ap=11, lost={"STR": 3})
+    party.change("Greta", half_ap=11, lost={"STR": 3})
     party.do(Advance(), ANN)
     choose(party, "first", "STR")
     choose(party, "second", "wit", dice)
@@ -90,7 +90,7 @@ def test_five_ap_buy_two_rolls_pass_or_fail(party, dice, strength, wit):
 
 
 def test_a_new_skill_replaces_the_second_roll(party):
-    party.set("Greta", half_ap=10)
+    party.change("Greta", half_ap=10)
     party.do(Advance(), ANN)
     choose(party, "first", "influence")
     choose(party, "second", "new")
@@ -113,13 +113,13 @@ def test_a_new_skill_replaces_the_second_roll(party):
     ],
 )
 def test_only_two_sixes_and_four_fives(party, abilities, legal):
-    party.set("Greta", half_ap=10, abilities=abilities)
+    party.change("Greta", half_ap=10, abilities=abilities)
     assert offered(party.do(Advance(), ANN)) == [*legal, "Influence"]
 
 
 def test_skills_stop_at_twelve_nine_and_six(party):
     others = {"swim": 6, "climb": 5, "flee": 6, "mimic": 6, "juggle": 6}
-    party.set(
+    party.change(
         "Greta",
         half_ap=10,
         skills={"influence": 12, "etiquette": 9, "gossip": 11, "wit": 8} | others,
@@ -132,12 +132,12 @@ def test_skills_stop_at_twelve_nine_and_six(party):
 @pytest.mark.parametrize(("calling", "per"), [("Flagellant", 2), ("Fool", 1)])
 def test_some_classes_hold_perception_down(company, calling, per):
     party = company(calling)
-    party.set("Greta", half_ap=10, abilities=scores(4, 4, 4, 4, 4, per, 4))
+    party.change("Greta", half_ap=10, abilities=scores(4, 4, 4, 4, 4, per, 4))
     assert "PER" not in offered(party.do(Advance(), ANN))
 
 
 def test_ap_lost_while_choosing_cannot_be_spent(party):
-    party.set("Greta", half_ap=10)
+    party.change("Greta", half_ap=10)
     party.do(Advance(), ANN)
     choose(party, "first", "STR")
     party.do(Edit("Greta", "AP", "-0.5"))
@@ -146,7 +146,7 @@ def test_ap_lost_while_choosing_cannot_be_spent(party):
 
 
 def test_training_rolls_three_dice_within_the_cap(party):
-    party.set("Greta", skills={"influence": 6, "etiquette": 9, "gossip": 6, "wit": 6})
+    party.change("Greta", skills={"influence": 6, "etiquette": 9, "gossip": 6, "wit": 6})
     with party.editing(dice=[2, 2, 3, 2, 2, 2, 6, 6, 6]) as table:
         hero = named(table, Creature, "Greta")
         assert [train(table, hero, id) for id in ("wit", "gossip", "etiquette")] == [1, 0, 0]
@@ -157,7 +157,7 @@ def test_training_rolls_three_dice_within_the_cap(party):
 @given(seed=st.integers(0, 10**6))
 def test_no_career_passes_a_cap(company, seed):
     party = company(seed=seed)
-    party.set("Greta", half_ap=400)
+    party.change("Greta", half_ap=400)
     for _ in range(40):
         if offered(party.do(Advance(), ANN)):
             party.do(Revise(f"advance.{party['Greta'].id}", finish=True), ANN)

@@ -8,7 +8,7 @@ from bot.books import book_of
 from bot.cards.lines import title_of
 from rules.black_death.characters.gifts import GIFTS, gifts_of
 from rules.black_death.characters.healing import treat
-from rules.black_death.creature import Creature
+from rules.black_death.creature import Creature, Illness
 from rules.black_death.game import BLACK_DEATH
 from rules.black_death.skills import Skill
 from rules.core.clock import PassTime
@@ -30,8 +30,8 @@ PRINTED = {
 
 def test_cards_agree_with_the_books_table_of_chances(party):
     for target in range(1, 21):
-        party.set("Greta", abilities=party["Greta"].abilities | {"STR": 1})
-        party.set("Greta", skills={"swim": target - 1})
+        party.change("Greta", abilities=party["Greta"].abilities | {"STR": 1})
+        party.change("Greta", skills={"swim": target - 1})
         for dice, column in PRINTED.items():
             roll = party.roll("Swim", difficulty=f"{dice}D")
             # All 6s always fail, so the book's 100% is never reached (ruling check-extremes).
@@ -42,7 +42,7 @@ def test_cards_agree_with_the_books_table_of_chances(party):
 
 
 def test_every_skill_can_be_tried_untrained(party):
-    party.set("Greta", skills={})
+    party.change("Greta", skills={})
     for skill in book_of(BLACK_DEATH)[Skill]:
         roll = party.roll(skill.name.upper(), [1, 1, 1, 1])
         assert roll.because == [(skill.ability, 4), (skill.name, 0)]
@@ -125,15 +125,20 @@ def test_famine_puts_survival_on_four_dice(party):
         assert party.roll("Survival").dice == dice
 
 
-def test_the_gm_can_rout_whoever_fails_courage_in_a_fight(party):
+def test_failed_courage_offers_flight(party):
+    assert "Flee" not in text(party.check("Courage", [4, 4]))
+    party.check("Courage", [4, 5])
+    assert told(party.press("Flee", ANN), Rolled)[0].what == "Greta, Flee"
     party.fight("Wolf")
     party.check("Courage", [4, 5])
-    party.press("GM: Greta flees")
+    with pytest.raises(Refusal, match="isn't yours"):
+        party.press("Flee for 6 rounds", BOB)
+    party.press("Flee for 6 rounds", ANN)
     assert [(c.trait, c.rounds) for c in party["Greta"].conditions] == [("fleeing", 6)]
 
 
 def test_a_power_of_a_mutation_is_used_like_a_class_ability(party):
-    party.set("Greta", mutations=["hypnotic_eyes"])
+    party.change("Greta", mutations=["hypnotic_eyes"])
     assert "Odo, Magic resistance" in party.roll("hypnotic eyes", [6, 6, 5], vs="Odo").what
     assert party.roll("hypnot").what == "Greta, Hypnotize"
 
@@ -149,7 +154,7 @@ def test_luck_stands_in_for_one_score_and_drops(party):
     assert party.roll("Gossip", using="luck for the skill").needed == "8 or less"
     assert party.roll("STR", using="Luck").needed == "3 or less"
     assert party["Greta"].luck == 2
-    party.set("Greta", luck=0)
+    party.change("Greta", luck=0)
     with pytest.raises(Refusal, match="no Luck left"):
         party.check("Swim", using="Luck")
 
@@ -188,14 +193,14 @@ def test_a_contest_keeps_a_foes_numbers(party):
 @pytest.mark.parametrize(("tier", "dice", "left"), [("light", 2, 2), ("3D", 3, 1), ("crit", 4, 0)])
 def test_healing_restores_by_its_tier(company, tier, dice, left):
     party = company("Doctor")
-    party.set("Odo", lost={"CON": 3})
+    party.change("Odo", lost={"CON": 3})
     assert len(party.roll("Healing", [2] * 4, vs="Odo", difficulty=tier).faces) == dice
     assert party["Odo"].lost.get("CON", 0) == left
 
 
 def test_a_patient_has_one_try_a_day_and_another_after_a_fight(company):
     party = company("Doctor")
-    party.set("Odo", lost={"CON": 3}, orders={"treatment": "none"})
+    party.change("Odo", lost={"CON": 3}, orders={"treatment": "none"})
     for renew in (
         lambda: party.do(PassTime(1)),
         lambda: (party.fight("Wolf"), party.do(EndFight())),
@@ -204,14 +209,34 @@ def test_a_patient_has_one_try_a_day_and_another_after_a_fight(company):
         with pytest.raises(Refusal, match="has been treated"):
             party.check("Healing", by=BOB, vs="Odo")
         renew()
-    party.press("Tend wounds", ANN, [2] * 4)
+    party.press("Tend wounds: Greta", ANN, [2] * 4)
     assert party["Odo"].lost == {"CON": 1}
+
+
+def test_the_night_s_treatment_leaves_the_new_day_s_try(company):
+    party = company("Doctor")
+    party.change("Odo", lost={"CON": 3})
+    assert len(told(party.days(1, [6] * 4), Rolled)) == 1
+    party.check("Healing", [6] * 4, vs="Odo")
+    # That was this day's try, so the night brings no other.
+    assert not told(party.days(1), Rolled)
+    party.check("Healing", [1] * 4, vs="Odo", difficulty="Light")
+    assert party["Odo"].lost == {"CON": 2}
+
+
+def test_the_sick_are_treated_every_morning_and_it_is_said(company):
+    party = company("Doctor")
+    party.change("Odo", lost={"CON": 1}, illnesses=[Illness(disease="flux", since=party.today)])
+    party.check("Healing", [6] * 4, vs="Odo")
+    assert "spent today's try at Healing on Odo" in text(party.days(1, [6] * 6))
+    with pytest.raises(Refusal, match="has been treated"):
+        party.check("Healing", vs="Odo")
 
 
 def test_healing_asks_whom_only_when_it_must(company):
     party = company("Doctor")
-    party.set("Odo", lost={"CON": 1})
-    party.set("Greta", lost={"CON": 1})
+    party.change("Odo", lost={"CON": 1})
+    party.change("Greta", lost={"CON": 1})
     asked = party.check("Healing")
     assert [c.label for c in told(asked, Menu)[0].choices] == ["Greta", "Odo"] and not asked.rolled
     party.check("Healing", [2, 2], vs="Greta")
@@ -221,7 +246,7 @@ def test_healing_asks_whom_only_when_it_must(company):
 
 
 def test_the_unconscious_heal_nobody(party):
-    party.set("Greta", lost={"CON": 4})
+    party.change("Greta", lost={"CON": 4})
     with pytest.raises(Refusal, match="is down"):
         party.check("Healing", vs="Greta")
     with party.editing(dice=[1, 1, 1, 1]) as table:
@@ -248,7 +273,7 @@ def test_carousing_has_two_stages_of_failure(company):
 
 def test_wit_wears_down_will_and_the_hours_restore_it(party):
     for _ in range(4):
-        party.set("Odo", luck=0)
+        party.change("Odo", luck=0)
         party.check("Wit", [3, 3, 3], vs="Odo")
     assert party["Odo"].lost == {"WIL": 3}
     party.do(PassTime(hours=2))
@@ -257,13 +282,13 @@ def test_wit_wears_down_will_and_the_hours_restore_it(party):
 
 @pytest.mark.parametrize(("points", "said"), [(3, "add 1"), (4, "no harder"), (12, "gain +1")])
 def test_riding_tells_what_its_total_is_worth(party, points, said):
-    party.set("Greta", skills={"riding": points})
+    party.change("Greta", skills={"riding": points})
     assert said in text(party.check("Riding"))
 
 
 def test_haggling_over_something_buys_it_at_half_price(party):
     def paid(dice):
-        party.set("Odo", money=100_000)
+        party.change("Odo", money=100_000)
         party.check("Haggle", dice, BOB, using="crowbar")
         return 100_000 - party["Odo"].money
 
@@ -286,7 +311,7 @@ USING = ["", "", "Luck", "luck for the skill", "reroll", "poison", "acid, luck",
 def test_any_mix_of_options_gives_a_card_or_a_refusal(company, data):
     party = company(data.draw(st.sampled_from([gift.calling for gift in GIFTS] + ["picaro"])))
     party.give("Greta", "bible")
-    party.set("Odo", lost={"CON": 2})
+    party.change("Odo", lost={"CON": 2})
     if data.draw(st.booleans()):
         party.fight("Skeleton", 2)
     own = [gift.name for gift in gifts_of(party["Greta"])]

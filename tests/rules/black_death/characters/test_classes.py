@@ -46,7 +46,7 @@ def test_a_cleric_exorcises_by_level(company, foe, tier, state):
     party = company("Cleric")
     party.give("Greta", "crucifix")
     party.fight(foe, 2)
-    party.set("Greta", conditions=[])
+    party.change("Greta", conditions=[])
     party.check("Exorcism", [2] * 4, difficulty=tier)
     for horror in (party[f"{foe} 1"], party[f"{foe} 2"]):
         rounds = {condition.trait: condition.rounds for condition in horror.conditions}
@@ -83,7 +83,7 @@ def test_a_jewish_cleric_wakes_a_golem(company):
     party = company("Cleric")
     with pytest.raises(Refusal, match="Jewish"):
         party.check("Golem")
-    party.set("Greta", religion="Judaism")
+    party.change("Greta", religion="Judaism")
     assert party.roll("Golem", [2] * 4).dice == "4D"
     assert (party["Golem of Greta"].block, party["Golem of Greta"].owner) == ("golem", ANN.id)
     party.do(PassTime(8))
@@ -119,7 +119,7 @@ def test_a_doctor_helps_the_company_against_disease_poison_and_injury(company):
 )
 def test_a_flagellant_stirs_the_faithful_and_shames_the_rest(company, religion, dp, bonus):
     party = company("Flagellant")
-    party.set("Odo", religion=religion, dp=dp)
+    party.change("Odo", religion=religion, dp=dp)
     sermon = text(party.check("Preach"), ANN)
     assert "stirred" not in sermon and "shamed" not in sermon
     with pytest.raises(Refusal, match="preached already"):
@@ -159,7 +159,7 @@ def test_a_romanis_evil_eye_lasts_a_month_and_is_cast_once_a_day(company):
 )
 def test_a_hexenhammer_senses_that_a_heretic_is_near_but_not_who(company, fields, sensed):
     party = company("Hexenhammer")
-    party.set("Odo", **fields)
+    party.change("Odo", **fields)
     table = party.check("Sense witches", [1, 1, 2])
     assert ("something is close" in text(table, ANN)) == sensed
     assert ("Odo" in text(table, GM)) == sensed and "Odo" not in text(table, ANN)
@@ -175,7 +175,7 @@ def test_a_hunter_tracks_by_the_age_of_the_trail(company, trail, dice):
 def test_an_inquisitors_gaze_draws_out_only_a_heretic_who_fails(company):
     def gaze(dp, dice):
         party = company("Inquisitor")
-        party.set("Odo", dp=dp)
+        party.change("Odo", dp=dp)
         seen = text(party.check("Gaze", dice, vs="Odo"), ANN)
         with pytest.raises(Refusal, match="once already"):
             party.check("Gaze", vs="Odo")
@@ -203,7 +203,7 @@ def test_the_gm_can_mark_a_foe_as_a_heretic(company):
 )
 def test_classes_that_waive_the_skill_for_gear(company, calling, permitted):
     party = company(calling)
-    party.set("Greta", skills={})
+    party.change("Greta", skills={})
     ids = ("full_plate", "buckler", "rapier", "katzbalger", "musket", "spadroon")
     assert allowed(party, *ids) == permitted
 
@@ -234,7 +234,7 @@ def test_a_trader_has_a_free_night_at_the_kontor_then_pays_flophouse_rates(party
         land.settle(table, "Prague")
         table.the(Whereabouts).spared = True
     for name in ("Greta", "Odo"):
-        party.set(name, money=10_000)
+        party.change(name, money=10_000)
     party.do(Rest("Inn", 3), GM, [2, 3, 4])  # 2 Gr at the inn, and 7 pfennigs at the kontor
     assert spent("Odo") * (3 * 24) == spent("Greta") * (2 * 7) > 0
 

@@ -69,7 +69,7 @@ async def test_a_picaro_rerolls_by_button_once(table):
     await enter(table, "ann", "Greta", "Picaro")
     await table.say("ann: /check what:Swim difficulty:5D")
     again = await table.say("ann: [Reroll]")
-    assert "is set aside" in again and "Reroll" not in again.buttons
+    assert "rolls twice" in again and "Reroll" not in again.buttons
     assert "Reroll" not in (await table.say("ann: /check what:Swim difficulty:5D")).buttons
 
 
@@ -83,7 +83,7 @@ async def test_abilities_ask_for_what_they_lack(table):
         ann: /check what:Charm vs:Odo
         ann: [Against poison]
         gm: [GM: pass a day]
-        gm: /gm edit who:Odo field:CON value:2
+        gm: /gm edit who:Odo field:CON value:-2
         gm: /gm edit who:Greta field:CON value:-1
         ann: /check what:Healing difficulty:Serious
     """)

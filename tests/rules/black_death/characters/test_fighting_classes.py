@@ -19,8 +19,8 @@ def armed(company):
 
     def arm(calling, *gear):
         party = company(calling)
-        party.set("Greta", skills=party["Greta"].skills | {"fighting": 6}, luck=0)
-        party.set("Odo", abilities=party["Odo"].abilities | {"CON": 6}, luck=0)
+        party.change("Greta", skills=party["Greta"].skills | {"fighting": 6}, luck=0)
+        party.change("Odo", abilities=party["Odo"].abilities | {"CON": 6}, luck=0)
         party.give("Greta", *gear)
         return party
 

@@ -20,7 +20,7 @@ def con(party):
 
 
 def test_a_sheet_shows_each_target_with_its_chance(party):
-    party.set("Greta", lost={"CHA": 1})
+    party.change("Greta", lost={"CHA": 1})
     shown = text(party.do(ShowSheet(), ANN), ANN)
     for line in ("CHA 3/4", "Gossip 6: 9 or less · 38%", "Courage: 8 or less on 2D · 72%"):
         assert line in shown
@@ -37,8 +37,8 @@ def test_a_magician_always_reads(company):
 def test_another_players_sheet_is_the_same_whatever_their_secrets(party):
     party.do(SetHouseRule("moon_news", "omen"))
     before = text(party.do(ShowSheet("Greta"), BOB), BOB)
-    party.set("Greta", dp=30, religion="Satan", allegiances=["Death", "Spain"], half_ap=7)
-    party.set("Greta", notes=["I did it"], mutations=["night_vision"])
+    party.change("Greta", dp=30, religion="Satan", allegiances=["Death", "Spain"], half_ap=7)
+    party.change("Greta", notes=["I did it"], mutations=["night_vision"])
     party.do(Edit("Greta", "heretic", "yes"))
     assert text(party.do(ShowSheet("Greta"), BOB), BOB) == before
     for reader in (ANN, GM):
@@ -55,12 +55,18 @@ def test_only_the_gm_sees_a_foes_sheet(party):
 @pytest.mark.parametrize(
     ("edits", "expected"),
     [
-        ([("CON", "2")], [2, 4]),
+        ([("CON", "2")], [2, 2]),
+        ([("CON", "0")], [0, 4]),
+        ([("CON", "-1"), ("CON", "2")], [2, 4]),
+        ([("CON", "-2"), ("CON", "4")], [4, 4]),
+        ([("CON", "-2"), ("CON", "5")], [5, 5]),
+        ([("CON", "+1")], [5, 5]),
+        ([("CON", "2 / 5")], [2, 5]),
         ([("constitution", "-1")], [3, 4]),
         ([("CON", "6")], [6, 6]),
-        ([("CON", "1"), ("con", "+9")], [4, 4]),
-        ([("CON", "3"), ("max CON", "+1")], [4, 5]),
-        ([("CON", "1"), ("max CON", "2")], [1, 2]),
+        ([("CON", "-3"), ("con", "+9")], [4, 4]),
+        ([("CON", "-1"), ("max CON", "+1")], [4, 5]),
+        ([("CON", "-3"), ("max CON", "2")], [1, 2]),
         ([("max con", "2")], [2, 2]),
     ],
 )
@@ -71,12 +77,22 @@ def test_editing_an_ability(party, edits, expected):
 
 
 def test_an_edit_means_the_score_as_the_sheet_shows_it(party):
-    party.set("Greta", mutations=["morbid_obesity"])  # -1 CON
+    party.change("Greta", mutations=["morbid_obesity"])  # -1 CON
     party.do(Edit("Greta", "CON", "5"))
     assert con(party) == [5, 5]
     party.do(Edit("Greta", "CON", "2"))
+    party.press("GM: it is only a wound")
+    assert con(party) == [2, 5]
+    party.do(Edit("Greta", "CON", "+1"))
     party.press("GM: make it permanent")
-    assert con(party) == [2, 2]
+    assert con(party) == [3, 3]
+
+
+def test_a_corrected_score_stays_as_the_days_pass(party):
+    party.do(Edit("Greta", "STR", "2"))
+    party.do(Edit("Greta", "AGI", "-2"))
+    party.days(5)
+    assert (party.score("Greta", "STR"), party.score("Greta", "AGI")) == (2, 4)
 
 
 def test_editing_everything_else(party):
@@ -101,7 +117,7 @@ def test_a_foes_scores_are_edited_in_private(party):
 
 
 @pytest.mark.parametrize(
-    ("field", "value"), [("CON", "-5"), ("max CON", "0"), ("AP", "-1"), ("DP", "x")]
+    ("field", "value"), [("CON", "-5"), ("max CON", "0"), ("CON", "5/4"), ("AP", "-1"), ("DP", "x")]
 )
 def test_an_impossible_edit_is_refused(party, field, value):
     with pytest.raises(Refusal):
@@ -110,7 +126,7 @@ def test_an_impossible_edit_is_refused(party, field, value):
 
 def test_a_long_sheet_pages_and_loses_nothing(party):
     relics = [f"Finger bone of saint number {number}." for number in range(150)]
-    party.set("Greta", items=[Item(label=relic) for relic in relics])
+    party.change("Greta", items=[Item(label=relic) for relic in relics])
     pages = paginate(party.do(ShowSheet(), ANN).events)
     whole = "".join(line for page in pages for line in page.lines)
     assert len(pages) > 1 and all(relic in whole for relic in relics)
@@ -126,7 +142,7 @@ def test_every_monster_and_classed_foe_has_a_sheet(party):
 
 
 def test_a_henchmans_sheet_is_for_their_master_and_the_gm(party):
-    party.set("Greta", money=1000)
+    party.change("Greta", money=1000)
     party.do(Buy("Laborer"), ANN)
     hired = party.table().company(Creature)[-1].name
     seen = ["Courage" in text(party.do(ShowSheet(hired), by), by) for by in (ANN, GM, BOB)]

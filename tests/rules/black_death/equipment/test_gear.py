@@ -85,12 +85,12 @@ def test_apparent_rank():
     ],
 )
 def test_gates(market, calling, fighting, id, allowed):
-    market.set("Greta", calling=calling, skills={"fighting": fighting})
+    market.change("Greta", calling=calling, skills={"fighting": fighting})
     assert (not objection(market.table(), market["Greta"], GEAR[id])) is allowed
 
 
 def test_the_gate_can_count_totals(market):
-    market.set("Greta", skills={"fighting": 2})
+    market.change("Greta", skills={"fighting": 2})
     assert objection(market.table(), market["Greta"], GEAR["rapier"])
     market.do(SetHouseRule("gear_gate", "total"))
     assert not objection(market.table(), market["Greta"], GEAR["rapier"])
@@ -109,7 +109,7 @@ def test_only_the_gm_waves_forbidden_gear_through(market):
 
 
 def test_two_hands_and_layers(market):
-    market.set("Greta", calling="landsknecht")
+    market.change("Greta", calling="landsknecht")
     market.give("Greta", "rapier", "buckler", "halberd", "buff_coat", "cuirass", "mail_suit")
 
     def in_use():
@@ -124,14 +124,14 @@ def test_two_hands_and_layers(market):
 
 
 def test_armour_and_load_slow_their_bearer(market):
-    market.set("Greta", calling="knight", money=0)
+    market.change("Greta", calling="knight", money=0)
     market.give("Greta", "full_plate")
     assert load.speed(market.table(), market["Greta"]) == 43 - 14
     market.give("Greta", "rations")  # 96 lb, where STR 4 bears 80
     assert load.speed(market.table(), market["Greta"]) == 14
     market.give("Greta", "mule")
     assert load.pounds(market.table(), market["Greta"]) == 78
-    market.set("Odo", money=1300 * 576)
+    market.change("Odo", money=1300 * 576)
     assert load.pounds(market.table(), market["Odo"]) == 10
 
 

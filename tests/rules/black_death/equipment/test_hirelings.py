@@ -24,7 +24,7 @@ def test_a_mercenary_comes_armed_and_keeps_his_arms(market):
 
 
 def test_charisma_squared_is_the_cap(market):
-    market.set("Greta", abilities=market["Greta"].abilities | {"CHA": 2})
+    market.change("Greta", abilities=market["Greta"].abilities | {"CHA": 2})
     market.do(Buy("Laborer", 3), ANN)
     market.do(Buy("Archer"), ANN)
     market.do(Buy("Groom"), BOB)
@@ -43,7 +43,7 @@ def test_wages_are_paid_in_advance_by_the_day_or_week(market):
 @pytest.fixture
 def broke(market):
     """Greta can pay an Archer for two days, and the clock has stopped on the third."""
-    market.set("Greta", money=30)
+    market.change("Greta", money=30)
     market.do(Buy("Archer"), ANN)
     table = market.do(PassTime(5))
     assert "Time stopped: 3 March" in text(table)

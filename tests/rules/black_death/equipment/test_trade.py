@@ -64,13 +64,13 @@ def test_half_a_price_rounds_up_and_failure_pays_it_all(market):
 
 
 def test_luck_can_do_the_haggling(market):
-    market.set("Greta", luck=6)
+    market.change("Greta", luck=6)
     market.do(Buy("Dagger", luck=True), ANN, [3, 3, 4])  # CHA 4 and Luck 6
     assert (market["Greta"].money, market["Greta"].luck) == (12 * (1000 - 16), 5)
 
 
 def test_a_failed_haggle_cannot_be_rolled_until_it_works(market):
-    market.set("Greta", money=12 * 20)
+    market.change("Greta", money=12 * 20)
     assert "No sale" in text(market.do(Buy("Dagger", haggle=True), ANN, [6, 6, 5]))
     assert (market["Greta"].money, market.pack("Greta")) == (240, [])
     with pytest.raises(Refusal, match="again today"):
@@ -116,7 +116,7 @@ def test_clothes_are_topped_up(market):
 
 
 def test_an_armorer_mends_for_nothing(market):
-    market.set("Greta", items=[Item(id="cuirass", ruined=True)])
+    market.change("Greta", items=[Item(id="cuirass", ruined=True)])
     with pytest.raises(Refusal, match="no price"):
         market.do(Buy("Repairs"), ANN)
     market.do(Buy("Armourer"), BOB)
@@ -125,7 +125,7 @@ def test_an_armorer_mends_for_nothing(market):
 
 
 def test_the_gms_leave_does_not_pass_with_the_gear(market):
-    market.set("Greta", items=[Item(id="rapier", slot="hand", allowed=True)])
+    market.change("Greta", items=[Item(id="rapier", slot="hand", allowed=True)])
     market.do(Give("rapier", "the chest"), ANN)
     assert "needs Fighting 6" in text(market.do(Take("rapier"), BOB))
     assert market["Odo"].items == [Item(id="rapier")]

@@ -1,10 +1,11 @@
 """Potions, brewing, and the powers of magic items and relics."""
 
+from contextlib import suppress
 from datetime import date
 
 import pytest
 
-from rules.black_death import checks, powers
+from rules.black_death import checks, harm, powers
 from rules.black_death.creature import Creature, Illness
 from rules.black_death.scores import bonuses
 from rules.core.clock import PassTime
@@ -59,7 +60,7 @@ def test_poison_works_each_round_until_stopped(market, cure):
 
 
 def test_a_dose_of_medicine_can_cure(market):
-    market.set("Odo", illnesses=[Illness(disease="flux", since=date(1620, 3, 1))])
+    market.change("Odo", illnesses=[Illness(disease="flux", since=date(1620, 3, 1))])
     use(market, "medicine", "Odo", dice=[1])
     assert (market["Odo"].illnesses, market.pack("Greta")) == ([], [])
 
@@ -79,7 +80,7 @@ def test_a_grenade_must_land_and_then_burns_for_three_rounds(market):
 
 
 def test_luck_can_guide_a_throw(market):
-    market.set("Greta", luck=6)
+    market.change("Greta", luck=6)
     use(market, "greek_fire", "Odo", "Throw with Luck", [3, 3, 4])
     assert (states(market, "Odo"), market["Greta"].luck) == (["burning"], 5)
 
@@ -110,7 +111,7 @@ def test_some_things_touch_only_some_foes(market, id, foe, state):
 
 
 def test_the_spear_of_destiny_banishes_demons(market):
-    market.set("Greta", calling="landsknecht")
+    market.change("Greta", calling="landsknecht")
     market.give("Greta", "spear_of_destiny")
     market.do(StartFight("Imp"))
     table = market.table(dice=FAIL)
@@ -147,7 +148,7 @@ def test_the_spear_of_destiny_banishes_demons(market):
     ],
 )
 def test_standing_bonuses_of_which_copies_do_not_stack(market, id, to, tags, bonus):
-    market.set("Greta", calling="landsknecht")
+    market.change("Greta", calling="landsknecht")
     market.give("Greta", id, id)
     assert total(bonuses(market.table(), market["Greta"], to, set(tags))) == bonus
 
@@ -171,13 +172,13 @@ def test_the_bag_of_wind_helps_one_check(market):
 
 
 def test_the_eater_divides_the_apple(market):
-    market.set("Greta", lost={"CON": 3, "STR": 3, "AGI": 3})
+    market.change("Greta", lost={"CON": 3, "STR": 3, "AGI": 3})
     use(market, "apple_of_idunn", using="strength 3, 2 agi")
     assert (market["Greta"].lost, market.pack("Greta")) == ({"CON": 2, "AGI": 1}, [])
 
 
 def test_relics_heal(market):
-    market.set("Odo", lost={"CON": 3, "WIL": 2, "STR": 1})
+    market.change("Odo", lost={"CON": 3, "WIL": 2, "STR": 1})
     use(market, "mary_magdalenes_arm", "Odo", "wil")
     assert market["Odo"].lost == {"CON": 3, "WIL": 1, "STR": 1}
     with pytest.raises(Refusal, match="is spent"):
@@ -191,9 +192,19 @@ def test_relics_heal(market):
 def test_the_milk_raises_only_the_dead(market):
     with pytest.raises(Refusal, match="isn't dead"):
         use(market, "holy_mothers_breast_milk", "Odo")
-    market.set("Odo", standing="dead", lost={"CON": 4})
+    market.change("Odo", standing="dead", lost={"CON": 4})
     use(market, "holy_mothers_breast_milk", "Odo")
     assert (market["Odo"].standing, market["Odo"].lost) == ("active", {"CON": 3})
+
+
+@pytest.mark.parametrize(("minutes", "standing"), [(0, "active"), (1, "dead")])
+def test_the_milk_is_for_those_three_days_dead_at_most(market, minutes, standing):
+    with market.editing() as table:
+        harm.die(table, named(table, Creature, "Odo"), "a fall")
+    market.do(PassTime(days=3, minutes=minutes))
+    with suppress(Refusal):
+        use(market, "holy_mothers_breast_milk", "Odo")
+    assert market["Odo"].standing == standing
 
 
 def test_the_skull_damns_in_secret(market):
@@ -226,7 +237,7 @@ def test_the_fechtbuch_teaches_once_on_a_one(market):
 
 
 def test_a_potion_takes_a_week_and_a_laboratory_saves_a_die(market):
-    market.set("Greta", skills={"alchemy": 5})
+    market.change("Greta", skills={"alchemy": 5})
     market.do(Check("Alchemy", using="laudanum"), ANN, [3, 3, 3, 1])
     with pytest.raises(Refusal, match="still at it"):
         market.do(Check("Alchemy", using="acid"), ANN)
@@ -240,7 +251,7 @@ def test_a_potion_takes_a_week_and_a_laboratory_saves_a_die(market):
 
 
 def test_an_alchymist_takes_an_hour(market):
-    market.set("Greta", calling="alchymist")
+    market.change("Greta", calling="alchymist")
     market.do(Check("Alchemy", using="greek"), ANN, [1, 1, 1, 1])
     market.press("GM: pass an hour")
     assert market.pack("Greta") == [("greek_fire", 1, "")]
@@ -259,10 +270,10 @@ def test_an_alchymist_takes_an_hour(market):
     ],
 )
 def test_magic_swords_in_a_real_attack(market, id, foe, target, damage):
-    market.set("Greta", calling="landsknecht")
+    market.change("Greta", calling="landsknecht")
     market.give("Greta", id)
     market.do(StartFight(foe))
-    market.set("Greta", conditions=[], lost={})
+    market.change("Greta", conditions=[], lost={})
     table = market.do(Attack(f"{foe} 1"), ANN, PASS)
     assert f"needed='{target} or less'" in text(table)
     assert market[f"{foe} 1"].lost == {"CON": damage}

@@ -1,0 +1,28 @@
+"""What follows a failed test of courage (p. 31; ruling fear)."""
+
+from rules.black_death.combat.feats import FLIGHT_ROUNDS
+from rules.black_death.creature import Creature
+from rules.black_death.powers import afflict
+from rules.core.action import Action
+from rules.core.fight import Fight
+from rules.core.table import Table
+from rules.core.verbs import Check
+from rules.core.whom import acting
+
+
+class TakeFlight(Action, frozen=True):
+    coward: str
+
+
+def offer_flight(table: Table, coward: Creature) -> None:
+    """Only offered, since not every test is of standing one's ground."""
+    if table.find(Fight):
+        table.button(f"Flee for {FLIGHT_ROUNDS} rounds", TakeFlight(coward.id))
+    else:
+        table.button("Flee", Check("flee", coward.id))
+
+
+def take_flight(table: Table, action: TakeFlight) -> None:
+    coward = acting(table, Creature, action.coward)
+    table.headline(f"{coward.name} breaks and runs", "bad")
+    afflict(table, coward, "fleeing", rounds=FLIGHT_ROUNDS)

@@ -1,0 +1,86 @@
+"""Room and board for one guest (p. 28; ruling lodging). A party's long stay is a rest."""
+
+from math import ceil
+from typing import NamedTuple
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import coins
+from rules.black_death.gear import GROSCHEN, MONEY
+from rules.black_death.travel import markets, place
+from rules.core import limits
+from rules.core.clock import PassTime
+from rules.core.conditions import impose
+from rules.core.documents import MINUTES_A_DAY, Condition, Document
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.words import counted
+
+
+class Lodging(NamedTuple):
+    names: tuple[str, ...]
+    hint: str
+    where: str
+    dice: int
+    a_pip: int  # pfennigs
+
+
+FLOPHOUSE = Lodging(("Flophouse", "Kontor"), "2D ₰ a night", "in a flophouse", 2, 1)
+INN = Lodging(("Inn",), "1D Gr a night", "at an inn", 1, GROSCHEN)
+PRIVATE_ROOM = Lodging(
+    ("Private room",), "with a hot bath, 1D × 2 Gr", "in private rooms", 1, 2 * GROSCHEN
+)
+BEDS = (FLOPHOUSE, INN, PRIVATE_ROOM)
+
+
+class Tariff(Document, kw_only=True):
+    """The rates rolled where the party is, so that asking again is no reroll."""
+
+    kind = "tariff"
+    where: str = ""
+    rates: dict[str, int] = {}
+    hosted: list[str] = []  # the Traders who have had their free night
+
+
+def _tariff(table: Table) -> Tariff:
+    here = table.the(place.Whereabouts)
+    where = here.settlement or here.region
+    tariff = table.the(Tariff)
+    return tariff if tariff.where == where else table.put(Tariff(where=where))
+
+
+def _rate(table: Table, bed: Lodging) -> int:
+    rates, name = _tariff(table).rates, bed.names[0]
+    if name not in rates:
+        faces = table.dice.faces(bed.dice)
+        rates[name] = sum(faces) * bed.a_pip
+        table.note(f"{name}, {bed.hint}: rolled {'+'.join(map(str, faces))}.", "small")
+    factor = markets.price_factor(table, "lodging")
+    if factor != 1:
+        table.note(f"×{float(factor):g} here ({markets.price_reasons(table, 'lodging')}).", "small")
+    return ceil(rates[name] * factor)
+
+
+def rent(table: Table, guest: Creature, bed: Lodging, nights: int) -> None:
+    """A Trader's first night at the kontor is free, and the rest cost a flophouse's (p. 15)."""
+    if not 1 <= nights <= limits.DAYS:
+        raise Refusal(f"“count” is the number of nights: 1 to {limits.DAYS:,}.")
+    payer = table.find(Creature, guest.master) or guest
+    hosted = _tariff(table).hosted
+    kontor = guest.calling == "trader" and bed is not PRIVATE_ROOM and bool(place.rank_here(table))
+    free = kontor and guest.id not in hosted
+    rate = _rate(table, FLOPHOUSE if kontor else bed)
+    price = rate * (nights - free)
+    if price > payer.money:
+        asked = f"At {MONEY.show(rate)} a night it comes to {MONEY.show(price)}"
+        table.lead(f"No bed for {guest.name}", "bad", f"{asked}, and {payer.name} can't pay.")
+        return
+    where = "at the kontor" if kontor else bed.where
+    terms = f"{MONEY.show(rate)} a night, with two meals." + " The first is free." * free
+    table.lead(f"{guest.name} takes {counted(nights, 'night')} {where}", "good", terms)
+    coins.pay(table, payer, price, f"paid {MONEY.show(price)}")
+    if free:
+        hosted.append(guest.id)
+    booked = guest.condition("lodged")
+    until = ((booked and booked.until) or table.calendar.now) + nights * MINUTES_A_DAY
+    impose(table, guest, Condition(name="Lodged", trait="lodged", until=until), quietly=True)
+    table.button(f"GM: pass {counted(nights, 'night')}", PassTime(days=nights))

@@ -1,0 +1,143 @@
+"""What is for sale, and which of it a buyer means."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from rules.black_death.creature import Creature
+from rules.black_death.equipment import belongings, clothes
+from rules.black_death.equipment.beds import BEDS, INN, Lodging
+from rules.black_death.equipment.gates import objection
+from rules.black_death.gear import MONEY, Gear, Hireling
+from rules.core import paper
+from rules.core.action import Action
+from rules.core.book import Book
+from rules.core.events import Choice
+from rules.core.interview import MENU
+from rules.core.names import Names, words_of
+from rules.core.table import Table
+from rules.core.verbs import Buy
+from rules.core.whom import acting
+
+Ware = Gear | Hireling | Lodging | str
+
+CLOTHES, REPAIRS = "Clothes", "Repairs"
+OUTFITS = {f"{rank}'s clothes": worth for rank, worth in clothes.RANKS.items() if worth}
+# What a shopper may ask to see, besides a group of weapons: kinds of gear.
+SHELVES = {
+    "Weapons": ("melee", "ballistic"),
+    "Armor": ("armor", "shield"),
+    "Ammunition": ("ammunition",),
+    "Goods": ("goods", "potion"),
+    "Animals": ("animal",),
+}
+HIRELINGS, LODGING = "Hirelings", "Lodging"
+DEPARTMENTS = (*SHELVES, HIRELINGS, LODGING)
+OTHER_WORDS = {
+    "Armour": "Armor",
+    "Gear": "Goods",
+    "Potions": "potion",
+    "Henchmen": HIRELINGS,
+    "Mercenary": HIRELINGS,
+    "Mercenaries": HIRELINGS,
+    "Room": LODGING,
+    "Bed": LODGING,
+    "Room and board": LODGING,
+}
+MOST_MENUS = 4
+
+
+class Shop(Action, frozen=True):
+    view = True
+    private = True
+    buyer: str
+    shelf: str = ""
+
+
+def _named(book: Book) -> Iterator[tuple[str, Ware]]:
+    yield from belongings.obtainable(book)
+    yield from book[Hireling].named
+    yield from ((name, bed) for bed in BEDS for name in bed.names)
+    yield "Night at an inn", INN
+    yield from ((name, name) for name in (CLOTHES, REPAIRS, *OUTFITS))
+
+
+@lru_cache(16)
+def _names(book: Book) -> Names[Ware]:
+    return Names(_named(book), "ware")
+
+
+@lru_cache(16)
+def _shelves(book: Book) -> Names[list[Ware]]:
+    """Every word that stands for several wares: a shelf, a group, or "horse"."""
+    shelves: dict[str, list[Ware]] = {"hirelings": [*book[Hireling]], "lodging": [*BEDS]}
+    for gear in sorted((gear for gear in book[Gear] if gear.cost), key=lambda gear: gear.price):
+        labels = [label.lower() for label, kinds in SHELVES.items() if gear.kind in kinds]
+        words = words_of(" ".join((gear.name, *gear.aliases)))
+        for word in {*labels, *words, gear.group.replace("_", " "), gear.kind}:
+            shelves.setdefault(word, []).append(gear)
+    shelves |= {word: shelves[label.lower()] for word, label in OTHER_WORDS.items()}
+    return Names(((word, wares) for word, wares in shelves.items() if word and wares[1:]), "shelf")
+
+
+def meant(table: Table, typed: str) -> list[Ware]:
+    """One ware, or several to choose from: "sword" is no order for a sword breaker."""
+    names, shelves = _names(table.book), _shelves(table.book)
+    if exact := names.exactly(typed) or shelves.exactly(typed):
+        return exact[0] if isinstance(exact[0], list) else exact[:1]
+    if ware := paper.recognised(typed, names):
+        return [ware]
+    return paper.recognised(typed, shelves) or [names.find(typed)]
+
+
+def _ticket(ware: Ware) -> tuple[str, str]:
+    """Its name, then its list price and numbers."""
+    if isinstance(ware, Gear):
+        lot = f" for {ware.lot}" if ware.lot > 1 else ""
+        return ware.name, " · ".join(filter(None, (ware.cost + lot, ware.profile)))
+    if isinstance(ware, Hireling):
+        return ware.name, ware.rate
+    if isinstance(ware, Lodging):
+        return ware.names[0], ware.hint
+    return ware, MONEY.show(OUTFITS[ware]) if ware in OUTFITS else ""
+
+
+def show(table: Table, buyer: Creature, wares: list[Ware], order: Buy) -> None:
+    """Choosing from it buys, on the terms of the order."""
+
+    def choice(ware: Ware) -> Choice:
+        name, hint = _ticket(ware)
+        barred = isinstance(ware, Gear) and objection(table, buyer, ware)
+        return Choice(name, name, hint + f" · not allowed to {buyer.name}" * bool(barred))
+
+    table.audience = table.person.id
+    table.headline("Which one?")
+    table.note(f"{buyer.name} has {MONEY.show(buyer.money)}. These are list prices.")
+    again = Buy("", order.count, buyer.id, haggle=order.haggle, luck=order.luck)
+    for start in range(0, min(len(wares), MOST_MENUS * MENU), MENU):
+        part = wares[start : start + MENU]
+        label = f"Buy from {_ticket(part[0])[1].partition(' · ')[0]}" if wares[MENU:] else "Buy"
+        table.menu(label, again, "item", map(choice, part))
+
+
+def shop(table: Table, action: Shop) -> None:
+    buyer = acting(table, Creature, action.buyer)
+    if action.shelf:
+        show(table, buyer, meant(table, action.shelf), Buy(""))
+        return
+    table.headline(f"{buyer.name} has {MONEY.show(buyer.money)} to spend")
+    table.note("/item buy takes any ware by name, and can haggle.", "small")
+    for shelf in DEPARTMENTS:
+        table.button(shelf, Shop(buyer.id, shelf))
+
+
+def suggest(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Shelves to browse, then what has a price, then what hasn't."""
+    yield from ((f"{shelf}: see them all", shelf) for shelf in DEPARTMENTS)
+    gear = table.book[Gear]
+    priced: list[Ware] = [one for one in gear if one.cost]
+    for name, hint in map(_ticket, [*priced, *table.book[Hireling], *BEDS, *OUTFITS]):
+        yield f"{name} · {hint}", name
+    yield from ((name, name) for name in (CLOTHES, REPAIRS))
+    for one in gear:
+        if not one.cost and one.id != "fists":
+            yield f"{one.name} · ask the GM", one.name
