@@ -141,6 +141,10 @@ def with_luck(table: Table, who: Creature, task: Task, instead_of: int | None = 
     return task._replace(helps=helps)
 
 
+def chance_with_luck(table: Table, who: Creature, task: Task) -> float:
+    return with_luck(table, copy(who), task).chance if who.luck else 0
+
+
 def judged(task: Task, faces: list[int]) -> Outcome:
     natural = sum(faces)
     margin = task.target - natural - total(task.hinders)
@@ -237,7 +241,7 @@ def save(
     if luck is None and who.luck:
         order = table.order(who, "luck_on_saves")
         wanted = order == "always" or (order == "dire" and dire)
-        luck = wanted and with_luck(table, copy(who), made).chance > made.chance
+        luck = wanted and chance_with_luck(table, who, made) > made.chance
     what = f"{who.name}, {made.name} against {against}" if against else ""
     return _settle(table, who, made, bool(luck), what)
 

@@ -20,6 +20,7 @@ from rules.core.table import Table
 from rules.core.words import listed, percent
 
 VITAL: tuple[Ability, ...] = ("CON", "WIL")
+BLOODLESS = frozenset(("cold", "fire", "magic", "poison", "recurring"))  # p. 33
 # Topics of offers.
 HELD, TAKEN, DEATH = "held wound", "wound", "death"
 
@@ -222,6 +223,10 @@ def _put_to_luck(table: Table, victim: Creature, blow: Wound, *, lasting: bool) 
         land(table, blow)
 
 
+def _bleeds(blow: Wound) -> bool:
+    return "CON" in blow.damage and BLOODLESS.isdisjoint(blow.tags)
+
+
 def _stakes(blow: Wound, after: Mapping[Ability, int], *, lasting: bool) -> str:
     """What makes a wound dire, if anything does."""
     if blow.mortal:
@@ -229,7 +234,7 @@ def _stakes(blow: Wound, after: Mapping[Ability, int], *, lasting: bool) -> str:
     if 0 in after.values():
         return "That is a knock-out."
     if after.get("CON") == 1:
-        return "CON 1 means a disease test."
+        return "CON 1 means a disease test." if _bleeds(blow) else "That leaves little."
     return "Worse comes with it." if lasting else ""
 
 
@@ -321,8 +326,7 @@ def _suffer(table: Table, victim: Creature, blow: Wound) -> None:
     for condition in [c for c in victim.conditions if c.trait in ("aiming", "asleep")]:
         lift(table, victim, condition)
     if not victim.is_foe and (out or current(table, victim, "CON") == 1):
-        bleeds = "CON" in blow.damage and not {"recurring", "magic"}.intersection(blow.tags)
-        if bleeds and use(table, victim, "bled", "fight") and not table.find(Fight):
+        if _bleeds(blow) and use(table, victim, "bled", "fight") and not table.find(Fight):
             table.run(Bled(victim.id))
         if not table.unattended:
             # Lesser wounds now stand, and blows still held can do no more than knock out.

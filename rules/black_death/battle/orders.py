@@ -84,7 +84,7 @@ def _next_steps(table: Table, battle: Battle) -> None:
         idle = [unit for unit in standing(table, battle, side) if not unit.acted]
         choices = (Choice(unit.id, unit.name, state_of(table, unit)) for unit in idle)
         table.menu(f"Orders for {side}", GiveOrders(), "unit", choices)
-        then = f"{battle.order[1]} to move" if len(battle.order) > 1 else "Next turn"
+        then = f"Next: {battle.order[1]}" if len(battle.order) > 1 else "Next turn"
         table.button(then, EndMove(battle.step), main=not idle)
 
 

@@ -71,6 +71,12 @@ def _calm_down(table: Table) -> None:
             item.reload = 0
 
 
+def _holds_for_good(table: Table, condition: Condition) -> bool:
+    timed = condition.rounds is not None or condition.until is not None
+    waiting = not condition.trait or condition.trait == "dying"
+    return not (timed or waiting) and table.book[State][condition.trait].loses_turn
+
+
 def aftermath(table: Table) -> None:
     fight = table.get(Fight, "")
     _award(table, fight)
@@ -78,6 +84,9 @@ def aftermath(table: Table) -> None:
     for who in table.company(Creature):
         if harm.at_zero(table, who):
             table.note(f"{who.name} is senseless until healed.")
+        for condition in who.conditions:
+            if _holds_for_good(table, condition):
+                table.note(f"{who.name}: {condition.name}. /gm effect lifts it.", "bold")
     for who in _poisoned(table):
         table.note(f"{who.name} is still poisoned, and will die of it.", "bold")
         table.button(f"Next round: {who.name}", Linger(who.id))

@@ -1,4 +1,4 @@
-"""The buttons under an attack that keep its dice: trick, reroll, condition and retarget."""
+"""The buttons under an attack that keep its dice: a trick, or a condition for the margin."""
 
 from contextlib import nullcontext
 
@@ -6,15 +6,12 @@ from rules.black_death.combat import blow, choosing, tricks
 from rules.black_death.combat.arms import Arm
 from rules.black_death.combat.blow import Result
 from rules.black_death.creature import Creature
-from rules.black_death.harm import in_words, is_down
+from rules.black_death.harm import is_down
 from rules.core.action import Action, Who
 from rules.core.conditions import use
 from rules.core.events import Choice
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.tracker import TARGET_BUTTONS
-from rules.core.turns import on_their_feet
-from rules.core.verbs import Amend
 
 # The tricks that any telling blow might do, by what they leave behind.
 CONDITIONS = {
@@ -33,15 +30,6 @@ class AddCondition(Action, frozen=True):
     attacker: str
     target: str
     trick: str = ""
-
-
-class Retarget(Action, frozen=True):
-    who = Who.GM
-    view = True
-    private = True
-    seq: int
-    attacker: str
-    target: str
 
 
 def offer_trick(
@@ -76,19 +64,3 @@ def add_condition(table: Table, action: AddCondition) -> None:
         raise Refusal("That blow has had its condition. Undo it to choose another.")
     table.headline(f"A telling blow: {who.name} → {target.name}")
     tricks.perform(table, tricks.FollowThrough(who.id, target.id, action.trick, []))
-
-
-def offer_retarget(table: Table, who: Creature, target: Creature) -> None:
-    # From the back, and one at a time: the first fall first, and most go unread.
-    others = reversed(choosing.beside(table, who, target))
-    if not table.amended and any(on_their_feet(table, [id]) for id in others):
-        table.button("GM: retarget", Retarget(table.seq, who.id, target.id))
-
-
-def retarget(table: Table, action: Retarget) -> None:
-    who, target = table.get(Creature, action.attacker), table.get(Creature, action.target)
-    table.headline(f"{who.name}'s attack was meant for whom?")
-    table.note("The dice stay as they fell.")
-    for other in on_their_feet(table, choosing.beside(table, who, target))[:TARGET_BUTTONS]:
-        state = in_words(table, table.get(Creature, other.id))
-        table.button(f"{other.name}: {state}", Amend(action.seq, "target", other.id))

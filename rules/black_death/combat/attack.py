@@ -22,14 +22,14 @@ from rules.black_death.combat.blow import Manner
 from rules.black_death.creature import Creature
 from rules.black_death.gear import Gear
 from rules.black_death.harm import is_down
-from rules.core import offers
+from rules.core import aiming, offers
 from rules.core.action import Action, Who
 from rules.core.events import Tone
 from rules.core.fight import Fight
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.tracker import ChooseTarget, follow_up
-from rules.core.turns import note_turn, on_their_feet
+from rules.core.turns import note_turn
 from rules.core.verbs import Attack, Use
 from rules.core.whom import acting, several, standing_of
 from rules.core.words import counted, listed
@@ -177,7 +177,7 @@ def _single(
         afterthoughts.offer_trick(table, who, arm, target, result, asked)
     elif not result.hit and not action.using and fortune.has_reroll(table, who):
         table.amend_button("Picaro's reroll", "using", "Reroll")
-    afterthoughts.offer_retarget(table, who, target)
+    aiming.offer_retarget(table, who, target)
 
 
 def _flurry(
@@ -209,8 +209,9 @@ def _mow(table: Table, who: Creature, arm: Arm, targets: list[Creature], manner:
         if len(targets) > SWEPT_AT_MOST:
             raise Refusal(f"A Sweep reaches {SWEPT_AT_MOST} at most. Name fewer.")
         if len(targets) == 1 and targets[0].is_foe:
-            near = on_their_feet(table, choosing.beside(table, who, targets[0]))
-            targets += [table.get(Creature, other.id) for other in near[: SWEPT_AT_MOST - 1]]
+            side = aiming.side(table, Creature, targets[0])
+            near = [one for one in side if one not in (who, targets[0]) and not is_down(table, one)]
+            targets += near[: SWEPT_AT_MOST - 1]
         what, hits = "sweeps", blow.sweep(table, who, arm, targets, manner)
     table.lead(f"{who.name} {what}: {hits} of {len(targets)} hit", _tone(who, hits > 0))
 

@@ -14,6 +14,7 @@ from rules.black_death.combat import (
     rounds,
     tricks,
 )
+from rules.core import aiming
 from rules.core.game import Chapter
 from rules.core.verbs import Attack
 
@@ -23,7 +24,6 @@ CHAPTERS = (
         handlers={
             Attack: attack.attack,
             afterthoughts.AddCondition: afterthoughts.add_condition,
-            afterthoughts.Retarget: afterthoughts.retarget,
             gaze.Look: gaze.look,
             attack.AllowAttack: attack.allow_attack,
             bullets.StrayBullet: bullets.stray_bullet,
@@ -39,6 +39,7 @@ CHAPTERS = (
     ),
     # Held wounds are settled before anything else reads the end of a fight.
     luck.CHAPTER,
+    aiming.CHAPTER,
     death.CHAPTER,
     rounds.CHAPTER,
     aftermath.CHAPTER,

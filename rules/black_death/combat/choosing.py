@@ -36,16 +36,6 @@ USING = {
 _USING = Names(USING.items(), "help for an attack")
 
 
-def beside(table: Table, attacker: Creature, target: Creature) -> list[str]:
-    """The ids of the others on the target's side."""
-    fight = table.find(Fight)
-    if fight and (side := fight.side_of(target.id)):
-        ids = fight.ids(side)
-    else:
-        ids = [other.id for other in table.company(Creature)]
-    return [id for id in ids if id not in (attacker.id, target.id)]
-
-
 def _grenades(table: Table, who: Creature) -> Iterator[Arm]:
     """Whatever is hurled through /item use."""
     for item in who.items:

@@ -1,9 +1,7 @@
 """The gaze that kills or petrifies, and shutting the eyes against it (ruling monster-gaze)."""
 
-from copy import copy
-
 from rules.black_death import powers
-from rules.black_death.checks import task, with_luck
+from rules.black_death.checks import chance_with_luck, task
 from rules.black_death.combat.ambush import caught_unawares
 from rules.black_death.combat.roll_call import mention
 from rules.black_death.creature import Creature
@@ -49,8 +47,8 @@ def offer_a_look(table: Table, who: Creature) -> None:
     dodge = task(table, who, "dodge", tags=("gaze",))
     odds = percent(dodge.chance)
     table.button(f"Look: {who.name}", Look(who.id))
-    if who.luck:
-        odds += f", or {percent(with_luck(table, copy(who), dodge).chance)} with Luck"
+    if (lucky := chance_with_luck(table, who, dodge)) > dodge.chance:
+        odds += f", or {percent(lucky)} with Luck"
         table.button(f"Look, with Luck: {who.name}", Look(who.id, luck=True))
     table.note(
         f"{who.name} attacks on 4D with eyes shut. To look is to risk the gaze, "

@@ -3,8 +3,10 @@
 from rules.black_death import harm
 from rules.black_death.creature import LUCK, Creature
 from rules.black_death.scores import bonuses
-from rules.core import offers
+from rules.core import offers, tracker
+from rules.core.action import decode_action
 from rules.core.effects import total
+from rules.core.fight import Fight
 from rules.core.game import Chapter, Moment, Option
 from rules.core.table import Table
 
@@ -33,8 +35,11 @@ def close_offers(table: Table) -> None:
     """The moment has passed. Nobody takes a dire wound for want of an answer: Luck is tried."""
     for offer in offers.waiting(table, harm.HELD):
         if table.find(offers.Offer, offer.id):  # an earlier one may have been fatal
+            table.drop(offer)
+            action = decode_action(offer.choices[0][1], table.game.actions)
+            assert isinstance(action, harm.SpendLuck)
             with table.tersely():
-                offers.settle(table, offer, 0)
+                harm.spend_luck(table, action)
     offers.lapse(table, harm.TAKEN)
 
 
@@ -65,10 +70,30 @@ def must_answer(table: Table, who: Creature) -> bool:
 def take_wound(table: Table, blow: harm.Wound) -> None:
     table.headline(f"{table.get(Creature, blow.victim).name} takes the wound", "bad")
     harm.land(table, blow)
+    _next_step(table, blow.victim)
+
+
+def try_luck(table: Table, action: harm.SpendLuck) -> None:
+    harm.spend_luck(table, action)
+    _next_step(table, action.wound.victim)
+
+
+def _next_step(table: Table, id: str) -> None:
+    """The answer may have ended the fight, or been all that held up their turn."""
+    fight, who = table.find(Fight), table.get(Creature, id)
+    if fight is None:
+        return
+    if tracker.victor(table, fight):
+        table.button("End the fight", tracker.EndFight(fight.began), main=True)
+    elif fight.slot and id in fight.slot.ids and not offers.waiting(table, harm.HELD, who):
+        if id in fight.acted or harm.is_down(table, who):
+            table.button("End turn", tracker.EndTurn(fight.step), main=True)
+        else:
+            table.button("Attack", tracker.ChooseTarget(), main=True)
 
 
 CHAPTER = Chapter(
-    handlers={harm.Wound: take_wound, harm.SpendLuck: harm.spend_luck},
+    handlers={harm.Wound: take_wound, harm.SpendLuck: try_luck},
     hooks={
         Moment.NEW_NIGHT: new_night,
         Moment.AFTERMATH: close_offers,

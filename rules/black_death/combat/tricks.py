@@ -54,6 +54,8 @@ def hindrance(table: Table, arm: arms.Arm, target: Creature, trick: str) -> str:
     """Why the trick can do nothing to this target, if it can't."""
     if immunity(bearing(table, target).wards, ("trick", f"trick:{trick}")):
         return f"{target.name} is proof against that trick."
+    if immunity(bearing(table, target).wards, ("harm", *arm.tags)):
+        return f"{arm.name} can do nothing to {target.name}."
     if trick == "crush" and not _pieces(table, target):
         return f"{target.name} wears nothing that can be crushed."
     if trick == "unhorse" and not target.condition("mounted"):

@@ -12,17 +12,17 @@ from rules.black_death.monsters.muster import find_foe, is_foe_name
 from rules.black_death.skills import ABILITIES, Skill
 from rules.black_death.traits import Attack
 from rules.core import paper
+from rules.core.aiming import BUTTON_CODE
 from rules.core.book import Book
 from rules.core.effects import Effect, Modifier, Term, total
+from rules.core.foes import keep_foe, offer_fight
 from rules.core.lookup import show_entry
-from rules.core.muster import StartFight
-from rules.core.names import Names, clean, slug
+from rules.core.names import Names, clean
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import MakeFoe
 
 EXAMPLE = "undead, STR 5, CON 7, Fighting 6, armor 1, damage 2, attacks 2, halberd, moan"
-MOST_KINDS = 500
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 _RANGES = {
@@ -192,16 +192,13 @@ def make_foe(table: Table, action: MakeFoe) -> None:
     level = level_for(total(terms))
     working = " + ".join(f"{label} {value}" for label, value in terms)
     table.note(f"Suggested threat level {NUMERALS[level]}: {working} = {total(terms)}", "bold")
-    if len(known.id.encode()) <= 40:  # a button has little room
-        table.button("Fight one", StartFight(known.id))
-        if level != known.level:
-            table.button(f"Make it level {NUMERALS[level]}", MakeFoe(known.name, f"level {level}"))
+    offer_fight(table, known)
+    relevel = MakeFoe(known.name, f"level {level}")
+    if level != known.level and len(relevel.code()) <= BUTTON_CODE:
+        table.button(f"Make it level {NUMERALS[level]}", relevel)
 
 
 def _keep(table: Table, action: MakeFoe, name: str, known: Block | None) -> Block:
-    blocks = table.book[Block]
-    if not known and len(blocks.by_id) >= len(table.printed[Block]) + MOST_KINDS:
-        raise Refusal(f"A campaign keeps {MOST_KINDS} foes of its own. Adjust one of those.")
     model, gear = known or _BLANK, known.gear if known else ()
     # A mercenary has no block of its own, so adjusting one starts from the soldier's.
     if action.like or (not known and is_foe_name(table, name)):
@@ -209,19 +206,13 @@ def _keep(table: Table, action: MakeFoe, name: str, known: Block | None) -> Bloc
     draft = _Draft(table.book, model, gear)
     draft.read(action.stats)
     fields = draft.finished()
-    id = known.id if known else slug(name)
-    while not known and id in blocks:
-        id += "_"
+    del fields["id"]
     if known:
         fields |= {key: getattr(known, key) for key in ("name", "aliases", "page", "text")}
     else:
         fields |= {"name": name, "aliases": (), "page": 0, "text": "", "unique": False}
-    # The formula is for new monsters; a printed level stands (ruling block-level).
-    if not known and not draft.level_given and action.stats.strip():
-        fields["level"] = level_for(total(threat(table.book, _brewed(table, id, fields))))
-    return _brewed(table, id, fields)
-
-
-def _brewed(table: Table, id: str, fields: dict[str, Any]) -> Block:
-    table.brew({Block.file: {id: {key: value for key, value in fields.items() if key != "id"}}})
-    return table.book[Block][id]
+    kept = keep_foe(table, Block, fields["name"], fields)
+    if known or draft.level_given or not action.stats.strip():
+        return kept  # a printed level stands (ruling block-level)
+    level = level_for(total(threat(table.book, kept)))
+    return keep_foe(table, Block, kept.name, {**fields, "level": level})

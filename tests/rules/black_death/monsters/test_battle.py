@@ -53,7 +53,7 @@ def test_a_volley_never_costs_the_shooters(field, cover, dice, pikemen):
 
 def test_a_charge_that_falls_short_helps_the_enemy_for_one_move(field):
     field.do(BattleClash("pike", move="charge falls"))
-    field.press("Sweden to move")
+    field.press("Next: Sweden")
     field.do(BattleClash("musk"), dice=[3, 3])
     assert strength(field, "Pikemen") == [19]
     field.press("Next turn", dice=[1, 6])
