@@ -10,6 +10,7 @@ from rules.core.documents import FOE, Persona
 from rules.core.fight import Fight, Side
 from rules.core.game import Chapter, Moment
 from rules.core.names import Names, fold
+from rules.core.pack import stacked
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.tracker import EndFight, call_turn
@@ -72,7 +73,7 @@ def open_fight(table: Table, ambush: Side | Literal[""] = "", by_sides: bool = F
 
 def begin(table: Table, fight: Fight) -> None:
     mobs = [combatant.mob for combatant in fight.combatants if combatant.side == "foes"]
-    foes = listed(f"{mob} ×{mobs.count(mob)}" for mob in dict.fromkeys(mobs))
+    foes = listed(stacked(mob, mobs.count(mob)) for mob in dict.fromkeys(mobs))
     table.headline(f"{'Ambush' if fight.ambush else 'Fight'}: {foes}", "grim")
     table.fire(Moment.FIGHT)
     next_turn(table, fight)

@@ -61,7 +61,7 @@ def show_tracker(table: Table, action: ShowTracker) -> None:
             _show_slot(table, slot, slot is fight.slot)
     if idle := [c.name for c in fight.combatants if c.id not in placed]:
         table.note(f"Caught unawares: {listed(idle[:LISTED_SINGLY])}", "small")
-    _turn_buttons(table, fight)
+    _turn_buttons(table, fight, with_pass=True)
 
 
 def _show_slot(table: Table, slot: Slot, is_up: bool) -> None:
@@ -93,14 +93,15 @@ def victor(table: Table, fight: Fight) -> str | None:
     return None if party and foes else "party" if party else "foes" if foes else "nobody"
 
 
-def _turn_buttons(table: Table, fight: Fight) -> None:
+def _turn_buttons(table: Table, fight: Fight, *, with_pass: bool = False) -> None:
     if victor(table, fight):
         table.button("End the fight", EndFight(fight.began), main=True)
         return
     up = ready(table, fight)
     if any(persona.owner for persona in up):
         table.button("Attack", ChooseTarget(), main=True)
-        table.button("Pass", EndTurn(fight.step, passing=True))
+        if with_pass:
+            table.button("Pass", EndTurn(fight.step, passing=True))
     if any(not persona.owner for persona in up):
         table.button("Roll their attacks", MobAttack(fight.step), main=True)
     table.button("End turn", EndTurn(fight.step))
