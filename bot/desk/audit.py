@@ -56,7 +56,8 @@ def read_document(game: Game, book: Book, kind: type[D], fields: dict[str, Any],
     try:
         document = msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
-        raise Fault(where, "", f"{str(error).replace('`$.', '`')}.") from error
+        why = str(error).replace("`$.", "`").replace("RFC3339 encoded date ", "date (1620-03-01) ")
+        raise Fault(where, "", f"{why}.") from error
     _check_names(document, fields, where)
     if not (_PERSONA_ID if isinstance(document, Persona) else _ID).fullmatch(document.id):
         raise Fault(where, "id", "that isn't an id that I would give.")

@@ -95,7 +95,7 @@ def read_save(data: bytes, holding: Holding) -> Save:
     except msgspec.DecodeError as error:
         raise _unreadable(text, str(error)) from error
     try:
-        label = msgspec.convert(parsed, _Label)
+        label = msgspec.convert(parsed, _Label, strict=False)
     except msgspec.ValidationError as error:
         raise not_ours from error
     if label.format > FORMAT:
