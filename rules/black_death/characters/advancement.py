@@ -23,6 +23,7 @@ CAPS: dict[Grade, int] = {"primary": 12, "secondary": 9, "tertiary": 6}
 MOST_TERTIARY = 5
 MOST_AT_LEAST = {5: 4, 6: 2}  # a score, and how many abilities may reach it
 NEW = "new"
+USEFUL = ("detection", "dodge", "endure", "fighting", "healing")  # to suggest as a new skill
 
 
 def lasting(table: Table, hero: Creature, ability: Ability) -> int:
@@ -151,7 +152,7 @@ def choose_and_roll(table: Table, interview: Interview) -> None:
     learnt = None
     if second == NEW:
         unknown = [s for s in skills if s.id not in (*hero.skills, *calling.skills)]
-        liked = [skill for skill in unknown if skill.id in calling.tertiary]
+        liked = [skill for skill in unknown if skill.id in (*calling.tertiary, *USEFUL)]
         learnt = interview.ask_entry("skill", "Which new skill?", unknown, (liked or unknown)[0])
 
     rolled = [what for what in (first, second) if what and what != NEW]

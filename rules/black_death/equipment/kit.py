@@ -52,8 +52,8 @@ def suggested(table: Table, hero: Creature) -> list[Gear]:
         has = any(gear.kind == kind for gear in owned)
         return [] if has else [gear for gear in book if gear.kind == kind]
 
-    shoots = hero.skills.get("marksmanship", 0) > hero.skills.get("fighting", 0)
-    if shoots and lacking("ballistic"):
+    trained = table.book[Calling][hero.calling].skills
+    if "marksmanship" in trained and "fighting" not in trained and lacking("ballistic"):
         choose([book["sling"]])
     if lacking("melee"):
         choose((book[id] for id in WEAPONS), keep=3 * POCKET_MONEY)

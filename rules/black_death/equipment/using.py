@@ -11,23 +11,27 @@ from rules.black_death.creature import Creature
 from rules.black_death.disease.illness import aid_by_magic
 from rules.black_death.equipment import belongings, outfit, wonders
 from rules.black_death.gear import Gear
+from rules.black_death.harm import in_words
 from rules.black_death.scores import bearing
 from rules.black_death.skills import ABILITIES
 from rules.black_death.traits import Power
 from rules.core import pack, tracker, turns
 from rules.core.action import Action
+from rules.core.aiming import BUTTON_CODE
 from rules.core.conditions import run_out
+from rules.core.events import Choice
 from rules.core.fight import Fight
 from rules.core.names import one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Attack, Equip, Use
+from rules.core.verbs import Attack, Check, Equip, Use
 from rules.core.whom import acting, several
 from rules.core.words import listed
 
 WAY = "using:"  # a power's `when` tag that the command's option chooses
 _LUCK = re.compile(r"(?:\W|\band\b|\bwith\b)*\bluck\b\W*", re.IGNORECASE)
 _THROW = ("attack", "missile")
+DRINKS = ("brandy", "spirits", "wine")
 VERBS = {"throw": "throws", "spray": "sprays"}
 
 
@@ -58,8 +62,11 @@ def use(table: Table, action: Use) -> None:
     if gear.mount:
         table.run(Attack("", user.id, move="dismount" if user.condition("mounted") else "mount"))
         return
-    loose_aim(table, user)
+    _refuse_passive(gear)
     targets = several(table, Creature, action.target) if action.target else []
+    if not targets and _ask_target(table, user, gear, action.using):
+        return
+    loose_aim(table, user)
     if gear.id == "apple_of_idunn":
         table.headline(f"{user.name} uses: {name}")
         eater = _one(gear, targets or [user])
@@ -70,11 +77,34 @@ def use(table: Table, action: Use) -> None:
     else:
         table.headline(f"{user.name} uses: {name}")
         table.note(f"{gear.text} The GM says what comes of it.".strip())
+        if gear.id in DRINKS:
+            table.button("Carouse", Check("carouse", user.id))
     if gear.consumed:
         pack.take(user.items, item)
         table.note(f"{name} left: {pack.count_of(user.items, gear.id):,}", "small")
     turns.note_turn(table, user)
     tracker.follow_up(table, user)
+
+
+def _refuse_passive(gear: Gear) -> None:
+    if gear.kind == "ammunition" and gear.is_magic:
+        raise Refusal(f"{gear.name} are fired from a gun. Name them as “using” with /attack.")
+    if gear.effects and not _ways(gear):
+        raise Refusal(f"{gear.name} works by itself, while it is carried. {gear.text}")
+
+
+def _ask_target(table: Table, user: Creature, gear: Gear, using: str) -> bool:
+    """For what nobody means to use on themselves. False if there is no menu to offer."""
+    hostile = any(p.reach == "target" and (p.save or w in VERBS) for w, p in _ways(gear).items())
+    again = Use(gear.id, user.id, using=using)
+    others = powers.enemies_of(table, user) + [c for c in table.company(Creature) if c is not user]
+    if not hostile or not others or len(again.code()) > BUTTON_CODE:
+        return False
+    table.audience = table.person.id
+    table.headline(f"{gear.name}: on whom?")
+    choices = {one.id: Choice(one.id, one.name, in_words(table, one)) for one in others}
+    table.menu("Target", again, "target", choices.values())
+    return True
 
 
 def _one(gear: Gear, targets: list[Creature]) -> Creature:

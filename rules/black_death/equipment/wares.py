@@ -110,13 +110,14 @@ def show(table: Table, buyer: Creature, wares: list[Ware], order: Buy) -> None:
         return Choice(name, name, hint + f" · not allowed to {buyer.name}" * bool(barred))
 
     table.audience = table.person.id
-    table.headline("Which one?")
+    table.headline("Buy which?")
     table.note(f"{buyer.name} has {MONEY.show(buyer.money)}. These are list prices.")
     again = Buy("", order.count, buyer.id, haggle=order.haggle, luck=order.luck)
     for start in range(0, min(len(wares), MOST_MENUS * MENU), MENU):
         part = wares[start : start + MENU]
         label = f"Buy from {_ticket(part[0])[1].partition(' · ')[0]}" if wares[MENU:] else "Buy"
         table.menu(label, again, "item", map(choice, part))
+    table.button("Other wares", Shop(buyer.id))
 
 
 def shop(table: Table, action: Shop) -> None:

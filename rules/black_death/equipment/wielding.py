@@ -10,9 +10,10 @@ from rules.black_death.tallies import gain_ap
 from rules.core import offers
 from rules.core.action import Action, Who
 from rules.core.names import Names
+from rules.core.pack import count_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Attack, Equip
+from rules.core.verbs import Attack, Buy, Equip
 from rules.core.whom import acting, named
 from rules.core.words import listed
 
@@ -48,6 +49,9 @@ def acquire(table: Table, who: Creature, items: Iterable[Item]) -> None:
             _ask_gm(table, who, last, outfit.usual_slot(gear), reason)
         elif len(name := belongings.title(table, last)) <= 32:
             table.button("Equip", Equip(name, who.id))
+    if gear.ammunition and who.is_character and not count_of(who.items, gear.ammunition):
+        shot = table.book[Gear][gear.ammunition]
+        table.button(f"Buy {shot.name.lower()}", Buy(shot.name[:32], actor=who.id))
     tell_load(table, who)
 
 

@@ -46,10 +46,16 @@ def eat_away(table: Table, thrower: Creature, victim: Creature) -> None:
 
 @powers.named
 def stop_poison(table: Table, giver: Creature, patient: Creature) -> None:
+    if not patient.condition("poisoned"):
+        raise Refusal(f"{patient.name} isn't poisoned. Keep it for someone who is.")
+    wash_out_poison(table, giver, patient)
+
+
+@powers.named
+def wash_out_poison(table: Table, giver: Creature, patient: Creature) -> None:
+    """If there is any: unicorn's tears are also taken beforehand."""
     if poison := patient.condition("poisoned"):
         lift(table, patient, poison)
-    elif not patient.condition("unicorn_tears"):
-        raise Refusal(f"{patient.name} isn't poisoned. Keep it for someone who is.")
 
 
 @powers.named

@@ -207,6 +207,23 @@ def test_the_milk_is_for_those_three_days_dead_at_most(market, minutes, standing
     assert market["Odo"].standing == standing
 
 
+def test_what_works_by_itself_says_so(market):
+    with pytest.raises(Refusal, match="works by itself"):
+        use(market, "talisman")
+
+
+def test_a_poison_asks_whom_and_is_not_spent(market):
+    asked = use(market, "poison")
+    assert "Odo" in text(asked, ANN) and not text(asked, BOB)
+    assert market.pack("Greta") == [("poison", 1, "")]
+
+
+def test_no_antidote_is_wasted_on_someone_salved(market):
+    use(market, "unicorns_tears")
+    with pytest.raises(Refusal, match="isn't poisoned"):
+        use(market, "antidote")
+
+
 def test_the_skull_damns_in_secret(market):
     table = use(market, "crystal_skull", dice=[5])
     assert market["Greta"].dp == 5
