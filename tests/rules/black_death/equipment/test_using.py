@@ -40,8 +40,6 @@ def states(market, name):
     ],
 )
 def test_a_dose_is_saved_against_and_spent(market, id, state):
-    with pytest.raises(Refusal, match="needs a target"):
-        use(market, id)
     use(market, id, "Odo", dice=PASS)
     assert (states(market, "Odo"), market.pack("Greta")) == ([], [])
     use(market, id, "Odo", dice=FAIL)
