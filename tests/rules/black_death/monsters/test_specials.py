@@ -7,6 +7,7 @@ from rules.black_death.gear import GROSCHEN, Item
 from rules.black_death.harm import is_down, wound
 from rules.black_death.monsters.briefing import UseSpecial
 from rules.core.fight import Fight
+from rules.core.lookup import LookUp
 from rules.core.muster import StartFight
 from rules.core.overrule import Edit
 from rules.core.refusal import Refusal
@@ -348,3 +349,27 @@ async def test_the_gm_plays_a_special_from_the_briefing(stage):
     reply = await stage.say("gm: /attack target:Greta as:Harpy 1 move:shriek")
     assert "Greta: Dazed" in reply.public
     assert "Level II monster" in await stage.say("gm: [All their specials]")
+
+
+@pytest.mark.parametrize(
+    ("id", "face", "kept"),
+    [
+        ("crowbar", 1, False),
+        ("crowbar", 2, True),
+        ("waterskin", 2, False),
+        ("waterskin", 3, True),
+        ("bible", 3, False),
+        ("bible", 4, True),
+        ("grimoire", 1, True),
+    ],
+)
+def test_slime_reaches_one_thing_in_the_pack(arena, id, face, kept):
+    with arena.editing() as table:
+        table.get(Creature, arena["Greta"].id).items = [Item(id=id)]
+    arena.face("Grave Slime")
+    arena.do(Attack("Greta", "Grave Slime 1"), dice=[*PASS, 1, face])
+    assert bool(arena["Greta"].items) == kept
+
+
+def test_a_sylphs_longbow_carries_600_yards(arena):
+    assert "Longbow (2/+1/600 yd)" in text(arena.do(LookUp("Sylph")))
