@@ -17,7 +17,7 @@ def carouse(attempt: Attempt) -> None:
     if not ready(table, hero):
         return
     bout = hero.condition("drinking")
-    drinks = bout.value + 1 if bout else FIRST_ROLL_AT
+    drinks = max(bout.value + 1, FIRST_ROLL_AT) if bout else FIRST_ROLL_AT
     outcome = attempt.roll("carouse", attempt.dice(), title=f"Carouse, {drinks} drinks")
     if bout:
         lift(table, hero, bout, quietly=True)

@@ -95,12 +95,12 @@ def welcome(table: Table, hero: Creature) -> None:
     table.headline(f"{hero.name}, {calling.name}", "good")
     _abilities(table, hero)
     table.note(_points(table, hero))
-    table.note(f"{calling.special}: {calling.special_text}")
+    _specials(table, hero)
+    table.note(f"Money: {MONEY.show(hero.money)} · Luck {hero.luck}", "bold")
     for line in inventory.listing(table, "Gear", hero.items):
         table.note(line)
-    table.note(f"Money: {MONEY.show(hero.money)} · Luck {hero.luck}")
     if served := _served(hero):
-        table.note(f"Serves {served}, in secret")
+        table.note(f"Serves {served}, in secret", "small")
     table.button("Sheet", ShowSheet(hero.id), main=True)
     table.button("Shop", wares.Shop(hero.id))
 

@@ -11,7 +11,6 @@ from rules.core.names import Names
 from rules.core.pack import count_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.words import listed
 
 
 def recipes(table: Table) -> list[Gear]:
@@ -20,9 +19,6 @@ def recipes(table: Table) -> list[Gear]:
 
 def prepare(table: Table, hero: Creature, typed: str) -> tuple[Gear, int]:
     """The potion meant, and the dice for the check. A companion's laboratory will do."""
-    if not typed.strip():
-        names = listed((potion.name for potion in recipes(table)), "or")
-        raise Refusal(f"Say what to brew with the “using” option: {names}.")
     if table.find(Fight):
         raise Refusal("Nobody brews in the middle of a fight. Try again when it is over.")
     if busy := hero.condition("brewing"):
@@ -48,6 +44,8 @@ def begin(table: Table, hero: Creature, potion: Gear, passed: bool) -> None:
 
 
 def finish(table: Table, hero: Creature, brewing: Condition) -> None:
+    if not brewing.source:  # imposed by /gm effect, with nothing in the flask
+        return
     name = table.book[Gear][brewing.source].name.lower()
     if brewing.value:
         outfit.give(table, hero, brewing.source)

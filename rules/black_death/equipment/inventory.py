@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import load
-from rules.black_death.equipment.clothes import apparent_rank
+from rules.black_death.equipment.clothes import apparent_rank, charisma
 from rules.black_death.equipment.outfit import gear_of, name_of
 from rules.black_death.gear import MONEY, Item
 from rules.core.documents import HENCHMAN
@@ -42,7 +42,8 @@ def lines(table: Table, who: Creature, whole: bool = True) -> list[str]:
     for slot, title in PLACES.items():
         shown += listing(table, title, (item for item in who.items if item.slot == slot))
     if who.calling:
-        worth = f" ({MONEY.show(who.clothes)})" if whole else ""
+        cha = f", CHA {charisma(who.clothes):+}" if charisma(who.clothes) else ""
+        worth = f" ({MONEY.show(who.clothes)}{cha})" if whole else ""
         shown.append(f"Dressed as: {apparent_rank(who.clothes)}{worth}")
     if hired := followers(table, who):
         shown.append(f"Hirelings: {', '.join(one.name for one in hired)}")

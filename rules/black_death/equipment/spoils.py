@@ -18,7 +18,7 @@ from rules.core import pack, purse
 from rules.core.action import Action
 from rules.core.belongings import is_chest
 from rules.core.fight import Fight
-from rules.core.names import Names
+from rules.core.names import Names, fold
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Loot
@@ -200,7 +200,8 @@ def _haul(table: Table, what: str, count: int) -> Haul:
 
 
 def loot(table: Table, action: Loot) -> None:
-    to_chest = not action.whom or is_chest(action.whom)
+    # Loot for the party is shared out at once, and only loot for the chest waits there.
+    to_chest = not action.whom or (is_chest(action.whom) and "chest" in fold(action.whom))
     takers = [] if to_chest else several(table, Creature, action.whom)
     if any(taker.is_foe for taker in takers):
         table.audience = table.person.id

@@ -59,6 +59,12 @@ def test_trading_in_jewels_makes_no_money(market):
     assert (spent(market), market["Greta"].half_ap) == (0, 0)
 
 
+@pytest.mark.parametrize(("whom", "share"), [("Party", 5 * GR), ("party chest", 0), ("", 0)])
+def test_loot_for_the_party_is_shared_at_once(market, whom, share):
+    market.do(Loot("10 Gr", whom=whom))
+    assert spent(market) == -share
+
+
 def test_the_gm_can_roll_a_purse(market):
     market.do(Loot("2d6x10 Gr", whom="Greta"), dice=[3, 4])
     assert spent(market) == -70 * GR
