@@ -1,10 +1,14 @@
 """Damnation's titles, and the mutations that it brings (pp. 34-36)."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
+from rules.black_death.house_rules import MOON_NEWS
 from rules.black_death.traits import State, Trait
 from rules.core.book import Book, Entry
+from rules.core.documents import FOE, Persona
+from rules.core.table import Table
 
 SINNER, HERETIC, DAMNED = 4, 10, 25
 
@@ -30,20 +34,37 @@ TITLES = (
 class Mutation(Trait, frozen=True, kw_only=True):
     file = "mutations"
     noun = "mutation"
-    roll: int
+    roll: int = 0  # d66. Several may share a row; with none, only the GM can give it.
     states: tuple[str, ...] = ()  # the conditions that it keeps, which go when it does
-
-    @property
-    def row(self) -> str:
-        return f"{self.roll // 10}-{self.roll % 10}"
 
     def references(self) -> Iterable[tuple[str, type[Entry], str]]:
         yield from super().references()
         yield from (("states", State, id) for id in self.states)
 
+    def faults(self, book: Book) -> Iterable[tuple[str, str]]:
+        yield from super().faults(book)
+        if self.roll and not all(1 <= die <= 6 for die in divmod(self.roll, 10)):
+            yield "roll", f"d66 can't give {self.roll}."
+
     def facts(self, book: Book) -> Iterable[str]:
         """Its text gives its effects."""
-        yield f"Drawn at a new moon, on d66 {self.row}"
+        if self.roll:
+            yield f"Drawn at a new moon, on d66 {pair(self.roll)}"
+
+
+def pair(d66: int) -> str:
+    """As the book writes it: 6-3."""
+    return f"{d66 // 10}-{d66 % 10}"
+
+
+def hidden(table: Table) -> bool:
+    """Whether mutations are kept from the rest of the table."""
+    return table.house_rule(MOON_NEWS.id) == "omen"
+
+
+def discreetly(table: Table, marked: Persona) -> AbstractContextManager[None]:
+    """For whatever would show that someone is marked, or a marked foe's numbers."""
+    return table.privately(marked) if hidden(table) or marked.id.startswith(FOE) else nullcontext()
 
 
 def title_for(dp: int) -> Title:

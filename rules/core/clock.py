@@ -7,8 +7,9 @@ from rules.core.action import Action, Who
 from rules.core.conditions import expire
 from rules.core.dates import LAST_YEAR, read_date, written
 from rules.core.documents import MINUTES_A_DAY, Alarm, Calendar, Document, Persona
-from rules.core.events import GM, Note
-from rules.core.game import Chapter, Moment
+from rules.core.events import EVERYONE, GM, Note
+from rules.core.fight import Fight
+from rules.core.game import Chapter, Hook, Moment
 from rules.core.names import clean
 from rules.core.refusal import Refusal
 from rules.core.table import Table
@@ -76,31 +77,60 @@ class Wake(Action, frozen=True):
     barrier = True
 
 
-def live(table: Table, days: int, *, owed: int = 0) -> int:
+def live(table: Table, days: int, *, to_the_end: bool = False) -> int:
     """Live through days until something needs a person, then tell the digest.
 
-    `owed` is how many more Continue should offer after these. Returns the days lived.
+    They replace any that were still to go. `to_the_end` also lives those that a hook adds
+    meanwhile, as a delayed journey does. Returns the days lived.
     """
-    calendar = table.calendar
     if not 0 <= days <= limits.DAYS:
         raise Refusal(f"Pass between 1 and {limits.DAYS:,} days at a time.")
-    if (calendar.day + timedelta(days)).year > LAST_YEAR:
+    table.calendar.remaining = days
+    return _go_on(table, None if to_the_end else days)
+
+
+def go_on_from(table: Table, day: int, days: int | None, watch: Hook | None = None) -> None:
+    """For a button made on that day. `watch` looks at each day's end, and may halt."""
+    if day != table.calendar.day.toordinal():
+        raise Refusal(
+            f"Time has moved since that card: it is {written(table.calendar.day)}. "
+            "Use the latest card, or /gm panel."
+        )
+    if table.find(Fight):
+        raise Refusal("A fight is on. Close it with /gm fight end, and then go on.")
+    if days is None and not table.calendar.remaining:
+        raise Refusal("No days are left to go. /gm time pass lives more.")
+    _go_on(table, days, watch)
+
+
+def _go_on(table: Table, days: int | None, watch: Hook | None = None) -> int:
+    """All the days that are still to go, or a number that count toward them."""
+    calendar = table.calendar
+    if (calendar.day + timedelta(days or calendar.remaining)).year > LAST_YEAR:
         raise Refusal(f"The calendar ends in {LAST_YEAR}. Move it back with /gm time set.")
-    lived = 0
-    calendar.remaining = days + owed  # a hook may add to it, as a storm does
+    if days and not watch:
+        calendar.remaining = max(calendar.remaining, days)
+    lived, most = 0, limits.DAYS if days is None else days
     with table.tersely():
         _warn(table)
-        while lived < days and not table.halts:
-            calendar.day += timedelta(1)
-            calendar.warned = []
-            calendar.remaining -= 1
+        while lived < most and (days or calendar.remaining) and not table.halts:
+            begin_day(table)
             lived += 1
             with table.dated(calendar.day):
                 for moment in DAY:
                     table.fire(moment)
+            if watch:
+                watch(table)
             _warn(table)
     _digest(table, lived)
     return lived
+
+
+def begin_day(table: Table) -> None:
+    calendar = table.calendar
+    calendar.day += timedelta(1)
+    calendar.warned = []
+    calendar.remaining = max(calendar.remaining - 1, 0)
 
 
 def _warn(table: Table) -> None:
@@ -113,27 +143,37 @@ def _warn(table: Table) -> None:
 
 
 def _digest(table: Table, lived: int) -> None:
+    """Why it stopped, how things stand, and then the days in order."""
     calendar = table.calendar
-    stopped = bool(table.halts and calendar.remaining)
+    halts, table.halts = list(dict.fromkeys(table.halts)), []
     chronicle, table.events = table.events, []
+    stopped = bool(halts and calendar.remaining)
     title = written(calendar.day)
     table.headline(f"Time stopped: {title}" if stopped else title, "grim" if stopped else "plain")
+    table.events += [Note(halt.reason, "bold", to=halt.to) for halt in halts]
+    if stopped and all(halt.to is not EVERYONE for halt in halts):
+        table.note("Something waits for the GM.", "bold")
     to_go = f" · {calendar.remaining:,} to go" if calendar.remaining else ""
     table.note(f"{counted(lived, 'day')} passed{to_go}")
-    table.fire(Moment.STATUS)
-    table.events += [Note(halt.reason, "bold", to=halt.to) for halt in table.halts]
-    table.events += chronicle
-    table.halts = []
-    if calendar.remaining:
-        table.button("Continue", Resume(calendar.day.toordinal()), main=True)
+    offer_to_continue(table, main=True)
     table.button("Pass one day", Resume(calendar.day.toordinal(), one_day=True))
+    table.fire(Moment.STATUS)
+    table.events += chronicle
+
+
+def offer_to_continue(table: Table, *, main: bool = False) -> None:
+    """For the card that settles what stopped the clock, so that nobody scrolls back."""
+    if table.calendar.remaining:
+        table.button("Continue", Resume(table.calendar.day.toordinal()), main=main)
 
 
 def pass_minutes(table: Table, minutes: int) -> None:
     """Move the clock within a day or into the next, as brewing or a short rest does."""
     days, table.calendar.minute = divmod(table.calendar.minute + minutes, MINUTES_A_DAY)
+    if days > limits.DAYS:
+        raise Refusal(f"Pass up to {limits.DAYS:,} days at a time.")
     if days:
-        live(table, days)
+        _go_on(table, days)
     expire(table, table.company(Persona))
     table.fire(Moment.HOURS)
 
@@ -145,21 +185,18 @@ def pass_time(table: Table, action: PassTime) -> None:
     if not minutes:
         live(table, action.days)
         return
-    before = table.calendar.day
-    pass_minutes(table, action.days * MINUTES_A_DAY + minutes)
-    parts = [(action.hours, "hour"), (action.minutes, "minute")]
-    hour, minute = divmod(table.calendar.minute, 60)
-    if table.calendar.day == before:
+    minutes += action.days * MINUTES_A_DAY
+    same_day = table.calendar.minute + minutes < MINUTES_A_DAY
+    pass_minutes(table, minutes)
+    if same_day:
+        parts = [(action.hours, "hour"), (action.minutes, "minute")]
         table.lead(f"{listed(counted(*part) for part in parts if part[0])} passed")
+    hour, minute = divmod(table.calendar.minute, 60)
     table.note(f"It is {hour:02}:{minute:02} on {written(table.calendar.day)}.")
 
 
 def resume(table: Table, action: Resume) -> None:
-    calendar = table.calendar
-    if action.day != calendar.day.toordinal():
-        raise Refusal(f"Time has moved since that card: it is {written(calendar.day)}.")
-    days = 1 if action.one_day else calendar.remaining
-    live(table, days, owed=max(calendar.remaining - days, 0))
+    go_on_from(table, action.day, 1 if action.one_day else None)
 
 
 def set_date(table: Table, action: SetDate) -> None:
@@ -234,5 +271,5 @@ CHAPTER = Chapter(
         NewAdventure: new_adventure,
         Wake: wake,
     },
-    hooks={Moment.EXPIRY: _expire_and_remind},
+    hooks={Moment.EXPIRY: _expire_and_remind, Moment.AFTERMATH: offer_to_continue},
 )

@@ -96,3 +96,46 @@ async def test_the_longest_cards_fit(stage):
         "gm: /gm table table:Mutation count:100",
     ):
         assert (await stage.say(line)).buttons
+
+
+async def test_a_siege_from_the_guns_to_the_way_on(stage):
+    await stage.play(TABLE + "gm: /gm region condition:Siege\ngm: /travel to:Pilsen")
+    stage.load_dice(3, 5, 2, 3, 5, 1)
+    assert "guns find the party in Pilsen" in await stage.say("gm: /gm time pass days:9")
+    stage.load_dice(1, 1, 1)
+    assert "Greta, Dodge: success" in await stage.say("gm: [GM: roll Dodge]")
+    await stage.say("gm: [GM: no more guns this stay]")
+    assert "7 days passed" in await stage.say("gm: [Continue]")
+
+
+async def test_a_riot_is_the_gms_until_the_fight(stage):
+    await stage.play(TABLE + "gm: /gm region condition:Rebellion\ngm: /travel to:Prague")
+    stage.load_dice(1, 1, 2)
+    riot = await stage.say("gm: [GM: roll for a riot]")
+    assert "Rioter ×3" in riot and "Rioter" not in riot.public
+    assert "Rioter" in (await stage.say("gm: [Start the fight]")).public
+
+
+async def test_the_cold_and_then_a_hermit(stage):
+    await stage.play(TABLE + "gm: /gm region condition:Out in the cold")
+    await stage.say("gm: /gm edit who:Greta field:Healing value:0")
+    stage.load_dice(6, 6, 6)
+    assert "(the cold)" in await stage.say("gm: /gm time pass days:1")
+    await stage.play("gm: /gm table table:2-5\ngm: [Tell the table]")
+    stage.load_dice(1, 1)
+    assert "(light healing)" in (await stage.say("gm: [GM: healing]")).public
+    stage.load_dice(3, 3, 3)
+    assert "The hermit prophesies" in await stage.say("gm: [GM: prophecy]")
+
+
+async def test_a_ruins_trap_and_a_quests_rewards(stage):
+    await stage.play(TABLE + "gm: /gm sin who:Greta sin:Theft points:9")
+    stage.load_dice(4)
+    await stage.say("gm: /gm table table:Ruin rooms")
+    stage.load_dice(6, 6, 6)
+    assert "(a trap)" in (await stage.say("gm: [Spring a trap on > Greta]")).public
+    await stage.play("gm: /gm table table:6-6\ngm: [Reward]")
+    assert "Prayer" in (await stage.say("gm: [Heaven: +1 Prayer > Greta]")).public
+    stage.load_dice(4)
+    assert "DP" not in (await stage.say("gm: [Heaven: 1D DP forgiven > Greta]")).public
+    assert "5 DP" in await stage.say("ann: /char sheet")

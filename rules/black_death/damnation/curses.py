@@ -8,11 +8,11 @@ from contextlib import nullcontext
 
 from rules.black_death import checks, harm, powers
 from rules.black_death.creature import Creature
-from rules.black_death.damnation.mutation import SPAWN, discreetly, hidden, reshaping, shed
+from rules.black_death.damnation.mutation import SPAWN, reshaping, shed
 from rules.black_death.disease.exposure import propose
 from rules.black_death.disease.tables import Disease, Exposure
 from rules.black_death.equipment import outfit
-from rules.black_death.marks import Mutation
+from rules.black_death.marks import Mutation, discreetly, hidden
 from rules.black_death.scores import base, current, full, points
 from rules.black_death.skills import Ability
 from rules.black_death.traits import State

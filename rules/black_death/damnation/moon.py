@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from rules.black_death import checks
 from rules.black_death.creature import Creature
 from rules.black_death.damnation import mutation
-from rules.black_death.marks import title_for
+from rules.black_death.marks import hidden, title_for
 from rules.core import sky
 from rules.core.dates import written
 from rules.core.documents import Alarm, Document
@@ -62,8 +62,11 @@ def status(table: Table) -> None:
 def watch_calendar(table: Table) -> None:
     today = table.calendar.day
     if sky.is_new_moon(today) and not _by_the_real_sky(table):
-        fresh = _hold(table, today)
-        table.note("New moon." if fresh else "New moon, rolled for once already.", "small")
+        if _hold(table, today):
+            with table.in_detail():  # it has a post of its own
+                table.note("New moon.", "small")
+        else:
+            table.note("New moon, rolled for once already.", "small")
 
 
 def watch_sky(table: Table) -> None:
@@ -89,8 +92,9 @@ def _hold(table: Table, day: date, remark: str = "") -> bool:
     moons.rolled = [*moons.rolled[1 - REMEMBERED :], day]
     with table.announcing():
         table.tell(Headline(f"New moon, {written(day)}", "grim", details="My roll"))
-        marked = [hero for hero in table.party(Creature) if _test(table, hero)]
-        if mutation.hidden(table):
+        living = [hero for hero in table.party(Creature) if not hero.condition("dying")]
+        marked = [hero for hero in living if _test(table, hero)]
+        if hidden(table):
             table.note("The dark keeps its counsel. Each of you knows what it brought you.")
         elif not marked:
             table.note("Satan marks nobody this month.")

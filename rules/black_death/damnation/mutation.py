@@ -1,12 +1,11 @@
 """Drawing, gaining and losing a mutation (pp. 35-36; rulings mutation-repeat, mutation-spawn)."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 
 from rules.black_death import powers
 from rules.black_death.creature import Creature
-from rules.black_death.house_rules import MOON_NEWS
-from rules.black_death.marks import Mutation
+from rules.black_death.marks import Mutation, discreetly, hidden, pair
 from rules.black_death.scores import current, full
 from rules.core import offers
 from rules.core.action import Action, Who
@@ -29,15 +28,6 @@ class RedrawSpawn(Action, frozen=True):
     marked: str
 
 
-def hidden(table: Table) -> bool:
-    return table.house_rule(MOON_NEWS.id) == "omen"
-
-
-def discreetly(table: Table, marked: Creature) -> AbstractContextManager[None]:
-    """For whatever would show that someone is marked."""
-    return table.privately(marked) if hidden(table) else nullcontext()
-
-
 @contextmanager
 def reshaping(table: Table, who: Creature) -> Iterator[None]:
     """A lower score doesn't turn an old wound into a knock-out."""
@@ -49,21 +39,25 @@ def reshaping(table: Table, who: Creature) -> Iterator[None]:
             del who.lost[ability]
 
 
+def roll_among(table: Table, mutations: list[Mutation]) -> Mutation:
+    """Roll d66 until it gives one of these."""
+    while True:
+        roll = table.dice.d66()
+        if row := [mutation for mutation in mutations if mutation.roll == roll]:
+            return table.dice.pick(row) if row[1:] else row[0]
+
+
 def draw(table: Table, who: Creature, *, spawn: bool = True) -> Mutation | None:
-    """Roll d66 until it gives one that they can gain. None if they have them all."""
+    """One that they can gain. None if they have them all."""
     barred = set(who.mutations)
     if not spawn or table.house_rule(SPAWN) == "reroll":
         barred.add(SPAWN)
-    open_to = {one.roll: one for one in table.book[Mutation] if one.id not in barred}
+    open_to = [one for one in table.book[Mutation] if one.roll and one.id not in barred]
     if not open_to:
         return None
-    rerolls = 0
-    while (roll := table.dice.d66()) not in open_to:
-        rerolls += 1
-    mutation = open_to[roll]
-    again = f", on try {rerolls + 1}" if rerolls else ""
+    mutation = roll_among(table, open_to)
     with table.privately(who):
-        table.tell(Drew("Mutations", f"d66 {mutation.row}{again}", mutation.name))
+        table.tell(Drew("Mutations", f"d66 {pair(mutation.roll)}", mutation.name))
     return mutation
 
 

@@ -1,12 +1,12 @@
 """Getting better: healers and medicine by standing order, and rest (pp. 17, 30)."""
 
-from rules.black_death import checks, harm, powers
+from rules.black_death import harm, powers
 from rules.black_death.characters import healing
 from rules.black_death.creature import Creature
 from rules.black_death.disease import course, illness
 from rules.black_death.equipment.chest import Chest
 from rules.black_death.gear import Item
-from rules.black_death.scores import current, points
+from rules.black_death.scores import current
 from rules.core import pack
 from rules.core.conditions import times_used, use
 from rules.core.events import Rolled
@@ -53,12 +53,7 @@ def take_medicine(table: Table, giver: Creature, patient: Creature) -> None:
 
 
 def healer_for(table: Table, patient: Creature) -> Creature | None:
-    """The likeliest to succeed of those who have the skill and are on their feet."""
-    if table.order(patient, TREATMENT.id) == "none":
-        return None
-    company = table.company(Creature)
-    able = [h for h in company if points(table, h, "healing") and not harm.is_down(table, h)]
-    return max(able, key=lambda one: checks.task(table, one, "healing").chance, default=None)
+    return None if table.order(patient, TREATMENT.id) == "none" else healing.best_healer(table)
 
 
 def medicine_for(table: Table, patient: Creature) -> list[tuple[list[Item], Item]]:
@@ -75,8 +70,8 @@ def treat(table: Table) -> None:
             continue
         if patient.illnesses and not times_used(table, patient, DOSED, "day"):
             _dose(table, patient)
-        if healing.treatable(table, patient) and (healer := healer_for(table, patient)):
-            healing.treat(table, healer, patient)
+        if "CON" in patient.lost and (healer := healer_for(table, patient)):
+            healing.treat_overnight(table, healer, patient)
 
 
 def _dose(table: Table, patient: Creature) -> None:

@@ -2,7 +2,7 @@
 
 from rules.black_death import powers
 from rules.black_death.creature import Creature
-from rules.black_death.disease import care, exposure, illness, sick_list
+from rules.black_death.disease import care, exposure, illness, sick_list, vigil
 from rules.black_death.disease.tables import Disease, Exposure
 from rules.core import verbs
 from rules.core.game import Chapter, Moment
@@ -26,6 +26,7 @@ CHAPTERS = (
             verbs.Expose: exposure.expose,
             verbs.Infect: exposure.infect,
             exposure.RiskDisease: exposure.risk_disease,
+            vigil.KeepVigil: vigil.keep_vigil,
             sick_list.CureDisease: sick_list.cure_disease,
         },
         suggestions={"exposure": exposure.suggest_exposures, "disease": exposure.suggest_diseases},
@@ -33,7 +34,7 @@ CHAPTERS = (
             Moment.OPENING: sick_list.offer_mercy,
             Moment.AFTERMATH: exposure.after_fight,
             Moment.STATUS: sick_list.status,
-            Moment.EVE: illness.warn_of_death,
+            Moment.EVE: vigil.warn_of_death,
             Moment.DISEASE: _live_a_day,
             Moment.TREATMENT: care.treat,
             Moment.RECOVERY: care.recover,

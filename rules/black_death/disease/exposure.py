@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rules.black_death.creature import Creature
-from rules.black_death.disease import course, illness
+from rules.black_death.disease import course, illness, vigil
 from rules.black_death.disease.tables import Disease, Exposure
-from rules.core import offers
-from rules.core.action import Action, Who
+from rules.core import clock, offers
+from rules.core.action import Action, Who, decode_action
 from rules.core.conditions import times_used
 from rules.core.effects import total
 from rules.core.events import EVERYONE, Drew
@@ -35,12 +35,16 @@ def risk(table: Table, who: Creature) -> float:
     return 1 - course.chance_of(2, at_most)
 
 
+def susceptible(table: Table, who: Creature) -> bool:
+    return who.standing == "active" and not who.condition("dying") and not illness.ward(table, who)
+
+
 def propose(
     table: Table, who: Creature | Sequence[Creature], exposure: str, why: str, disease: str = ""
 ) -> None:
     """Put a test to the GM, with its odds, and stop the clock. `exposure` is a letter."""
     group = [who] if isinstance(who, Creature) else who
-    exposed = [one for one in group if one.standing == "active" and not illness.ward(table, one)]
+    exposed = [one for one in group if susceptible(table, one)]
     if not exposed or table.unattended:
         return
     action = RiskDisease(tuple(one.id for one in exposed), exposure, disease)
@@ -53,8 +57,15 @@ def propose(
     whom = exposed[0].name if len(exposed) == 1 else f"all {len(exposed)}"
     choices = {f"GM: test {whom}": action, f"GM: no test for {whom}": None}
     offers.offer(table, TOPIC, text, choices, for_gm=True)
-    if all(halt.reason != WAITING for halt in table.halts):
-        table.halt(WAITING, table.audience)
+    table.halt(WAITING, table.audience)
+
+
+def withdraw_lingering(table: Table) -> None:
+    """The tests that a place called for, once the GM has let the party leave it untested."""
+    for offer in offers.waiting(table, TOPIC):
+        test = decode_action(offer.choices[0][1], table.game.actions)
+        if isinstance(test, RiskDisease) and test.exposure in ("C", "D") and not test.disease:
+            table.drop(offer)
 
 
 def _catches(table: Table, who: Creature, exposure: Exposure, disease: str) -> bool:
@@ -75,11 +86,12 @@ def _test(
     table: Table, exposed: list[Creature], exposure: Exposure, disease: str = ""
 ) -> list[Creature]:
     stricken = [who for who in exposed if _catches(table, who, exposure, disease)]
-    _sum_up(table, stricken)
+    sum_up(table, stricken)
     return stricken
 
 
-def _sum_up(table: Table, stricken: list[Creature]) -> None:
+def sum_up(table: Table, stricken: list[Creature]) -> None:
+    clock.offer_to_continue(table, main=not stricken)
     if not stricken:
         table.lead("Nobody falls ill", "good")
         return
@@ -88,6 +100,7 @@ def _sum_up(table: Table, stricken: list[Creature]) -> None:
         table.lead(f"{stricken[0].name} has {caught.name}", "grim")
     else:
         table.lead(f"{listed(who.name for who in stricken)} fall ill", "grim")
+    vigil.offer_vigil(table)
     table.button("Sick list", SickList())
 
 
@@ -123,7 +136,7 @@ def infect(table: Table, action: Infect) -> None:
     if not action.whom.strip():
         raise Refusal(f"Say who catches {disease.name}, with the “who” option.")
     victims = _meant(table, action.whom)
-    _sum_up(table, [who for who in victims if illness.infect(table, who, disease.id)])
+    sum_up(table, [who for who in victims if illness.infect(table, who, disease.id)])
 
 
 def after_fight(table: Table) -> None:

@@ -2,10 +2,11 @@
 
 from datetime import timedelta
 
-from rules.black_death import checks, harm
+from rules.black_death import checks, fortune, harm
 from rules.black_death.creature import Creature, Illness
 from rules.black_death.disease import course
 from rules.black_death.disease.tables import Disease
+from rules.black_death.gear import Gear
 from rules.black_death.scores import bearing, current, full, points
 from rules.black_death.skills import ABILITIES, Ability
 from rules.black_death.tallies import gain_ap
@@ -57,7 +58,7 @@ def withstand(
     """Roll against a disease, to keep it out or to be rid of it. `outcomes` has the good first."""
     terms = resistance(table, who)
     at_most = course.needed(dice, total(terms), endures=endures(table), recovering=recovering)
-    faces = table.dice.faces(dice)
+    faces = fortune.roll(table, who, dice, lambda faces: at_most - sum(faces), save=True)
     passed = sum(faces) <= at_most
     strict = recovering and not endures(table)
     rolled = Rolled(
@@ -105,6 +106,10 @@ def prognosis(table: Table, who: Creature) -> course.Prognosis:
     return course.prognosis(*_case(table, who))
 
 
+def days_left(table: Table, who: Creature) -> int | None:
+    return course.days_left(*_case(table, who))
+
+
 def _case(table: Table, who: Creature) -> tuple[course.Patient, tuple[course.Strain, ...]]:
     patient = course.Patient(
         tuple(current(table, who, ability) for ability in ABILITIES),
@@ -138,7 +143,6 @@ def infect(table: Table, who: Creature, id: str, why: str = "") -> bool:
     table.note(f"{who.name} catches {disease.name}{f' ({why})' if why else ''}.", "bold")
     table.note(disease.course if who.is_foe else f"{disease.course} {outlook(table, who)}")
     table.ping(who)
-    table.halt(f"{who.name} has fallen ill.")
     return True
 
 
@@ -146,6 +150,13 @@ def aid_by_magic(table: Table, who: Creature) -> None:
     """There is no AP for surviving a disease with the help of magic (p. 37)."""
     for illness in who.illnesses:
         use(table, who, _aided(illness.disease), "ever")
+
+
+def _bears_magic(table: Table, who: Creature) -> bool:
+    """An amulet or a witch's charm that helps against disease."""
+    magic = {t.name for t in bearing(table, who).traits if isinstance(t, Gear) and t.is_magic}
+    magic |= {condition.name for condition in who.conditions if condition.trait == "warding_charm"}
+    return bool(magic) and any(label in magic for label, _ in resistance(table, who))
 
 
 def _aided(id: str) -> str:
@@ -162,12 +173,16 @@ def cure(table: Table, who: Creature, disease: Disease, how: str, *, earned: boo
     aided = _rid(who, disease.id)
     table.concerned[who.id] = None
     table.note(f"{who.name} is rid of {disease.name}: {how}.", "bold")
-    if earned and not aided:
+    if earned and aided:
+        table.note("Magic had a hand in it, so there is no AP.", "small")
+    elif earned:
         gain_ap(table, who, SURVIVAL_HALF_AP, f"survived {disease.name}")
 
 
 def suffer(table: Table, who: Creature) -> None:
     """One day: the roll to recover comes first, from the next day on (ruling disease-order)."""
+    if _bears_magic(table, who):
+        aid_by_magic(table, who)
     fresh = [illness.disease for illness in who.illnesses if illness.since == table.calendar.day]
     for disease in diseases_of(table, who):
         if disease.id in fresh:
@@ -196,10 +211,3 @@ def the_sick(table: Table) -> list[Creature]:
 
 def names_of(table: Table, who: Creature) -> str:
     return listed(disease.name for disease in diseases_of(table, who))
-
-
-def warn_of_death(table: Table) -> None:
-    for who in the_sick(table):
-        if course.days_left(*_case(table, who)) == 1:
-            odds = percent(prognosis(table, who).tomorrow)
-            table.halt(f"{who.name} could die of {names_of(table, who)} tomorrow ({odds}).")

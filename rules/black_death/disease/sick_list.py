@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 
 from rules.black_death.creature import Creature
-from rules.black_death.disease import care, course, exposure, illness
+from rules.black_death.disease import care, course, exposure, illness, vigil
 from rules.black_death.disease.tables import Disease, Exposure
 from rules.black_death.scores import current, full
 from rules.black_death.skills import ABILITIES
 from rules.core import offers
 from rules.core.action import Action, Who
 from rules.core.book import Book
-from rules.core.clock import PassTime
+from rules.core.clock import Resume
 from rules.core.dates import written
 from rules.core.effects import total
 from rules.core.events import Choice
@@ -57,7 +57,8 @@ def show(table: Table, action: SickList) -> None:
             with table.privately() if offer.secret else nullcontext():
                 offers.show_offer(table, offer)
     if sick and table.person.is_gm:
-        table.button("GM: pass one day", PassTime(days=1))
+        table.button("Pass one day", Resume(table.calendar.day.toordinal(), one_day=True))
+        vigil.offer_vigil(table)
         cases = (
             Choice(f"{who.id} {disease.id}", f"{who.name}: {disease.name}")
             for who in sick
@@ -89,6 +90,8 @@ def _chart(table: Table, who: Creature) -> None:
 def status(table: Table) -> None:
     for who in illness.the_sick(table):
         table.note(f"{who.name} has {illness.names_of(table, who)}. {illness.outlook(table, who)}")
+    vigil.offer_vigil(table)
+    vigil.recall_the_dying(table)
 
 
 def _cure(table: Table, who: Creature, typed: str) -> None:

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from msgspec.structs import replace
 
 from rules.black_death import checks
-from rules.black_death.characters.attempt import LUCK_FOR, Attempt, living, roll_again
+from rules.black_death.characters.attempt import LUCK_FOR, Attempt, living
 from rules.black_death.checks import Outcome, Task
 from rules.black_death.combat.readiness import ready
 from rules.black_death.creature import Creature
@@ -14,7 +14,7 @@ from rules.black_death.magic import aids, vows, working
 from rules.black_death.magic.aids import Aids
 from rules.black_death.magic.tables import ACTIVE, HOSTILE, TIERS, Spell
 from rules.black_death.magic.working import Working
-from rules.black_death.marks import DAMNED, title_for
+from rules.black_death.marks import DAMNED, discreetly, title_for
 from rules.black_death.tallies import gain_dp
 from rules.core import offers
 from rules.core.action import Action, Who
@@ -65,7 +65,8 @@ def cast(table: Table, action: Cast, *, has_read: bool = False) -> None:
             if tier is not ACTIVE and not has_read:
                 table.amend_button(f"GM: {tier.name.lower()}", "difficulty", tier.name)
     if _belly_speaks(table, work):
-        table.note(f"The belly mouth speaks it, so {caster.name} may still attack.", "small")
+        with discreetly(table, caster):
+            table.note(f"The belly mouth speaks it, so {caster.name} may still attack.", "small")
     else:
         attempt.end_action()
 
@@ -150,11 +151,7 @@ def _roll(table: Table, caster: Creature, task: Task, chosen: Aids) -> tuple[Tas
     if chosen.luck:
         task = checks.with_luck(table, caster, task, LUCK_FOR[chosen.luck])
         table.changed(caster, "Luck", caster.luck + 1, caster.luck)
-    outcome = checks.roll(table, caster, task)
-    if chosen.reroll:
-        outcome, _ = roll_again(table, caster, task, outcome)
-        table.note("Uncanny fortune: the better of two rolls.", "small")
-    return task, outcome
+    return task, checks.roll(table, caster, task, reroll=chosen.reroll)
 
 
 def _work(table: Table, work: Working, chosen: Aids) -> None:

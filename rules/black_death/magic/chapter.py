@@ -13,6 +13,7 @@ CHAPTERS = (
             casting.FinishReading: casting.finish_reading,
             casting.StopReading: casting.stop_reading,
             vows.BreakVow: vows.break_vow,
+            vows.GiveAlms: vows.give_alms,
         },
         suggestions={
             "spell": casting.suggest_spells,
@@ -20,6 +21,6 @@ CHAPTERS = (
             "spell_using": aids.suggest,
         },
         hooks={Moment.AFTERMATH: casting.put_books_away},
-        endings={casting.READING: casting.reading_done},
+        endings={casting.READING: casting.reading_done, "vow": vows.discharge},
     ),
 )

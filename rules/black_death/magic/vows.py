@@ -1,27 +1,36 @@
 """Taking, keeping and breaking a vow (p. 20; ruling vow)."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 from rules.black_death import powers
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import coins, outfit
-from rules.black_death.gear import Item
+from rules.black_death.gear import MONEY, Item
 from rules.black_death.magic.tables import Vow
 from rules.black_death.tallies import gain_dp
-from rules.core.action import Action
+from rules.core import clock, offers
+from rules.core.action import Action, Who
 from rules.core.conditions import after, described, impose, lift
 from rules.core.documents import Condition
 from rules.core.events import Rolled
+from rules.core.pack import stacked
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.whom import acting
+from rules.core.words import listed
 
 MONTH = 30  # ruling time-units
+ALMS = "alms"
 
 
 class BreakVow(Action, frozen=True):
     hero: str
     vow: str
+
+
+class GiveAlms(Action, frozen=True):
+    who = Who.NOBODY
+    hero: str
 
 
 def damn(table: Table, who: Creature, dice: int, why: str) -> None:
@@ -39,6 +48,22 @@ def kept_by(table: Table, hero: Creature) -> list[Vow]:
     return [vow for vow in table.book[Vow] if _binding(hero, vow.id)]
 
 
+def _as_sworn(table: Table, hero: Creature, held: Condition) -> AbstractContextManager[None]:
+    return table.privately(hero) if held.secret else nullcontext()
+
+
+def _jewels(table: Table, hero: Creature) -> list[Item]:
+    return [item for item in hero.items if outfit.gear_of(table, item).kind == "jewel"]
+
+
+def _give_all(table: Table, hero: Creature) -> None:
+    """Wealth is coins and jewels. The tools of one's trade are kept."""
+    coins.pay(table, hero, hero.money, "to the poor")
+    for jewel in _jewels(table, hero):
+        hero.items.remove(jewel)
+        table.note(f"To the poor: {stacked(outfit.name_of(table, jewel), jewel.count)}.")
+
+
 def _armor_worn(table: Table, hero: Creature) -> list[Item]:
     return [i for i in hero.items if i.slot and outfit.gear_of(table, i).kind == "armor"]
 
@@ -51,7 +76,7 @@ def take(table: Table, hero: Creature, vow: Vow) -> None:
     impose(table, hero, binding)
     table.note(f"{vow.text} Breaking it costs {vow.bonus}D DP.", "small")
     if vow.id == "poverty":
-        coins.pay(table, hero, hero.money, "to the poor")
+        _give_all(table, hero)
     for item in _armor_worn(table, hero) if vow.id == "faith" else ():
         item.slot = ""
         table.note(f"{hero.name} takes off the {outfit.name_of(table, item).lower()}.")
@@ -63,9 +88,11 @@ def breach(table: Table, hero: Creature, id: str) -> None:
     if held := _binding(hero, id):
         vow = table.book[Vow][id]
         lift(table, hero, held, quietly=True)
-        with table.privately(hero) if held.secret else nullcontext():
+        with _as_sworn(table, hero, held):
             table.note(f"{hero.name} breaks the {vow.name}.", "bold")
         damn(table, hero, vow.bonus, f"broken {vow.name}")
+        if id == "poverty":
+            offers.lapse(table, ALMS, hero)
 
 
 def break_by_choice(table: Table, hero: Creature, vow: Vow) -> None:
@@ -87,3 +114,36 @@ def shed_blood(table: Table, hero: Creature, victim: Creature) -> None:
 def trust_in_armor(table: Table, hero: Creature, _: Creature) -> None:
     if _armor_worn(table, hero):
         breach(table, hero, "faith")
+
+
+@powers.named
+def ask_for_alms(table: Table, hero: Creature, _: Creature) -> None:
+    """What comes to someone under a Vow of Poverty is given away, or kept at a price."""
+    held = _binding(hero, "poverty")
+    if not held or not (hero.money or _jewels(table, hero)) or offers.waiting(table, ALMS, hero):
+        return
+    purse = [MONEY.show(hero.money)] * bool(hero.money)
+    wealth = listed(purse + ["jewels"] * bool(_jewels(table, hero)))
+    choices = {
+        f"{hero.name}: give it to the poor": GiveAlms(hero.id),
+        f"{hero.name}: keep it": BreakVow(hero.id, "poverty"),
+    }
+    with _as_sworn(table, hero, held):
+        table.halt(f"{hero.name} has come by wealth under a Vow of Poverty.", table.audience)
+        text = f"{hero.name} has {wealth}. Keeping it breaks the vow."
+        offers.offer(table, ALMS, text, choices, about=hero, ping=True)
+
+
+def give_alms(table: Table, action: GiveAlms) -> None:
+    hero = table.get(Creature, action.hero)
+    table.headline(f"{hero.name} keeps the Vow of Poverty", "good")
+    _give_all(table, hero)
+    clock.offer_to_continue(table)
+
+
+def discharge(table: Table, hero: Creature, vow: Condition) -> None:
+    """A vow that has run its month unbroken was kept, so alms still owed are paid."""
+    if vow.source == "poverty" and offers.waiting(table, ALMS, hero):
+        offers.lapse(table, ALMS, hero)
+        with _as_sworn(table, hero, vow):
+            _give_all(table, hero)

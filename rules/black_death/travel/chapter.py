@@ -1,9 +1,11 @@
 """Travel, the land and its seasons, encounters and rest."""
 
 from rules.black_death.travel import (
+    cold,
     decrees,
     exposures,
     finds,
+    flowers,
     food,
     gazetteer,
     journeys,
@@ -17,6 +19,7 @@ from rules.black_death.travel import (
     planning,
     resting,
     rolling,
+    war,
 )
 from rules.black_death.travel.encounters import Encounter
 from rules.black_death.travel.routes import Mode
@@ -44,14 +47,14 @@ CHAPTERS = (
     Chapter(
         entries=[place.Plight],
         documents=[place.Land],
-        handlers={verbs.SetRegion: decrees.set_region, land.Blast: land.blast},
+        handlers={verbs.SetRegion: decrees.set_region, war.Blast: war.blast},
         suggestions={
             "region": gazetteer.suggest_places,
             "region_condition": decrees.suggest_conditions,
         },
         house_rules=[markets.PRICE_STACKING],
         hooks={
-            Moment.JOURNEY: land.daily_dangers,
+            Moment.JOURNEY: war.daily_dangers,
             Moment.SEASON: land.turn_season,
             Moment.DATE_SET: land.date_set,
         },
@@ -60,7 +63,7 @@ CHAPTERS = (
         handlers={exposures.RiskPestilence: exposures.risk_pestilence},
         hooks={Moment.EXPOSURE: exposures.notice_lingering},
     ),
-    Chapter(hooks={Moment.EXPOSURE: exposures.suffer_cold, Moment.EVE: exposures.warn_of_cold}),
+    Chapter(hooks={Moment.EXPOSURE: cold.suffer}),
     Chapter(
         entries=[Encounter],
         documents=[meetings.Meetings],
@@ -74,8 +77,9 @@ CHAPTERS = (
             meetings.WearFinery: meetings.wear_finery,
             meetings.AskHermit: meetings.ask_hermit,
             finds.HeavensReward: finds.heavens_reward,
-            finds.GatherFlowers: finds.gather_flowers,
-            finds.DistilFlower: finds.distil_flower,
+            finds.SpringTrap: finds.spring_trap,
+            flowers.GatherFlowers: flowers.gather_flowers,
+            flowers.DistilFlower: flowers.distil_flower,
         },
         suggestions={"table": rolling.suggest_tables},
         house_rules=[meetings.ENCOUNTER_CHANCE],
@@ -89,6 +93,10 @@ CHAPTERS = (
         },
         suggestions={"rest": resting.suggest_lodgings},
         house_rules=[resting.TRAINING_PRICE],
-        hooks={Moment.EVE: lodging.warn_of_eviction, Moment.BILLS: resting.spend_night},
+        hooks={
+            Moment.EVE: lodging.warn_of_eviction,
+            Moment.JOURNEY: lodging.pay_for_night,
+            Moment.BILLS: resting.end_night,
+        },
     ),
 )

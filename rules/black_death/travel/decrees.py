@@ -3,24 +3,22 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from rules.black_death.creature import Creature
-from rules.black_death.traits import State
+from rules.black_death.disease.exposure import withdraw_lingering
 from rules.black_death.travel import (
+    cold,
     exposures,
     gazetteer,
     journeys,
     land,
-    meetings,
     movement,
     overview,
     place,
+    war,
 )
-from rules.black_death.travel.encounters import Encounter
 from rules.black_death.travel.gazetteer import Place
 from rules.black_death.travel.place import Ground, Land, Plight, Whereabouts
 from rules.black_death.travel.seasons import season_of
-from rules.core.conditions import impose
-from rules.core.documents import Condition
+from rules.core import clock
 from rules.core.events import Choice, Drew
 from rules.core.names import Names
 from rules.core.refusal import Refusal
@@ -56,27 +54,30 @@ def _ground(table: Table, ground: Ground) -> None:
         table.note(f"Exposure {when}, and then weekly.")
 
 
-def _waive(table: Table) -> None:
+def _waive_exposures(table: Table) -> None:
     table.the(Whereabouts).spared = True
+    withdraw_lingering(table)
     table.headline(f"No more weekly exposures for this stay in {overview.place_name(table)}")
 
 
+def _waive_war(table: Table) -> None:
+    table.the(Whereabouts).unmolested = True
+    table.headline(f"The war leaves the party be for this stay in {overview.place_name(table)}")
+
+
 def _chill(table: Table) -> None:
-    cold = table.book[State][exposures.COLD]
     table.headline("The party is out in the cold", "grim")
-    table.note(cold.text)
-    for who in table.company(Creature):
-        impose(table, who, Condition(name=cold.name, trait=cold.id), quietly=True)
+    cold.chill(table)
 
 
 def _shelter(table: Table) -> None:
     table.headline("The party finds shelter")
-    exposures.shelter(table)
+    cold.shelter(table)
 
 
 def _harvest(table: Table, starving: bool) -> None:
     year = season_of(table.calendar.day).start.year
-    table.the(Land).starving = year if starving else 0
+    table.the(Land).starving, table.the(Land).decreed = year if starving else 0, year
     table.headline(f"{year} is {'a' if starving else 'no'} starvation year")
     table.note("In one, food costs double in fall and triple in winter.")
 
@@ -85,7 +86,7 @@ def _shift_mp(table: Table, gain: bool) -> None:
     with movement.retimed(table):
         if gain:
             movement.regain_mp(table)
-        elif not movement.lose_mp(table):
+        elif not movement.lose_mp(table, table.calendar.day):
             raise Refusal("The party has no MP left to lose this season.")
     table.headline(movement.mp_left(table))
 
@@ -97,20 +98,12 @@ def _halt(table: Table) -> None:
     journeys.abandon(table)
 
 
-def _riot(table: Table) -> None:
-    face = table.dice.die()
-    table.headline("A riot breaks out" if face == 1 else "The streets are quiet this hour")
-    table.tell(Drew("Riot, 1 in 6", str(face), "yes" if face == 1 else "none"))
-    if face == 1:
-        meetings.meet(table, table.book[Encounter]["riot"])
-    table.button("GM: another hour", SetRegion(condition=overview.RIOT))
-
-
 ON_THE_PARTY: dict[str, Callable[[Table], None]] = {
     "Military camp": partial(_ground, ground="camp"),
     "Swamp": partial(_ground, ground="swamp"),
     "Open country": partial(_ground, ground=""),
-    exposures.WAIVE: _waive,
+    exposures.WAIVE: _waive_exposures,
+    war.WAIVE: _waive_war,
     "Out in the cold": _chill,
     "Sheltered": _shelter,
     "Starvation year": partial(_harvest, starving=True),
@@ -118,7 +111,7 @@ ON_THE_PARTY: dict[str, Callable[[Table], None]] = {
     "Gain 1 MP": partial(_shift_mp, gain=True),
     "Lose 1 MP": partial(_shift_mp, gain=False),
     "End the journey": _halt,
-    overview.RIOT: _riot,
+    war.RIOT: war.riot,
 }
 ON_A_REGION: dict[str, Callable[[Table, Place], None]] = {
     "War": partial(_roll, face=land.WAR),
@@ -147,6 +140,7 @@ def set_region(table: Table, action: SetRegion) -> None:
         ON_A_REGION[decree](table, where)
     elif where.region.id == table.the(Whereabouts).region:
         ON_THE_PARTY[decree](table)
+        clock.offer_to_continue(table)
     else:
         raise Refusal(f"The party isn't in {where.region.name}. Leave out the name for “{decree}”.")
 

@@ -9,6 +9,7 @@ from rules.black_death.blocks import NUMERALS, Block, Kind
 from rules.black_death.callings import Calling
 from rules.black_death.characters.creation import make_npc
 from rules.black_death.creature import Creature
+from rules.black_death.marks import pair
 from rules.black_death.skills import Skill
 from rules.core.book import Book, Entry
 from rules.core.dice import formula
@@ -87,10 +88,6 @@ class Group(Record, kw_only=True):
     skills: dict[str, int] = {}
     person: Creature | None = None
     hidden: bool = False
-
-
-def pair(d66: int) -> str:
-    return f"{d66 // 10}-{d66 % 10}"
 
 
 def book_dice(text: str) -> str:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from rules.black_death.atlas import Region
 from rules.black_death.gear import MONEY
-from rules.black_death.travel import food, land, meetings, movement, place, purses, routes
+from rules.black_death.travel import food, land, meetings, movement, purses, routes, war
 from rules.black_death.travel.lodging import Stay
 from rules.black_death.travel.movement import Journey
 from rules.black_death.travel.place import Whereabouts
@@ -22,9 +22,9 @@ class TravelOn(Action, frozen=True):
 
 
 def under_way(table: Table) -> Journey | None:
-    """A rest holds the journey where it is."""
+    """A rest or a fight holds the journey where it is."""
     journey = table.find(Journey)
-    return journey if journey and not table.find(Stay) else None
+    return journey if journey and not (table.find(Stay) or table.find(Fight)) else None
 
 
 def goal_of(table: Table, journey: Journey) -> str:
@@ -52,7 +52,7 @@ def travel_on(table: Table, action: TravelOn) -> None:
     if journey is None or action.day != table.calendar.day.toordinal():
         raise Refusal("The party has moved on since that card. /travel shows where things stand.")
     break_camp(table)
-    clock.live(table, max(movement.days_to_go(table, journey), 1))
+    clock.live(table, max(movement.days_to_go(table, journey), 1), to_the_end=True)
 
 
 def warn_of_hunger(table: Table) -> None:
@@ -64,25 +64,29 @@ def warn_of_hunger(table: Table) -> None:
     leg = routes.march(journey.steps[0], mode, movement.pace(table))
     if leg is None or leg.start != table.calendar.day:
         return
-    if (bill := food.bill(table, mode, leg)) > (funds := purses.funds(table)):
+    if (bill := food.bill(table, mode, leg)) > purses.funds(table):
         table.halt(
             f"Food as far as {table.book[Region][leg.step.to].name} costs {MONEY.show(bill)}, and "
-            f"the party has {MONEY.show(funds)}. Find more, or Continue and go underfed if "
+            f"{purses.described(table)}. Find more, or Continue and go underfed if "
             "foraging doesn't make it up."
         )
 
 
 def walk(table: Table) -> None:
-    journey = under_way(table)
-    if journey is None:
-        return
+    meetings.break_storms(table, table.calendar.day - timedelta(1))
+    if journey := under_way(table):
+        _march(table, journey)
+    if not table.find(Stay):
+        movement.keep_clock_running(table)
+
+
+def _march(table: Table, journey: Journey) -> None:
     if not journey.days_left:
         _set_off(table, journey)
     if journey.days_left:
         journey.days_left -= 1
         if not journey.days_left:
             _arrive(table, journey)
-    movement.keep_clock_running(table)
 
 
 def _set_off(table: Table, journey: Journey) -> None:
@@ -117,7 +121,7 @@ def _arrive(table: Table, journey: Journey) -> None:
     if journey.steps:
         table.note(f"The party enters {name}.")
         land.enter(table, step.to)
-        land.watch_for_patrol(table, place.plight_here(table))
+        war.run_the_risk(table, staying=False)
     else:
         table.drop(journey)
         town = f"{journey.settlement}, in " if journey.settlement not in ("", name) else ""

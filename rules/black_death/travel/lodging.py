@@ -17,29 +17,39 @@ class Stay(Document, kw_only=True):
     rate: int  # listed, for one night and one guest; 0 is in the open
     kontor_rate: int = 0  # a Trader's, where there is a kontor
     days: int
-    billed: int  # how many of them are paid for
+    billed: int  # the nights that are paid for
     nights: int = 0  # so far
     paid: int = 0
     roofless: bool = False
 
 
+def _billed_by(stay: Stay, nights: int) -> int:
+    """A season's twelve weeks fall due faster if less than that is left of it."""
+    return min(nights * max(stay.billed, stay.days) // stay.days, stay.billed)
+
+
 def tonight(table: Table, stay: Stay) -> list[tuple[Creature, int]]:
     """A Trader's first night at the kontor is free, and the rest cost a flophouse's (p. 15)."""
-    if not stay.rate or stay.nights >= stay.billed:
+    due = _billed_by(stay, stay.nights + 1) - _billed_by(stay, stay.nights)
+    if not stay.rate or not due:
         return []
     factor = markets.price_factor(table, "lodging")
-    usual = trader = ceil(stay.rate * factor)
+    rate = ceil(stay.rate * factor)
+    usual = trader = rate * due
     if stay.kontor_rate and place.rank_here(table):
-        trader = min(ceil(stay.kontor_rate * factor), usual) if stay.nights else 0
-    return [(who, trader if who.calling == "trader" else usual) for who in table.company(Creature)]
+        trader = min(ceil(stay.kontor_rate * factor), rate) * (due - (not stay.nights))
+    guests = (who for who in table.company(Creature) if not who.condition("lodged"))
+    return [(who, trader if who.calling == "trader" else usual) for who in guests]
 
 
 def _owed(dues: list[tuple[Creature, int]]) -> int:
     return sum(due for _, due in dues)
 
 
-def pay_for_night(table: Table, stay: Stay) -> None:
-    if dues := tonight(table, stay):
+def pay_for_night(table: Table) -> None:
+    """Before the night's cold, which falls on those who can't."""
+    stay = table.find(Stay)
+    if stay and (dues := tonight(table, stay)):
         was, stay.roofless = stay.roofless, _owed(dues) > purses.funds(table)
         if not stay.roofless:
             stay.paid += purses.collect(table, dues)
@@ -47,18 +57,17 @@ def pay_for_night(table: Table, stay: Stay) -> None:
             table.note(
                 "The party sleeps rough." if stay.roofless else "The party has a roof again."
             )
-    stay.nights += 1
 
 
 def warn_of_eviction(table: Table) -> None:
     stay = table.find(Stay)
     if stay is None or stay.roofless:
         return
-    if (owed := _owed(tonight(table, stay))) > (funds := purses.funds(table)):
+    if (owed := _owed(tonight(table, stay))) > purses.funds(table):
         cold = ", in the winter cold" if season_of(table.calendar.day).name == WINTER else ""
         table.halt(
-            f"The money has run out: tonight costs {MONEY.show(owed)}, and the party has "
-            f"{MONEY.show(funds)}. Find more, or Continue and sleep rough{cold}."
+            f"The money has run out: tonight costs {MONEY.show(owed)}, and "
+            f"{purses.described(table)}. Find more, or Continue and sleep rough{cold}."
         )
 
 

@@ -1,18 +1,19 @@
 """An encounter, from the GM's first sight of it to the fight or the opened chest."""
 
 from copy import deepcopy
+from datetime import date
 
 from rules.black_death import checks
 from rules.black_death.characters.healing import treat
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import clothes, spoils, treasure
+from rules.black_death.marks import pair
 from rules.black_death.monsters.muster import muster as make_foe
 from rules.black_death.skills import Skill
 from rules.black_death.travel import encounters, finds, movement, place
 from rules.black_death.travel.encounters import Encounter, Group
 from rules.black_death.travel.finds import Contents
-from rules.black_death.travel.seasons import season_of
-from rules.core import muster
+from rules.core import clock, muster
 from rules.core.action import Action, Who
 from rules.core.documents import Document, Record
 from rules.core.events import Choice, Drew
@@ -42,8 +43,7 @@ class Meeting(Record, kw_only=True):
     chest: Contents | None = None
     on_road: bool = False  # so a storm strikes
     at_sea: bool = False
-    stormed: int = 0  # the season that it took an MP from
-    done: bool = False  # fought, or opened
+    done: bool = False  # fought, opened or weathered
 
 
 class Meetings(Document, kw_only=True):
@@ -116,17 +116,32 @@ def meet(
         on_road=on_road,
         at_sea=at_sea,
     )
-    if row.special == "storm" and on_road and movement.lose_mp(table):
-        meeting.stormed = season_of(table.calendar.day).number
     kept.latest = [*kept.latest, meeting][-KEPT:]
     with table.privately():
         _brief(table, meeting, row, alone)
 
 
-def stop_the_clock(table: Table) -> None:
-    reason = f"An encounter in {place.region_here(table).name} waits for the GM."
-    if all(halt.reason != reason for halt in table.halts):
-        table.halt(reason)
+def waylay(table: Table, row: Encounter | None, *, at_sea: bool = False, alone: bool) -> None:
+    """An encounter while days pass, which stops them."""
+    meet(table, row, on_road=row is None, at_sea=at_sea, alone=alone)
+    table.halt(f"An encounter in {place.region_here(table).name} waits for the GM.")
+
+
+def _weather(table: Table, meeting: Meeting, day: date) -> None:
+    if meeting.on_road and not meeting.done and _row(table, meeting).special == "storm":
+        meeting.done = True
+        lost = movement.lose_mp(table, day)
+        table.note("A storm costs the party 1 MP." if lost else "A storm finds no MP left to take.")
+
+
+def break_storms(table: Table, day: date) -> None:
+    """A storm waits until the GM tells of it or goes on, or the lost MP would give it away."""
+    for meeting in table.the(Meetings).latest:
+        _weather(table, meeting, day)
+
+
+def _row(table: Table, meeting: Meeting) -> Encounter:
+    return table.book[Encounter][meeting.row]
 
 
 def roll_for_encounter(table: Table, at_sea: bool) -> None:
@@ -136,12 +151,11 @@ def roll_for_encounter(table: Table, at_sea: bool) -> None:
         met = "yes" if face <= chance else "none"
         table.tell(Drew(f"Encounter, {chance} in 6", str(face), met))
     if face <= chance:
-        meet(table, on_road=True, at_sea=at_sea)
-        stop_the_clock(table)
+        waylay(table, None, at_sea=at_sea, alone=True)
 
 
 def _brief(table: Table, meeting: Meeting, row: Encounter, alone: bool) -> None:
-    rolled = f" (d66 {encounters.pair(meeting.roll)})" if meeting.roll else ""
+    rolled = f" (d66 {pair(meeting.roll)})" if meeting.roll else ""
     table.note(f"Encounter in {place.region_here(table).name}: {row.name}{rolled}", "bold")
     if about := " ".join(filter(None, (row.text, *meeting.twists))):
         table.note(about)
@@ -149,8 +163,6 @@ def _brief(table: Table, meeting: Meeting, row: Encounter, alone: bool) -> None:
         table.note(_line(table, group))
     if meeting.chest:
         table.note(f"It holds {meeting.chest.text}.")
-    if row.special == "storm" and meeting.on_road:
-        table.note(f"{movement.mp_left(table)}.")
     buttons: dict[str, Action] = {"Tell the table": TellMeeting(meeting.number)}
     if meeting.groups:
         buttons["Start the fight"] = FightMeeting(meeting.number)
@@ -202,15 +214,12 @@ def change_meeting(table: Table, action: ChangeMeeting) -> None:
     table.the(Meetings).latest.remove(old)
     row = table.book[Encounter].find(action.row) if action.row else None
     table.headline("Another encounter")
-    with movement.retimed(table):
-        if old.stormed == season_of(table.calendar.day).number:
-            movement.regain_mp(table)
-        meet(table, row, on_road=old.on_road, at_sea=old.at_sea)
+    meet(table, row, on_road=old.on_road, at_sea=old.at_sea)
 
 
 def tell_meeting(table: Table, action: TellMeeting) -> None:
     meeting = _find(table, action.number)
-    row = table.book[Encounter][meeting.row]
+    row = _row(table, meeting)
     table.headline(f"{place.region_here(table).name}: {row.guise or row.name}")
     if row.text and not row.guise:
         table.note(row.text)
@@ -223,6 +232,9 @@ def tell_meeting(table: Table, action: TellMeeting) -> None:
     if row.special == "hermit":
         table.button("GM: healing", AskHermit(meeting.number, True))
         table.button("GM: prophecy", AskHermit(meeting.number, False))
+    with movement.retimed(table):
+        _weather(table, meeting, table.calendar.day)
+    clock.offer_to_continue(table)
 
 
 def fight_meeting(table: Table, action: FightMeeting) -> None:
@@ -266,6 +278,7 @@ def open_found_chest(table: Table, action: OpenFoundChest) -> None:
         spoils.found(table, treasure.roll(table, 1, hoard=True))
     else:
         spoils.found(table, treasure.Haul(items=meeting.chest.items))
+    clock.offer_to_continue(table)
 
 
 def wear_finery(table: Table, action: WearFinery) -> None:

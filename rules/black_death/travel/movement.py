@@ -48,10 +48,10 @@ def pace(table: Table, day: date | None = None) -> Pace:
     return Pace(day, kept.spent, kept.lean, fasting)
 
 
-def lose_mp(table: Table) -> bool:
-    """False if there was none to lose (ruling travel-mp)."""
-    left = pace(table).left(mode_of(table))
-    movement(table, table.calendar.day).spent += bool(left)
+def lose_mp(table: Table, day: date) -> bool:
+    """From that day's season. False if there was none to lose (ruling travel-mp)."""
+    left = pace(table, day).left(mode_of(table))
+    movement(table, day).spent += bool(left)
     return bool(left)
 
 

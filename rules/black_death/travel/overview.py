@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 from rules.black_death.atlas import Region, neighbours
 from rules.black_death.damnation import moon
-from rules.black_death.travel import finds, journeys, markets, movement, place, resting
+from rules.black_death.travel import flowers, journeys, markets, movement, place, resting, war
 from rules.black_death.travel.movement import Journey
 from rules.black_death.travel.place import Land, Whereabouts
 from rules.black_death.travel.seasons import season_of
 from rules.core.dates import written
 from rules.core.events import Picture
+from rules.core.fight import Fight
 from rules.core.pictures import Chart, Link, Spot
 from rules.core.table import Table
 from rules.core.verbs import SetRegion, ShowPlace
 from rules.core.words import counted
 
-ROLL, RIOT = "Roll it", "An hour in the streets"
+ROLL = "Roll it"
 RECONSTRUCTED = "The borders are a reconstruction, not the book's own map."
 
 
@@ -69,6 +70,7 @@ def _tell_journey(table: Table, *, button: bool) -> None:
     days = counted(movement.days_to_go(table, journey), "day")
     waits = ahead and not journey.days_left and ahead[0].start > table.calendar.day
     wait = f", waiting for {season_of(ahead[0].start).name}" if waits else ""
+    wait = ", held up until /gm fight end" if table.find(Fight) else wait
     table.note(f"Bound for {journeys.goal_of(table, journey)}, {days} off{wait}")
     if button:
         table.button("Travel on", journeys.TravelOn(table.calendar.day.toordinal()))
@@ -82,20 +84,26 @@ def status(table: Table) -> None:
     resting.status(table)
 
 
+def _offer_roll(table: Table) -> None:
+    name = place.region_here(table).name
+    table.button(f"GM: roll {name}'s condition", SetRegion(name, ROLL))
+
+
 def tell_surroundings(table: Table) -> None:
-    where, region = table.the(Whereabouts), place.region_here(table)
+    where = table.the(Whereabouts)
     if plight := place.plight_here(table):
         table.note(f"{plight.name}. {plight.text}")
     else:
-        table.button(f"GM: roll {region.name}'s condition", SetRegion(condition=ROLL))
+        table.note("The region's condition has not been rolled.")
+        _offer_roll(table)
     if rank := place.rank_here(table):
         garrison = table.the(Land).garrisons.get(where.settlement)
         soldiers = f", and the garrison is {garrison:,} strong" if garrison else ""
         table.note(f"In this {rank.name}, artisans' skills total {rank.artisans}{soldiers}.")
         if plight and plight.riots:
-            table.button("GM: roll for a riot", SetRegion(condition=RIOT))
+            table.button("GM: roll for a riot", SetRegion(condition=war.RIOT))
     table.note(markets.prices_line(table))
-    finds.flower_buttons(table)
+    flowers.offer_buttons(table)
 
 
 def show_place(table: Table, action: ShowPlace) -> None:
@@ -114,6 +122,6 @@ def show_place(table: Table, action: ShowPlace) -> None:
 def opening(table: Table) -> None:
     table.note(
         "The party is on the road outside Prague. /travel shows the map, and with cost:0 "
-        "puts the party somewhere else."
+        "puts the party somewhere else. Bohemia is at peace until the GM rolls its condition."
     )
-    table.button("GM: roll Bohemia's condition", SetRegion("Bohemia", ROLL))
+    _offer_roll(table)

@@ -41,7 +41,7 @@ class Plight(Entry, frozen=True, kw_only=True):
     prices: int = 1
     pestilence: bool = False
     famine: bool = False
-    siege: bool = False  # it is felt only inside a settlement
+    siege: bool = False  # its prices are felt only inside a settlement
     riots: bool = False
     patrol: str = ""  # the encounter that a 1 in 6 brings
 
@@ -56,8 +56,9 @@ class Whereabouts(Document, kw_only=True):
     settlement: str = ""  # by name; with none, the open country
     ground: Ground = ""
     since: date | None = None  # when it came to that settlement or ground
-    tested: bool = False  # against pestilence on this visit, which replaces the first exposure C
+    plague_test: date | None = None  # when this visit's was called for
     spared: bool = False  # the GM has waived this stay's exposures
+    unmolested: bool = False  # and its patrols and guns
     mode: str = "foot"
     trail: list[str] = []  # the regions before this one, oldest first
 
@@ -67,6 +68,7 @@ class Land(Document, kw_only=True):
     season: int = 0  # the one for which the plights were rolled (ruling condition-span)
     plights: dict[str, str] = {}
     starving: int = 0  # the latest year whose crops drowned
+    decreed: int = 0  # the year whose harvest the GM has settled
     garrisons: dict[str, int] = {}
 
 

@@ -1,6 +1,7 @@
 """/travel to: the plan, and setting out on it."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from datetime import date
 from itertools import pairwise
 from math import ceil
@@ -17,6 +18,7 @@ from rules.black_death.travel import (
     gazetteer,
     journeys,
     markets,
+    meetings,
     movement,
     overview,
     purses,
@@ -52,6 +54,8 @@ def travel(table: Table, action: Travel) -> None:
         raise Refusal(f"Name up to {MOST_STOPS} places on the way, or travel in stages.")
     here = table.the(Whereabouts).region
     offers.lapse(table, PROPOSAL)
+    if table.person.is_gm:
+        meetings.break_storms(table, table.calendar.day)
     if action.cost == 0 or all(place.region.id == here for place in (*stops, goal)):
         _go_at_once(table, action, goal, mode)
     else:
@@ -99,7 +103,7 @@ def _go_by_road(table: Table, action: Travel, stops: list[Place], mode: Mode) ->
     journeys.break_camp(table)
     table.the(Pupils).ids = []
     table.put(journey)
-    clock.live(table, days)
+    clock.live(table, days, to_the_end=True)
     overview.show_map(table)
 
 
@@ -142,7 +146,9 @@ def _tell_plan(table: Table, journey: Journey, mode: Mode) -> int:
         _tell_leg(table, leg, ready)
         ready = leg.after.day
     if mp:
-        _tell_food(table, journey, mode, sum(a_head), mp)
+        # The GM's journey has begun, and its digest gives the real bill.
+        with table.in_detail() if table.person.is_gm else nullcontext():
+            _tell_food(table, journey, mode, sum(a_head), mp)
     _tell_wants(table, journey, mode)
     return days
 

@@ -4,13 +4,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from rules.black_death.creature import Creature
-from rules.black_death.equipment.chest import CHEST, Chest
+from rules.black_death.equipment.chest import Chest
 from rules.black_death.gear import MONEY
+from rules.core.belongings import CHEST
 from rules.core.table import Table
 
 
 def funds(table: Table) -> int:
     return table.the(Chest).money + sum(hero.money for hero in table.party(Creature))
+
+
+def described(table: Table) -> str:
+    """For a bill that can't be met. Treasure pays for nothing until it is split."""
+    spoils = table.the(Chest).spoils
+    unsplit = f", with {MONEY.show(spoils)} still to split in the chest" if spoils else ""
+    return f"the party has {MONEY.show(funds(table))}{unsplit}"
 
 
 def collect(table: Table, dues: Iterable[tuple[Creature, int]]) -> int:

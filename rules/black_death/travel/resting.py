@@ -1,14 +1,15 @@
 """/gm time rest, and the training that a season's rest allows (p. 39; ruling training)."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from datetime import timedelta
 
 from rules.black_death.characters.advancement import can_raise, train
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import coins
-from rules.black_death.gear import GROSCHEN, MONEY
+from rules.black_death.equipment.beds import BEDS, FLOPHOUSE, Lodging
+from rules.black_death.gear import MONEY
 from rules.black_death.skills import Skill
-from rules.black_death.travel import exposures, lodging, markets, movement, place
+from rules.black_death.travel import cold, lodging, markets, movement, place
 from rules.black_death.travel.lodging import Stay
 from rules.black_death.travel.seasons import season_of
 from rules.core import clock
@@ -33,21 +34,8 @@ TRAINING_PRICE = Option(
 )
 
 
-class Lodging(NamedTuple):
-    names: tuple[str, ...]
-    hint: str
-    where: str
-    dice: int
-    a_pip: int  # pfennigs
-
-
-FLOPHOUSE = Lodging(("Flophouse", "Kontor"), "2D ₰ a night", "in a flophouse", 2, 1)
-LODGINGS = (
-    FLOPHOUSE,
-    Lodging(("Inn",), "1D Gr a night", "at an inn", 1, GROSCHEN),
-    Lodging(("Private room",), "with a hot bath, 1D × 2 Gr", "in private rooms", 1, 2 * GROSCHEN),
-    Lodging(("In the open", "Rough", "Camp"), "free, and deadly in winter", "in the open", 0, 0),
-)
+ROUGH = Lodging(("In the open", "Rough", "Camp"), "free, and deadly in winter", "in the open", 0, 0)
+LODGINGS = (*BEDS, ROUGH)
 _BY_NAME = Names(((name, one) for one in LODGINGS for name in one.names), "lodging")
 
 
@@ -69,12 +57,13 @@ class Train(Action, frozen=True):
 
 
 def rest(table: Table, action: Rest) -> None:
-    """With no days given, twelve weeks are billed and the rest lasts out the season."""
+    """With no days given, twelve weeks are billed and the rest ends with the season."""
     if table.find(Fight):
         raise Refusal("A fight is on. Close it with /gm fight end before resting.")
     kind = _BY_NAME.find(action.kind) if action.kind.strip() else FLOPHOUSE
     today = table.calendar.day
-    days = action.days or max((season_of(today).end - today).days, TWELVE_WEEKS)
+    # A season's travel ends on its last day, and what follows is the next season's rest.
+    days = action.days or (season_of(today + timedelta(1)).end - today).days
     faces = table.dice.faces(kind.dice)
     rate = sum(faces) * kind.a_pip
     stay = Stay(
@@ -86,7 +75,7 @@ def rest(table: Table, action: Rest) -> None:
     )
     table.put(stay)
     if rate:
-        exposures.shelter(table)
+        cold.shelter(table)
         _tell_rate(table, stay, faces)
         traders = [who.name for who in table.company(Creature) if who.calling == "trader"]
         if traders and place.rank_here(table):
@@ -102,18 +91,22 @@ def _tell_rate(table: Table, stay: Stay, faces: list[int]) -> None:
     dice = f"{len(faces)}D {'+'.join(map(str, faces))}"
     nights = counted(stay.billed, "night")
     table.note(f"Room and board: {MONEY.show(stay.rate)} a head ({dice}){dearer}, for {nights}.")
+    if stay.days < stay.billed:
+        table.note("A season's rest bills twelve weeks. Give “days” to pay by the night.", "small")
 
 
-def spend_night(table: Table) -> None:
+def end_night(table: Table) -> None:
     stay = table.find(Stay)
     if stay is None:
         return
-    lodging.pay_for_night(table, stay)
-    if stay.nights < stay.days:
+    stay.nights += 1
+    if left := stay.days - stay.nights:
+        # However the days came to pass, Continue sees the rest to its end.
+        table.calendar.remaining = max(table.calendar.remaining, left)
         return
     table.drop(stay)
     table.note(f"The rest is over: {counted(stay.days, 'night')}, {MONEY.show(stay.paid)} in all.")
-    if stay.days >= TWELVE_WEEKS:
+    if stay.billed >= TWELVE_WEEKS:
         table.the(Pupils).ids = [hero.id for hero in table.party(Creature)]
     if table.find(movement.Journey):
         table.halt("The party is ready for the road again.")
@@ -136,7 +129,7 @@ def choose_training(table: Table, action: ChooseTraining) -> None:
     waiting = [hero for hero in table.party(Creature) if hero.id in table.the(Pupils).ids]
     mine = [hero for hero in waiting if table.person.is_gm or hero.owner == table.person.id]
     if not mine:
-        raise Refusal("You have nobody to train. It comes once, after a rest of twelve weeks.")
+        raise Refusal("You have nobody to train. It comes once, after a season's rest.")
     table.headline("Training")
     table.note(f"Pay {MONEY.show(_price(table))}, and roll 3D above a skill's points to raise it.")
     for hero in mine:
@@ -152,7 +145,7 @@ def take_training(table: Table, action: Train) -> None:
     hero, pupils = acting(table, Creature, action.actor), table.the(Pupils)
     skill = table.book[Skill].find(action.skill)
     if hero.id not in pupils.ids:
-        raise Refusal(f"{hero.name} can train again after another rest of twelve weeks.")
+        raise Refusal(f"{hero.name} can train again after another season's rest.")
     if skill.id not in hero.skills or not can_raise(table, hero, skill.id):
         raise Refusal(f"No teacher can raise {hero.name}'s {skill.name}. Choose another skill.")
     coins.pay(table, hero, _price(table), "training")

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+from rules.black_death.damnation.mutation import roll_among
 from rules.black_death.disease.tables import Disease, Exposure
 from rules.black_death.equipment import spoils
 from rules.black_death.equipment.chest import Chest
 from rules.black_death.equipment.treasure import Haul
-from rules.black_death.marks import Mutation
-from rules.black_death.travel import encounters, finds, land, meetings
+from rules.black_death.marks import Mutation, pair
+from rules.black_death.travel import finds, land, meetings
 from rules.black_death.travel.encounters import Encounter
 from rules.black_death.travel.place import RANKS, Rank
 from rules.core.events import Drew
@@ -75,9 +76,8 @@ def _disease(table: Table, exposure: Exposure) -> None:
 
 
 def _mutation(table: Table) -> None:
-    roll = table.dice.d66()
-    mutation = next(one for one in table.printed[Mutation] if one.roll == roll)
-    table.tell(Drew("Mutation", encounters.pair(roll), f"{mutation.name}. {mutation.text}"))
+    mutation = roll_among(table, list(table.book[Mutation]))
+    table.tell(Drew("Mutation", pair(mutation.roll), f"{mutation.name}. {mutation.text}"))
 
 
 def _treasure(table: Table, roll: Callable[[Table, Haul], None]) -> None:

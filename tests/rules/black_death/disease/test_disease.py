@@ -173,6 +173,51 @@ def test_a_long_jump_stops_on_the_eve_and_again_for_the_gms_word():
     assert game["Greta"].standing == "dead"
 
 
+def test_until_it_changes_stops_at_a_recovery_and_keeps_the_days_to_go():
+    game = sick("flux", STR=6)
+    assert "come through Flux" in text(game.press("Until it changes", dice=(*FAIL, *FAIL, 1, 1)))
+    assert (game.today, game.table().calendar.remaining) == (date(1620, 3, 4), 0)
+    game.do(Infect("cholera", "Greta"))
+    game.days(60, dice=FAIL * 3)
+    game.change("Greta", lost={})
+    assert "56 to go" in text(game.press("Until it changes", dice=(1, 1)))
+    with pytest.raises(Refusal, match="Nobody is sick"):
+        game.press("Until it changes")
+
+
+def test_until_it_changes_stops_on_the_eve_of_death():
+    game = sick("cholera")
+    assert "tomorrow (100%)" in text(game.press("Until it changes", dice=FAIL * 3))
+    assert "come through" not in text(game.press("Until it changes"))
+    assert game.today == date(1620, 3, 5) and game["Greta"].condition("dying")
+
+
+def test_the_dying_wait_for_the_gm_outside_moons_and_seasons():
+    game = sick("cholera", CON=1, dp=30)
+    game.days()
+    game.days()
+    card = game.days(100, dice=[1] * 20)
+    assert (game["Greta"].mutations, game["Greta"].half_ap) == ([], 0)
+    assert "GM: Greta dies" in text(card)
+
+
+def test_a_thirsty_weapon_is_warned_of_before_it_kills():
+    game = Mortals().add("Greta", items=[Item(id="rapier", slot="hand")])
+    game.do(Edit("Greta", "mutation", "Diabolic weapon"))
+    game.do(StartFight("villager"))
+    game.do(EndFight())
+    game.change("Greta", lost={"CON": 4})
+    assert "Greta could die tomorrow" in text(game.days(9))
+    assert game.today == date(1620, 3, 1)
+
+
+@pytest.mark.parametrize(("item", "half_ap"), [("amulet", 0), ("talisman", 2), ("blanket", 2)])
+def test_a_magic_item_that_helps_forfeits_the_ap(item, half_ap):
+    game = sick("flux", items=[Item(id=item)])
+    game.days(dice=(1, 1))
+    assert (game.ill("Greta"), game["Greta"].half_ap) == ([], half_ap)
+
+
 def test_two_diseases_bring_the_eve_sooner():
     game = sick("cholera")
     game.do(Infect("scarlatina", "Greta"))
@@ -274,5 +319,5 @@ async def test_disease_at_the_table(stage):
         gm: /disease
     """)
     assert "rid of Flux" in await stage.say("gm: [GM: cure > Greta: Flux]")
-    assert "2 March 1620" in await stage.say("gm: [GM: pass one day]")
+    assert "2 March 1620" in await stage.say("gm: [Pass one day]")
     assert "3D" in await stage.say("ann: /rules topic:Consumption")

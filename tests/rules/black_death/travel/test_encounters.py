@@ -4,7 +4,7 @@ from rules.black_death.checks import task
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.chest import Chest
 from rules.black_death.travel.encounters import Encounter, pool
-from rules.black_death.travel.finds import DistilFlower, GatherFlowers
+from rules.black_death.travel.flowers import DistilFlower, GatherFlowers
 from rules.black_death.travel.meetings import Meetings
 from rules.black_death.travel.rolling import suggest_tables
 from rules.core.documents import FOE
@@ -177,6 +177,13 @@ def test_a_ruin_is_stocked_room_by_room(road):
     assert rooms[2:4] == ["trap (falling stones)", "trap (falling stones) and treasure (1 roll)"]
     road.pick("Start a fight", rooms[1], GM, card)
     assert foes(road)[0].name == f"{rooms[1]} 1"
+
+
+def test_a_trap_is_dodge_or_one_damage(road):
+    assert "Spring a trap" not in text(road.do(RollTable("ruin"), dice=[1]))
+    card = road.do(RollTable("ruin"), dice=[4])
+    road.pick("Spring a trap on", "party", GM, card, dice=[1, 2, 2, 1, 1, 2])
+    assert (road["Greta"].lost, road["Odo"].lost) == ({"CON": 1}, {})
 
 
 def test_quest_rewards(road):

@@ -7,7 +7,7 @@ from rules.black_death.travel.movement import Journey, mp_left
 from rules.black_death.travel.place import Whereabouts
 from rules.core.clock import PassTime, SetDate
 from rules.core.events import Picture
-from rules.core.muster import StartFight
+from rules.core.muster import EndFight, StartFight
 from rules.core.refusal import Refusal
 from rules.core.verbs import Rest, SetRegion, ShowPlace, Travel
 from tests.sitting import ANN, text, told
@@ -82,6 +82,15 @@ def test_the_penniless_go_underfed_once_the_gm_says_so(road):
     assert not road["Greta"].conditions
 
 
+def test_one_continue_ends_a_journey_that_hunger_lengthens(road):
+    road.set("Greta", money=0)
+    road.set("Odo", money=0)
+    go(road, "Moravia")
+    # Two of three MP, in a spring of 92 days.
+    assert "61 days passed" in text(road.press("Continue", dice=[2, 2, 6]))
+    assert road.doc(Whereabouts).settlement == "Olmütz"
+
+
 def test_half_rations_cost_half_and_an_mp(road):
     road.set("Greta", orders={"rations": "half"})
     go(road, "Moravia", [1, 1, 6])
@@ -89,13 +98,61 @@ def test_half_rations_cost_half_and_an_mp(road):
     assert mp_left(road.table()) == "1 of 3 MP left on foot"
 
 
-def test_a_storm_delays_the_journey_and_a_reroll_gives_the_mp_back(road):
-    go(road, "Austria", [1, 1, 4, 3])
+def test_a_storm_is_the_gms_secret_until_it_is_told_and_then_delays_the_journey(road):
+    card = go(road, "Austria", [1, 1, 4, 3])
+    assert "2 of 4 MP" in text(card, ANN) and "torm" not in text(card, ANN)
+    road.press("Tell the table")
     assert mp_left(road.table()) == "1 of 4 MP left on foot"
     assert road.today + timedelta(road.table().calendar.remaining) == date(1620, 6, 24)
-    road.press("Reroll", dice=[6, 3])
+    road.press("Tell the table")
+    road.press("Pass one day")
+    assert mp_left(road.table()) == "1 of 4 MP left on foot"
+
+
+@pytest.mark.parametrize(
+    ("rerolled", "arrival"), [(True, date(1620, 5, 31)), (False, date(1620, 6, 24))]
+)
+def test_an_untold_storm_strikes_as_the_party_goes_on(road, rerolled, arrival):
+    go(road, "Austria", [1, 1, 4, 3])
+    if rerolled:
+        road.press("Reroll", dice=[6, 3])
+    road.to_the_end(dice=[2] * 4)
+    assert road.today == arrival and road.doc(Whereabouts).region == "austria"
+
+
+def test_a_storm_on_the_seasons_last_day_takes_nothing_from_the_next(road):
+    go(road, "Moravia", [1, 1, 6])
+    go(road, "Austria", [1, 1, 1, 4, 3])
+    assert "no MP left to take" in text(road.do(PassTime(1), dice=[2, 2]))
+    assert mp_left(road.table()) == "4 of 4 MP left on foot"
+
+
+def test_a_fight_holds_the_journey_and_its_end_offers_the_way_on(road):
+    go(road, "Austria", [1, 1, 6, 1])
+    road.press("Start the fight")
+    with pytest.raises(Refusal, match="A fight is on"):
+        road.press("Continue")
+    road.do(PassTime(2))
+    assert road.doc(Journey).days_left == 0 and road.groschen("Greta") == 960
+    assert "Continue" in text(road.do(EndFight()))
+    road.to_the_end(dice=[2] * 9)
+    assert road.doc(Whereabouts).region == "austria"
+
+
+def test_continue_is_refused_once_the_journey_is_given_up(road):
+    go(road, "Austria", [1, 1, 6, 1])
+    road.do(SetRegion(condition="End the journey"))
+    with pytest.raises(Refusal, match="No days are left"):
+        road.press("Continue")
+
+
+def test_an_empty_party_can_travel_and_rest(road):
+    for name in ("Greta", "Odo"):
+        road.set(name, standing="retired")
+    go(road, "Vienna", [6, 6, 6, 6])
     road.to_the_end()
-    assert road.today == date(1620, 5, 31) and road.doc(Whereabouts).region == "austria"
+    road.do(Rest())
+    assert road.today == date(1620, 9, 1) and road.groschen("Greta") == 1000
 
 
 def test_via_and_cost_overrule_the_route(road):

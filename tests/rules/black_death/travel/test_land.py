@@ -5,9 +5,9 @@ import pytest
 
 from rules.black_death.travel.markets import price_factor
 from rules.black_death.travel.place import Land, plight_here
-from rules.core.clock import PassTime, SetDate
+from rules.core.clock import PassTime, Remind, SetDate
 from rules.core.refusal import Refusal
-from rules.core.verbs import Buy, Rest, SetRegion, ShowPlace, Travel
+from rules.core.verbs import Buy, Infect, Rest, SetRegion, ShowPlace, Travel
 from tests.sitting import ANN, BOB, text
 
 
@@ -112,13 +112,81 @@ def test_pestilence_is_endure_on_4d_and_replaces_the_first_exposure(road):
     assert not road["Odo"].illnesses
 
 
-def test_a_battle_sends_patrols_but_not_into_lodgings(road):
+def test_a_battle_sends_patrols_daily_until_the_gm_waives_them(road):
     road.at("Pilsen", condition="Battle")
     met = road.do(PassTime(9), dice=[2, 6, 1, 2, 3, 4, 1])
     assert road.today == date(1620, 3, 4)
     assert "×7 (2D 3+4)" in text(met) and "Catholics" in text(met)
-    assert "Patrol" not in text(met, ANN)
-    assert "9 days passed" in text(road.do(Rest("Inn", 9), dice=[1] * 20))
+    assert "atrol" not in text(met, ANN)
+    assert "1 day passed" in text(road.do(Rest("Inn", 9), dice=[1] * 20))
+    road.press("GM: no more patrols this stay")
+    assert "8 days passed" in text(road.press("Continue", dice=[1] * 20))
+    road.do(Travel("Petschau"))
+    assert "1 day passed" in text(road.do(PassTime(9), dice=[1] * 20))
+
+
+def test_passing_through_a_siege_risks_one_shot_which_lapses_on_leaving(road):
+    card = road.do(Travel("Austria", forage=False), dice=[5, 2, 1, 6])
+    assert "guns find the party in Moravia" in text(card) and road.today == date(1620, 4, 16)
+    assert "45 days passed" in text(road.press("Continue", dice=[1] * 3))
+    with pytest.raises(Refusal, match="moment has passed"):
+        road.press("GM: roll Dodge")
+
+
+def test_pestilence_in_mid_stay_replaces_that_weeks_exposure(road):
+    road.at("Prague")
+    road.do(PassTime(1))
+    road.until(date(1620, 3, 8))
+    road.do(SetRegion(condition="Pestilence"))
+    assert "16 days in Prague" in text(road.do(PassTime(30)))
+
+
+def test_a_places_exposure_lapses_when_the_party_leaves(road):
+    road.at("Prague")
+    road.do(PassTime(2))
+    road.do(Travel("Pilsen"))
+    with pytest.raises(Refusal, match="moment has passed"):
+        road.press("GM: test all 2")
+
+
+@pytest.mark.parametrize(("decree", "face", "food"), [("Starvation year", 6, 2), ("Good", 1, 1)])
+def test_a_harvest_settled_in_spring_is_not_rolled_in_summer(road, decree, face, food):
+    road.do(SetRegion(condition=decree))
+    road.until(date(1620, 9, 1), dice=[face])
+    assert price_factor(road.table(), "food") == food
+
+
+@pytest.mark.parametrize(
+    ("start", "end"), [("1620-04-16", date(1620, 6, 1)), ("1620-05-31", date(1620, 9, 1))]
+)
+def test_a_rest_ends_with_the_season_and_bills_twelve_weeks(road, start, end):
+    road.at("Pilsen", start)
+    card = road.do(Rest("Inn"), dice=[3, 1, 1, 2, 2])
+    assert road.today == end and road.groschen("Greta") == 1000 - 84 * 3
+    assert road["Odo"].money == 12_000 - 83 * 2 and "Train" in text(card)
+
+
+def test_a_rest_broken_into_can_still_be_seen_to_its_end(road):
+    road.do(Remind("5", "A letter comes"))
+    assert "Something waits for the GM" in text(road.do(Rest("Inn", 20)), ANN)
+    assert "14 to go" in text(road.do(PassTime(1)))
+    assert "The rest is over: 20 nights" in text(road.press("Continue"))
+
+
+def test_setting_the_date_breaks_off_a_rest(road):
+    road.do(Remind("5", "A letter comes"))
+    road.do(Rest("Inn"), dice=[1])
+    road.do(SetDate("1 July 1620"))
+    road.do(PassTime(3))
+    assert road.groschen("Greta") == 995
+
+
+def test_cold_and_disease_together_are_warned_of(road):
+    road.set("Greta", lost={"CON": 2})
+    road.do(Infect("Cholera", "Greta"))
+    road.do(SetRegion(condition="Out in the cold"))
+    assert "Greta could die tomorrow, of the cold and Cholera" in text(road.do(PassTime(9)), BOB)
+    assert road.today == date(1620, 3, 1) and road["Greta"].lost == {"CON": 2}
 
 
 def test_passing_through_risks_one_patrol(road):
@@ -145,7 +213,7 @@ def test_cold_takes_a_con_a_day_and_stops_before_it_kills(road):
     road.set("Odo", skills={"endure": 12})
     road.do(SetRegion(condition="Out in the cold"))
     stopped = road.do(PassTime(30), dice=[4] * 200)
-    assert road.today == date(1620, 3, 5) and "could kill Greta" in text(stopped)
+    assert road.today == date(1620, 3, 5) and "Greta could die tomorrow" in text(stopped)
     assert (road["Greta"].lost, road["Odo"].lost) == ({"CON": 4}, {})
     road.press("Continue", dice=[4] * 200)
     assert road["Greta"].condition("dying") and road["Greta"].standing == "active"

@@ -1,0 +1,49 @@
+"""Winter's cold (p. 38; ruling daily-rolls)."""
+
+from rules.black_death import checks, harm
+from rules.black_death.creature import Creature
+from rules.black_death.scores import bearing
+from rules.black_death.traits import State
+from rules.black_death.travel.lodging import Stay
+from rules.black_death.travel.seasons import WINTER, season_of
+from rules.core.conditions import impose, lift
+from rules.core.documents import Condition
+from rules.core.effects import immunity
+from rules.core.table import Table
+
+COLD = "out_in_the_cold"
+
+
+def _freezing(table: Table) -> list[Creature]:
+    """Travellers find shelter unless the GM says not, or they can't pay."""
+    stay = table.find(Stay)
+    roofless = stay and stay.roofless and season_of(table.calendar.day).name == WINTER
+    return [
+        who
+        for who in table.company(Creature)
+        if (roofless or who.condition(COLD))
+        and not (who.condition("lodged") or who.condition("dying"))
+        and not immunity(bearing(table, who).wards, ("cold",))
+    ]
+
+
+def suffer(table: Table) -> None:
+    for who in _freezing(table):
+        if checks.check(table, who, "endure", tags=("cold",)).passed:
+            continue
+        harm.wound(table, who, {"CON": 1}, "the cold", tags=("cold", "recurring"))
+        if harm.at_zero(table, who):
+            table.halt(f"{who.name} is freezing to death.")
+
+
+def chill(table: Table) -> None:
+    cold = table.book[State][COLD]
+    table.note(cold.text)
+    for who in table.company(Creature):
+        impose(table, who, Condition(name=cold.name, trait=cold.id), quietly=True)
+
+
+def shelter(table: Table) -> None:
+    for who in table.company(Creature):
+        if cold := who.condition(COLD):
+            lift(table, who, cold)

@@ -1,0 +1,81 @@
+"""The dangers of a region at war: patrols, siege guns and riots (p. 39; ruling daily-rolls)."""
+
+from contextlib import nullcontext
+
+from rules.black_death import checks, harm
+from rules.black_death.creature import Creature
+from rules.black_death.travel import meetings, place
+from rules.black_death.travel.encounters import Encounter
+from rules.black_death.travel.lodging import Stay
+from rules.black_death.travel.movement import Journey
+from rules.black_death.travel.place import Whereabouts
+from rules.core import clock, offers
+from rules.core.action import Action, Who
+from rules.core.events import Drew
+from rules.core.table import Table
+from rules.core.verbs import SetRegion
+
+BLAST = "blast"
+RIOT, WAIVE = "An hour in the streets", "Waive patrols and guns"
+
+
+class Blast(Action, frozen=True):
+    who = Who.NOBODY
+
+
+def daily_dangers(table: Table) -> None:
+    """Travellers meet them once a region instead."""
+    staying = table.find(Stay) or not table.find(Journey) or place.rank_here(table)
+    if staying and not table.the(Whereabouts).unmolested:
+        run_the_risk(table, staying=True)
+
+
+def run_the_risk(table: Table, *, staying: bool) -> None:
+    plight = place.plight_here(table)
+    if not (plight and (plight.siege or plight.patrol) and table.party(Creature)):
+        return
+    if plight.siege and place.rank_here(table):
+        _count_the_dead(table)
+    if table.dice.die() != 1:
+        return
+    if plight.siege:
+        _open_fire(table)
+    else:
+        meetings.waylay(table, table.book[Encounter][plight.patrol], alone=staying)
+    if staying:
+        with table.privately() if plight.patrol else nullcontext():
+            danger = "patrols" if plight.patrol else "guns"
+            table.button(f"GM: no more {danger} this stay", SetRegion(condition=WAIVE))
+
+
+def _count_the_dead(table: Table) -> None:
+    town, (dead, risen) = table.the(Whereabouts).settlement, table.dice.faces(2)
+    with table.in_detail():
+        table.note(f"{dead * 100} die in {town}, and {risen} of them will not lie still.", "small")
+
+
+def _open_fire(table: Table) -> None:
+    where = table.the(Whereabouts).settlement or place.region_here(table).name
+    table.halt(f"The besiegers' guns find the party in {where}.")
+    offers.lapse(table, BLAST)
+    choices = {"GM: roll Dodge": Blast(), "GM: it falls wide": None}
+    offers.offer(table, BLAST, "Everyone must Dodge or take 2D damage.", choices)
+
+
+def blast(table: Table, action: Blast) -> None:
+    table.headline("The shot lands", "grim")
+    for who in table.company(Creature):
+        if not checks.check(table, who, "dodge", tags=("injury",)).passed:
+            faces = table.dice.faces(2)
+            why = f"the blast, 2D {faces[0]}+{faces[1]}"
+            harm.wound(table, who, {"CON": sum(faces)}, why, tags=("injury",))
+    clock.offer_to_continue(table)
+
+
+def riot(table: Table) -> None:
+    face = table.dice.die()
+    table.headline("A riot breaks out" if face == 1 else "The streets are quiet this hour")
+    table.tell(Drew("Riot, 1 in 6", str(face), "yes" if face == 1 else "none"))
+    if face == 1:
+        meetings.meet(table, table.book[Encounter]["riot"])
+    table.button("GM: another hour", SetRegion(condition=RIOT))
