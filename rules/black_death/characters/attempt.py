@@ -10,8 +10,8 @@ from rules.black_death.creature import Creature
 from rules.black_death.skills import ABILITIES, Tier
 from rules.black_death.travel.food import FAMINE_DICE
 from rules.black_death.travel.place import in_famine
-from rules.core.conditions import use
 from rules.core.effects import Term
+from rules.core.events import Choice
 from rules.core.names import Names, fold
 from rules.core.pack import count_of
 from rules.core.refusal import Refusal
@@ -101,6 +101,16 @@ class Attempt:
             raise Refusal(f"{target.name} can't be {role} too. Name someone else as “vs”.")
         return target
 
+    def ask(
+        self, prompt: str, what: str, field: str, choices: Iterable[Choice], vs: str = ""
+    ) -> None:
+        """For an option that wasn't typed: a private menu, which makes the check again."""
+        table, action = self.table, self.action
+        table.audience = table.person.id
+        table.headline(prompt)
+        again = Check(what, self.hero.id, mod=action.mod, vs=vs, secret=action.secret)
+        table.menu("Choose", again, field, choices)
+
     def against(self) -> list[Term]:
         """The modifier, for whoever must resist: what helps the one hinders the other."""
         return [("modifier", -self.action.mod)] if self.action.mod else []
@@ -145,14 +155,6 @@ class Attempt:
         fits = len(using.encode("unicode_escape")) <= ROOM_ON_A_BUTTON
         if fits and fortune.has_reroll(self.table, self.hero):
             self.table.amend_button(REROLL, "using", using)
-
-
-def roll_again(table: Table, hero: Creature, task: Task, first: Outcome) -> tuple[Outcome, Outcome]:
-    """The Picaro's second roll (p. 12). Returns the better of the two, then the worse."""
-    fortune.require_reroll(table, hero)
-    use(table, hero, "picaro", "night")
-    second = checks.roll(table, hero, task)
-    return (second, first) if second[:2] > first[:2] else (first, second)
 
 
 def set_dice(table: Table, hero: Creature, what: str) -> tuple[int | None, str]:

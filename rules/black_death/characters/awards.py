@@ -15,7 +15,7 @@ from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Advance, Award
 from rules.core.whom import several
-from rules.core.words import listed, shortened
+from rules.core.words import shortened
 
 MOST_HALVES = 20_000
 SERVICE = ("primary_allegiance", "secondary_allegiance")
@@ -92,8 +92,8 @@ def _give(table: Table, heroes: list[Creature], half_ap: int, why: str) -> None:
     table.headline(f"{halves(half_ap)} AP{' each' if len(heroes) > 1 else ''}: {why}", "good")
     for hero in heroes:
         gain_ap(table, hero, half_ap, "")
-    if ready := [hero.name for hero in heroes if hero.half_ap >= COST]:
-        table.note(f"{listed(ready)} can advance.")
+    # Naming who is ready would show who has had AP in secret.
+    if any(hero.half_ap >= COST for hero in heroes):
         table.button("Advance", Advance(), main=True)
 
 

@@ -11,7 +11,6 @@ from rules.core.fight import Fight
 from rules.core.names import one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Check
 
 # A charm in the making stores its place in this list, so new ones go last.
 WARDS = {
@@ -33,9 +32,8 @@ def begin(attempt: Attempt) -> None:
         raise Refusal(f"{witch.name} is still at it: {described(table, busy)}. Let the day pass.")
     bearer = attempt.target("its bearer") if attempt.vs else witch
     if not (typed := attempt.subject()):
-        table.headline(f"A charm for {bearer.name}: against what?")
-        again = Check("charm", witch.id, vs=bearer.id, secret=attempt.action.secret)
-        table.menu("Danger", again, "using", (Choice(ward, ward) for ward in WARDS))
+        wards = (Choice(ward, ward) for ward in WARDS)
+        attempt.ask(f"A charm for {bearer.name}: against what?", "charm", "using", wards, bearer.id)
         return
     ward = one_of(typed, WARDS, "charm")
     table.headline(f"{witch.name} begins a charm {ward.lower()}")

@@ -103,9 +103,8 @@ def _use_gift(attempt: Attempt, gift: Gift) -> None:
     # A menu has room for the modifier, but not for typed options.
     asks = gift.aimed and not (attempt.vs or action.difficulty or action.using)
     if asks and (present := others_present(table, hero)):
-        table.headline(f"{hero.name}, {gift.name}: on whom?")
-        again = Check(gift.name, hero.id, mod=action.mod, secret=action.secret)
-        table.menu("Choose", again, "vs", (Choice(one.id, one.name) for one in present))
+        people = (Choice(one.id, one.name) for one in present)
+        attempt.ask(f"{hero.name}, {gift.name}: on whom?", gift.name, "vs", people)
         return
     gift.use(attempt)
     if gift.action:

@@ -65,7 +65,7 @@ def _set_current(table: Table, who: Creature, ability: Ability, typed: str) -> N
     elif score < whole:
         who.lost[ability] = whole - score
         table.note(f"That is a wound: unhurt, it is still {whole}.", "small")
-        if score:
+        if 0 < score < before:
             table.button("GM: make it permanent", Edit(who.id, f"max {ability}", str(score)))
 
 

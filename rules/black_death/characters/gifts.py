@@ -22,7 +22,7 @@ from rules.core.fight import Fight
 from rules.core.names import clean, fold, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
-from rules.core.verbs import Attack, Check
+from rules.core.verbs import Attack
 from rules.core.whom import name_is_taken, several
 from rules.core.words import listed
 
@@ -136,10 +136,9 @@ def trust_to_fortune(attempt: Attempt) -> None:
     table, picaro = attempt.table, attempt.hero
     fortune.require_reroll(table, picaro)
     if not attempt.using:
-        table.headline(f"On what does {picaro.name} stake the reroll?")
+        stakes = (Choice(stake, stake) for stake in STAKES)
+        attempt.ask(f"On what does {picaro.name} stake the reroll?", "Reroll", "using", stakes)
         table.note("Checks, attacks and spells offer it by button. Other rolls need it staked.")
-        again = Check("Uncanny fortune", picaro.id, secret=attempt.action.secret)
-        table.menu("Stake it on", again, "using", (Choice(stake, stake) for stake in STAKES))
         return
     stake = one_of(attempt.action.using, STAKES, "stake")
     fortune.unstake(table, picaro)

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from math import ceil
 from typing import NamedTuple
 
+from rules.black_death import clothes
 from rules.black_death.checks import check
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import (
     beds,
     belongings,
-    clothes,
     coins,
     hirelings,
     outfit,

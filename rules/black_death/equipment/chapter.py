@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from rules.black_death import clothes
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import (
     beds,
     brewing,
     buying,
     chest,
-    clothes,
     giving,
     hirelings,
     selling,

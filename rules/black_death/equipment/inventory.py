@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from rules.black_death.clothes import apparent_rank, charisma
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import load
-from rules.black_death.equipment.clothes import apparent_rank, charisma
 from rules.black_death.equipment.outfit import gear_of, name_of
 from rules.black_death.gear import MONEY, Item
 from rules.core.documents import HENCHMAN

@@ -1,16 +1,14 @@
 """What a new character starts with (rulings create-kit, create-clothes)."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 from rules.black_death.callings import Calling
+from rules.black_death.clothes import RANKS
 from rules.black_death.creature import Creature
-from rules.black_death.equipment import belongings, load, outfit, treasure
-from rules.black_death.equipment.clothes import RANKS
+from rules.black_death.equipment import load, outfit, treasure
 from rules.black_death.equipment.gates import objection
 from rules.black_death.gear import GROSCHEN, Gear, Item
 from rules.core import paper
-from rules.core.refusal import Refusal
 from rules.core.table import Table
 
 POCKET_MONEY = 2 * GROSCHEN  # left unspent, for a bed
@@ -86,12 +84,10 @@ def from_paper(table: Table, hero: Creature, text: str) -> None:
             # Plain "arrows" are a lot of them, and "1 arrow" is one.
             item = Item(id=gear.id, count=gear.lot if count == 1 and names.exactly(name) else count)
         else:
-            item = _silver(table, name) or Item(label=name)
-            item.count = count
+            metal, _, rest = name.partition(" ")
+            plated = paper.recognised(rest, names) if metal.lower() == "silver" else None
+            if plated and plated.is_weapon:
+                item = Item(id=plated.id, silver=True, count=count)
+            else:
+                item = Item(label=name, count=count)
         outfit.receive(table, hero, item)
-
-
-def _silver(table: Table, name: str) -> Item | None:
-    with suppress(Refusal):  # a silver spoon is no weapon, and is kept by its name
-        return belongings.special_order(table, name)
-    return None

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+from rules.black_death import clothes
 from rules.black_death.creature import Creature
-from rules.black_death.equipment import belongings, clothes
+from rules.black_death.equipment import belongings
 from rules.black_death.equipment.beds import BEDS, INN, Lodging
 from rules.black_death.equipment.gates import objection
 from rules.black_death.gear import MONEY, Gear, Hireling

@@ -83,9 +83,9 @@ def test_an_edit_means_the_score_as_the_sheet_shows_it(party):
     party.do(Edit("Greta", "CON", "2"))
     party.press("GM: it is only a wound")
     assert con(party) == [2, 5]
-    party.do(Edit("Greta", "CON", "+1"))
+    party.do(Edit("Greta", "CON", "-1"))
     party.press("GM: make it permanent")
-    assert con(party) == [3, 3]
+    assert con(party) == [1, 1]
 
 
 def test_a_corrected_score_stays_as_the_days_pass(party):

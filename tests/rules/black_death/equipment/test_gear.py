@@ -6,9 +6,9 @@ import pytest
 
 from bot.books import book_of
 from rules.black_death.callings import Calling
+from rules.black_death.clothes import apparent_rank
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import kit, load
-from rules.black_death.equipment.clothes import apparent_rank
 from rules.black_death.equipment.gates import objection
 from rules.black_death.game import BLACK_DEATH
 from rules.black_death.gear import MONEY, Gear, Hireling
