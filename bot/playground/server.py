@@ -105,7 +105,7 @@ class Server:
             self._forms[line.who] = result
         return result
 
-    async def complete(self, line: Line) -> InteractionResult:
+    async def complete(self, line: Line, given: Json) -> InteractionResult:
         """Ask for suggestions for the last option on the line."""
         call = self._call(line.command or "")
         if not call.typed:
@@ -113,7 +113,7 @@ class Server:
         focused, text = call.typed.popitem()
         place = self._place(line)
         actor = self._actor(line.who, place.id)
-        filled = self._options(line, call)
+        filled = self._options(line, call) | given
         return await actors._autocomplete_result(actor, place, call.name, focused, text, filled)
 
     def _call(self, command: str) -> Call:

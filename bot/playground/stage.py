@@ -162,9 +162,9 @@ class Stage:
             results = await asyncio.gather(*acts)
         return self._replies(lines, results)
 
-    async def choices(self, text: str) -> dict[str, Any]:
+    async def choices(self, text: str, /, **options: Any) -> dict[str, Any]:
         """The names and values suggested for the last option on the line."""
-        result = await _refusing(self.server.complete(parse_line(text)))
+        result = await _refusing(self.server.complete(parse_line(text), options))
         choices = result.autocomplete_choices or []
         self._faults.found += [*_silence(result), *limits.choice_breaches(choices)]
         self._check(text)
