@@ -7,18 +7,22 @@ import discord
 import msgspec
 
 from bot.access import is_open_to_all
-from bot.cards.compose import Source, compose
+from bot.cards.compose import Recall, Source, compose
+from bot.cards.message import Card
 from bot.errands import Errands
 from bot.responder import UNREACHABLE
 from bot.store import Post, Store
 from rules.core.documents import Campaign
-from rules.core.events import EVERYONE, GM, AnyEvent
+from rules.core.events import EVERYONE, GM, AnyEvent, Button, Headline
 from rules.core.table import Person
 from rules.core.words import counted
 
 log = logging.getLogger(__name__)
 
 REMEMBERED = 50_000
+LOCKED_THREAD = 160005
+# Discord objects to this message, not to the channel: too large, malformed, or filtered by AutoMod.
+OBJECTIONS = (40005, 50035, 200000, 240000)
 
 
 class Letter(msgspec.Struct, omit_defaults=True):
@@ -45,6 +49,15 @@ def posts_for(
         Post(campaign=id, seq=seq, index=index, channel=channel, body=msgspec.json.encode(letter))
         for index, letter in enumerate(letters)
     ]
+
+
+def _stand_in(source: Source) -> Card:
+    read = Recall(source.seq, source.card, details=False)
+    events: list[AnyEvent] = [
+        Headline("News that Discord would not post"),
+        Button("Read it", read.code(), main=True),
+    ]
+    return compose(events, source)
 
 
 class Outbox:
@@ -86,6 +99,8 @@ class Outbox:
             elif post.failure != closed[channel]:
                 await self._store.failed(post, closed[channel])
                 self._told.pop(id, None)
+                if not post.failure and channel == post.channel != campaign.channel:
+                    self.errands.ask(id)
 
     def _sees(self, guild: int) -> bool:
         """Until the gateway has described a server, nobody can say who reads its channels."""
@@ -106,10 +121,18 @@ class Outbox:
         # Partial, because archived threads aren't cached.
         where = self._client.get_partial_messageable(channel, guild_id=guild)
         try:
-            await where.send(**await card.arguments(), nonce=post.nonce)
+            try:
+                await where.send(**await card.arguments(), nonce=post.nonce)
+            except discord.HTTPException as error:
+                if error.code not in OBJECTIONS:
+                    raise
+                # It would be refused for ever, and hold up every post behind it.
+                await where.send(**await _stand_in(source).arguments(), nonce=post.nonce)
         except discord.NotFound as error:
             raise _Undeliverable("the channel is gone") from error
         except discord.Forbidden as error:
+            if error.code == LOCKED_THREAD:
+                raise _Undeliverable("the thread is locked") from error
             raise _Undeliverable("I may not send messages with embeds there") from error
         except discord.HTTPException as error:
             if error.status == 429 or error.status >= 500:

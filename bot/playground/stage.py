@@ -23,7 +23,7 @@ from simcord.backend.models import Message
 
 from bot.playground import limits
 from bot.playground.screen import Reply, Seen, channel_name, look
-from bot.playground.script import Line, ScriptError, numbered_lines, on_line, parse_line
+from bot.playground.script import Json, Line, ScriptError, numbered_lines, on_line, parse_line
 from bot.playground.server import Server
 
 # SimCord looks for the end of the bot's work every 50 ms, far longer than a command takes.
@@ -51,6 +51,12 @@ class _WatchedBackend(Backend):
     def __init__(self) -> None:
         super().__init__()
         self.touched: dict[int, tuple[Message, bool]] = {}
+        self.delivered: Json = {}
+
+    def emit(self, event: str, payload: Any) -> None:
+        if event == "INTERACTION_CREATE":
+            self.delivered = payload
+        super().emit(event, payload)
 
     def commit_message(self, message: Message, *, broadcast: bool = True) -> Message:
         self.touched[message.id] = message, False
@@ -161,6 +167,17 @@ class Stage:
             acts = [_refusing(self.server.perform(line, None, {})) for line in lines]
             results = await asyncio.gather(*acts)
         return self._replies(lines, results)
+
+    @property
+    def delivered(self) -> Json:
+        """The last interaction, as the gateway sent it."""
+        return self._backend.delivered
+
+    async def redeliver(self) -> None:
+        """Send that interaction again, as a resumed gateway may."""
+        self._backend.emit("INTERACTION_CREATE", self.delivered)
+        await self.env.settle()
+        self._posts("Redelivering")
 
     async def choices(self, text: str, /, **options: Any) -> dict[str, Any]:
         """The names and values suggested for the last option on the line."""

@@ -41,10 +41,13 @@ class Monkey:
     def __init__(self, stage, game, rng):
         self.stage, self.game, self.rng = stage, game, rng
         self.commands = commands(stage)
+        stage.server.channel("table/cellar")
         self.cards = []  # (reply, message), oldest first
         self.files = [b"", b"{}", b"\xff\xfe[", b"[[" * 500, b"name = 1"]
         self.script = []
         self.campaigns = 0
+        self.refused = False
+        self.last_change = None  # its number in the log, and the documents before it
 
     async def sit_down(self):
         """Begin a campaign with a party of any classes, unless there is one."""
@@ -55,6 +58,7 @@ class Monkey:
         for who, name in PARTY.items():
             calling = await self._suggested(who, "char new", "class", {})
             await self.say(f"{who}: /char new name:{name} quick:true", **{"class": calling})
+            await self.say(f"gm: /gm loot what:5000 who:{name}")
 
     async def command(self):
         rng, names = self.rng, list(self.commands)
@@ -73,33 +77,62 @@ class Monkey:
                     options[option["name"]] = await self._value(who, name, option, options, odd)
             await self.say(f"{who}{where}: /{name}", **options)
 
-    async def press(self, *, stale=False):
+    async def press(self):
+        await self._press(self.cards[-self.rng.choice([1, 1, 2, 5]) :])
+
+    async def press_stale(self):
+        await self._press(self.cards)
+
+    async def undo(self):
+        """The last action, which must leave every byte as it was; or else an older one."""
+        seq = (await shelf(self.stage)).seq
+        if self.rng.random() < 0.5:
+            reply = await self.say(f"gm: /gm undo number:{max(seq - self.rng.randint(1, 12), 1)}")
+            if any(button.startswith("Undo all") for button in reply.buttons):
+                await self.say("gm: [Undo all]", on=reply)
+        elif self.last_change and self.last_change[0] == seq:
+            expected = self.last_change[1]
+            if "Undone" in await self.say(f"gm: /gm undo number:{seq}"):
+                assert await documents(self.stage) == expected
+
+    async def _press(self, cards):
         rng = self.rng
-        if not self.cards:
+        offered = [
+            (reply, card, control)
+            for reply, card in rng.sample(cards, min(len(cards), 1))
+            for control in card.controls
+            if label(control) != "Undo" or rng.random() < 0.1
+        ]
+        if not offered:
             return
-        reply, card = rng.choice(self.cards if stale else self.cards[-rng.choice([1, 1, 2, 5]) :])
-        control = rng.choice(card.controls)
+        reply, card, control = rng.choice(offered)
         text = label(control)
-        if text == "Undo" and rng.random() < 0.8:
-            return
         if not is_button(control):
             picks = rng.sample(control["options"], rng.randint(1, control["max_values"]))
             text += " > " + ", ".join(option["label"] for option in picks)
-        who = reply.who if card.private else rng.choice([reply.who, "gm", "gm", *PARTY])
-        with suppress(ScriptError):
-            await self.say(f"{who}: [{text}]", on=reply)
+        # If it isn't theirs to press, someone else has a go.
+        for who in [reply.who] if card.private else rng.sample([reply.who, "gm", *PARTY], 3):
+            with suppress(ScriptError):
+                await self.say(f"{who}: [{text}]", on=reply)
+                if not self.refused:
+                    return
 
     async def say(self, line, on=None, **options):
         self.script.append(f"{line} {options}")
-        before = await shelf(self.stage)
+        before, stored = await shelf(self.stage), await documents(self.stage)
         with mock.patch.object(referee, "notice", wraps=referee.notice) as refused:
             reply = await self.stage.say(line, on=on, **options)
         after = await shelf(self.stage)
-        if refused.called:
-            assert reply.private and not reply.posted, "A refusal was made public"
+        self.refused = refused.called
+        if self.refused:
+            assert reply.private and not reply.public, "A refusal was made public"
             assert after == before, "A refusal changed something"
         assert "everyone" not in reply.pings
+        assert "too old to work" not in reply, "The bot drew a button that it can't read"
         if after and after != before:
+            # An amendment stands in for the roll that it undid, so undoing it takes back both.
+            amended = "Amend[" in self.stage.delivered["data"].get("custom_id", "")
+            self.last_change = None if amended else (after.seq, stored)
             assert not list(impossibilities(await documents(self.stage)))
         self.cards += [(reply, seen) for seen in reply.messages + reply.posted if seen.controls]
         self.files += reply.files.values()
