@@ -2,7 +2,7 @@
 
 import discord
 
-from rules.core.action import Who
+from rules.core.action import GM_ONLY, Who
 from rules.core.documents import Campaign
 from rules.core.refusal import Refusal
 from rules.core.table import Person
@@ -27,7 +27,7 @@ def person_of(interaction: discord.Interaction, campaign: Campaign | None) -> Pe
 
 def authorise(who: Who, person: Person, interaction: discord.Interaction) -> None:
     if who is Who.GM and not person.is_gm:
-        raise Refusal("Only this campaign's GM can do that. Ask them, or see /help.")
+        raise Refusal(GM_ONLY)
     if who is Who.MANAGER and not interaction.permissions.manage_guild:
         raise Refusal("That needs the Manage Server permission. Ask a server admin.")
     if who is Who.NOBODY:

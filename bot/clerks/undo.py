@@ -6,7 +6,6 @@ from functools import partial
 
 import discord
 
-from bot.access import authorise
 from bot.cards.compose import visible
 from bot.cards.lines import escaped
 from bot.cards.pages import gist
@@ -116,7 +115,6 @@ def _list(visit: Visit, entries: list[Entry], reader: Person | None) -> None:
 async def amend(visit: Visit, action: Amend) -> Action:
     entry, later = await _standing(visit, action.seq)
     original = decode_action(entry.action.decode(), visit.game.actions)
-    authorise(original.amendable[action.field], visit.person, visit.interaction)
     if entry.user != visit.person.id and not visit.person.is_gm:
         raise Refusal("That is for whoever rolled it, or the GM.")
     # What the roll only read matters too: the same dice must meet the same people and gear.
@@ -124,11 +122,13 @@ async def amend(visit: Visit, action: Amend) -> Action:
     if _dependents(entry, later) or any(read & (other.before or {}).keys() for other in later):
         raise Refusal("Play has moved on since that roll. The GM can still undo it.")
     visit.rewind(entry.before or {}, entry.seed, visit.person._replace(id=entry.user))
-    visit.table.amended = True
+    visit.table.amended, visit.table.amendment = True, action
     _cancel(visit, [entry])
-    amended = await visit.referee.perform(visit, original.having({action.field: action.value}))
+    await visit.referee.perform(visit, original)
+    if visit.table.amendment:
+        raise Refusal("That roll was part of something larger. The GM can undo the whole of it.")
     visit.table.note("Amended, with the same dice.", "small")
-    return amended
+    return original.having({action.field: action.value} if action.field in original.amendable else {})
 
 
 def _cancel(visit: Visit, entries: list[Entry]) -> None:

@@ -10,7 +10,7 @@ import random
 import shutil
 import tempfile
 import traceback
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -53,9 +53,9 @@ class _WatchedBackend(Backend):
         self.touched: dict[int, tuple[Message, bool]] = {}
         self.delivered: Json = {}
 
-    def emit(self, event: str, payload: Any) -> None:
+    def emit(self, event: str, payload: Mapping[str, Any]) -> None:
         if event == "INTERACTION_CREATE":
-            self.delivered = payload
+            self.delivered = dict(payload)
         super().emit(event, payload)
 
     def commit_message(self, message: Message, *, broadcast: bool = True) -> Message:
@@ -307,7 +307,8 @@ async def _refusing(act: Awaitable[InteractionResult]) -> InteractionResult:
 
 
 def _posted(news: list[tuple[Message, Seen]]) -> list[Seen]:
-    return [seen for message, seen in news if not seen.edited and not message.interaction_metadata]
+    unasked = [(m, seen) for m, seen in news if not seen.edited and not m.interaction_metadata]
+    return [seen for message, seen in unasked if message.type == discord.MessageType.default.value]
 
 
 def _silence(result: InteractionResult) -> Iterator[str]:

@@ -15,7 +15,10 @@ Row = Sequence[Any]
 Step = tuple[ClauseElement, Mapping[str, Any]]
 
 # A clash on one of these means that the same request has come twice.
-REPEAT_GUARDS = ("journal_interaction", "journal_press", "campaign_id", "campaign_pkey")
+REPEAT_GUARDS = (
+    *("journal_interaction", "journal_press"),
+    *("campaign_id", "campaign_pkey", "binding_channel", "binding_pkey"),
+)
 
 DISK_FULL = "The database's disk is full."
 CLOSED = "The bot is shutting down."

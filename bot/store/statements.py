@@ -63,6 +63,7 @@ DUE = (
     .order_by(campaign.c.due)
 )
 
+ADD_BINDING = binding.insert()
 BIND = Upsert(binding)
 UNBIND = _delete(binding, "channel", "campaign")
 CAMPAIGN_AT = select(binding.c.campaign).where(*_match(binding, "channel"))

@@ -102,12 +102,13 @@ class Store:
         return lock
 
     async def create(self, campaign: int, guild: int, commit: Commit) -> Shelf:
-        """Start a campaign. An id that is already taken raises `Repeated`."""
+        """Start a campaign. An id or a channel that is already taken raises `Repeated`."""
         row = {"id": campaign, "guild": guild, "seq": 0, "due": None}
+        # There is no lock to hold yet, so the database decides between two begun at once.
+        steps: list[Step] = [(sql.ADD_CAMPAIGN, row)]
+        steps += [(sql.ADD_BINDING, {"campaign": campaign, "channel": id}) for id in commit.bind]
         try:
-            return await self._save(
-                Shelf(campaign, guild, 0, {}), commit, [(sql.ADD_CAMPAIGN, row)]
-            )
+            return await self._save(Shelf(campaign, guild, 0, {}), commit, steps)
         finally:
             self._guilds.drop(guild)
 

@@ -9,7 +9,7 @@ from bot.cards.press import Press
 from tests.tables.watch import shelf
 
 
-def invent(kind, rng, texts=("x",), numbers=(1,)):
+def invent(kind, rng, texts=("1",), numbers=(1,)):
     """Its text and numbers are drawn from those given. Optional fields are often left alone."""
 
     def value(shape):

@@ -16,8 +16,6 @@ REFUSALS = {
     Who.MANAGER: "Manage Server",
     Who.NOBODY: "can't be done by hand",
 }
-# Under /campaign, what concerns a person's own data is theirs.
-PLAYERS_OWN = {"campaign forget"}
 FOES = {"black-death": "Wolf", "microlite": "Ogre", "osr": "Giant rat"}
 
 
@@ -36,7 +34,7 @@ def restricted(stage):
     return {
         name: options
         for name, options in commands(stage).items()
-        if name.split()[0] in ("gm", "campaign") and name not in PLAYERS_OWN
+        if name.split()[0] in ("gm", "campaign")
     }
 
 
@@ -54,12 +52,13 @@ def any_value(stage, option):
 
 async def test_by_command(stage, game):
     stage.server.role("Managers", "ann")  # which is not the same as being the GM
+    await stage.env.settle()
     before = await shelf(stage)
     for name, options in restricted(stage).items():
         for given in (options, [option for option in options if option.get("required")]):
             values = {option["name"]: any_value(stage, option) for option in given}
             reply = await stage.say(f"bob: /{name}", **values)
-            assert reply.private and reply.text.startswith(("Only this campaign's GM", "That needs"))
+            assert reply.private and REFUSALS[Who.GM] in reply
     assert REFUSALS[Who.GM] in await stage.say("ann: /gm undo")
     assert REFUSALS[Who.GM] in await stage.say("ann: /disease who:Odo infect:Typhus")
     assert await shelf(stage) == before
@@ -86,7 +85,7 @@ async def test_by_button(stage, game):
     for kind in every_action(stage, game):
         if kind.who is not Who.ANYONE:
             for who in ["ann", "gm"] if kind.who is Who.NOBODY else ["ann"]:
-                reply = await submit(stage, who, invent(kind, Random(1)), card)
+                reply = await submit(stage, who, invent(kind, Random(1), numbers=[2]), card)
                 assert reply.private and REFUSALS[kind.who] in reply
     assert await shelf(stage) == before
 
@@ -107,7 +106,8 @@ async def test_by_acting_as_someone_else(stage, game):
     for name, options in commands(stage).items():
         if any(option["name"] == "as" for option in options):
             assert await stage.suggest(f"ann: /{name} as:") == ["Greta"]
-            values = {o["name"]: any_value(stage, o) for o in options if o.get("required")}
+            wanted = [o for o in options if o.get("required") or o["name"] == "item"]
+            values = {option["name"]: any_value(stage, option) for option in wanted}
             for other in ("Odo", FOES[game.id]):
                 reply = await stage.say(f"ann: /{name} as:{other}", **values)
                 assert reply.private and other in reply
@@ -117,9 +117,11 @@ async def test_by_acting_as_someone_else(stage, game):
 async def test_by_a_button_marked_for_the_gm(prague):
     await prague.say("gm: /gm fight start foe:Wolf count:2")
     await prague.say("ann: /attack target:Wolf 1")
-    await prague.say("cat: /char enter name:Ilse class:Fool abilities:4 4 4 4 4 4")
+    await prague.play("cat: /char new name:Ilse quick:true")
+    [file] = (await prague.say("cat: /char export")).files
+    await prague.say(f"cat: /char import file:{file} name:Agnes")
     before = await shelf(prague)
-    for line in ("ann: [GM: retarget]", "cat: [Approve]", "bob: [Undo]"):
+    for line in ("ann: [GM: retarget]", "cat: [Approve]", "ann: [Undo]"):
         reply = await prague.say(line)
         assert reply.private and "GM" in reply
     assert await shelf(prague) == before
