@@ -176,11 +176,14 @@ class Server:
         control = press.control
         message = self.env.backend.get_message(press.message.channel_id, press.message.id)
         actor = self._actor(line.who, message.channel_id)
+        data = {"custom_id": control["custom_id"], "component_type": control["type"]}
+        # Not `click` or `select`, which refuse a control that a slow phone would still be showing.
         if is_button(control):
-            # Not `click`, which refuses a button that a slow phone would still be showing.
-            data = {"custom_id": control["custom_id"], "component_type": control["type"]}
             return await actors._component_interaction(actor, message, data)
         values = self._chosen(control, press.choice)
+        allowed = control.get("min_values", 1) <= len(set(values)) <= control.get("max_values", 1)
+        if allowed and control["type"] not in _MENU_KINDS:
+            return await actors._component_interaction(actor, message, data | {"values": values})
         shown = ResponseMessage(self.env, message)
         return await actors._component_select(actor, shown, values, custom_id=control["custom_id"])
 

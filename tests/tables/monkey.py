@@ -31,7 +31,7 @@ PLAUSIBLE = [
 # How often each is tried, beside 2 for the rest: play should get somewhere before it is wiped.
 WEIGHTS = {
     **{"attack": 14, "check": 8, "cast": 8, "item use": 6, "gm fight next": 6, "gm loot": 5},
-    **{"gm fight start": 5, "gm edit": 5, "travel": 4, "gm time pass": 4, "item equip": 4},
+    **{"gm fight start": 5, "gm fight add": 4, "gm edit": 5, "travel": 4, "gm time pass": 4, "item equip": 4},
     **{"gm fight forecast": 0.1, "setup channel": 0.3, "setup gm": 0.3, "odds": 0.3},
     **{"campaign delete": 0.3, "campaign import": 0.5},
 }
@@ -59,10 +59,19 @@ class Monkey:
             calling = await self._suggested(who, "char new", "class", {})
             await self.say(f"{who}: /char new name:{name} quick:true", **{"class": calling})
             await self.say(f"gm: /gm loot what:5000 who:{name}")
+            await self.say(f"gm: /gm award what:{self.rng.choice([1, 30, 9000])} who:{name}")
 
     async def command(self):
         rng, names = self.rng, list(self.commands)
         [name] = rng.choices(names, [WEIGHTS.get(name, 2) for name in names])
+        # Most made-up commands are refused, and it is the others that lead somewhere.
+        for _ in range(3):
+            await self._type(name)
+            if not self.refused:
+                return
+
+    async def _type(self, name):
+        rng = self.rng
         for_gm = name.startswith(("gm", "setup", "campaign"))
         who = "gm" if rng.random() < (0.95 if for_gm else 0.3) else rng.choice(list(PARTY))
         where = rng.choices(["", " in #table/cellar", " in #other", " in dm"], [96, 2, 1, 1])[0]

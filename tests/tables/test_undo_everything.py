@@ -19,6 +19,7 @@ from bot.books import book_of
 from bot.games import GAMES
 from rules.core.action import Who
 from rules.core.dice import Dice
+from rules.core.roster import SetOrder
 from rules.core.table import Person, Table
 from tests.tables.forge import every_action, invent, submit
 from tests.tables.watch import decoded, documents, impossibilities, shelf
@@ -41,6 +42,8 @@ class Rehearsal:
             for kind in every_action(stage, game)
             if not (kind.view or kind.barrier or kind.__name__ in BEYOND_UNDO)
         }
+        if not game.orders:
+            self.unplayed.discard(SetOrder)
 
     async def and_undo(self, act):
         """Returns whether there was anything to undo."""
@@ -56,9 +59,12 @@ class Rehearsal:
         return True
 
     async def line(self, text):
-        """`(6 6)` after a line loads the dice."""
+        """`(6 6)` after a line loads the dice, and `[*]` is the first choice on the last card."""
         text, _, faces = text.removesuffix(")").partition(" (")
         shown = self.last if "[" in text else None
+        if "[*]" in text:
+            menus = [f"{name} > {options[0]}" for name, options in shown.menus.items()]
+            text = text.replace("*", [*menus, *shown.buttons][0])
 
         async def say():
             self.stage.seed(1)
@@ -74,13 +80,15 @@ class Rehearsal:
         card = await self.stage.say("gm: /roll")
         stored = await documents(self.stage)
         found = decoded(stored)
-        people = [doc.id for doc in found.values() if doc.kind == "persona"]
+        people = [doc.id for doc in found.values() if doc.kind in ("persona", "offer")]
         numbers = [0, 1, found["calendar:"].day.toordinal()]
         if fight := found.get("fight:"):
             numbers += [fight.began, fight.step]
         numbers += [int(hint) for hint in hints if hint.isdecimal()]
         ids = {doc.name: doc.id for doc in found.values() if doc.kind == "persona"}
         texts = [*people, *(hint.format_map(ids) for hint in hints)]
+        if battle := found.get("battle:"):
+            numbers.append(battle.step)
         for kind in sorted(self.unplayed & self.game.handlers.keys(), key=repr):
             for _ in range(TRIES if kind.__struct_fields__ else 1):
                 if action := self.acceptable(kind, stored, texts, numbers):
