@@ -1,10 +1,11 @@
 """Undo and amendment. Both restore before-images; neither replays old actions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 
 import discord
+import msgspec
 
 from bot.cards.compose import visible
 from bot.cards.lines import escaped
@@ -14,6 +15,8 @@ from bot.referee import Clerk
 from bot.store import Entry
 from bot.visit import Changes, Visit, read_events
 from rules.core.action import Action, Who, decode_action
+from rules.core.documents import Persona
+from rules.core.names import fold
 from rules.core.refusal import Refusal
 from rules.core.table import Person
 from rules.core.verbs import Amend, Undo
@@ -21,6 +24,8 @@ from rules.core.words import counted
 
 DEPTH = 200  # the store keeps before-images for this many actions
 LISTED = 15
+
+_read_persona = msgspec.json.Decoder(Persona).decode
 
 
 class UndoAsGM(Undo, frozen=True):
@@ -54,18 +59,34 @@ async def _standing(visit: Visit, seq: int) -> tuple[Entry, list[Entry]]:
     ]
 
 
-def _dependents(entry: Entry, later: list[Entry]) -> list[Entry]:
-    """Later actions that changed the same documents, or involved someone who would vanish."""
+def _names(documents: Mapping[str, bytes | None], keys: Iterable[str]) -> dict[str, str]:
+    """By key. Someone who doesn't exist has the empty name."""
+    return {
+        key: fold(_read_persona(body).name) if (body := documents.get(key)) else ""
+        for key in keys
+        if key.startswith("persona:")
+    }
+
+
+def _dependents(visit: Visit, entry: Entry, later: list[Entry]) -> list[Entry]:
+    """Later actions that changed the same documents, or that undoing would make nonsense of."""
     images = dict(entry.before or {})
+    old = _names(images, images) if later else {}
     found = []
     for other in later:
         changed = other.before or {}
-        vanishing = (images.get(f"persona:{id}", b"") is None for id in other.characters)
+        # They involved someone who would vanish or be renamed, or took a name that would return.
+        now = _names(visit.documents, (f"persona:{id}" for id in other.characters))
+        clash = any(
+            old[key] != name if key in old else name and name in old.values()
+            for key, name in now.items()
+        )
         # Anything may rest on homebrew without changing it.
         rests_on_homebrew = "homebrew:" in images and bool(changed)
-        if rests_on_homebrew or not images.keys().isdisjoint(changed) or any(vanishing):
+        if rests_on_homebrew or not images.keys().isdisjoint(changed) or clash:
             found.append(other)
             images = changed | images
+            old = _names(changed, changed) | old
     return found
 
 
@@ -76,7 +97,7 @@ def _gist(entry: Entry, person: Person | None) -> str:
 async def undo(visit: Visit, action: Undo) -> None:
     person = visit.person
     entry, later = await _standing(visit, action.seq or await _latest(visit))
-    chain = [entry, *_dependents(entry, later)]
+    chain = [entry, *_dependents(visit, entry, later)]
     if not person.is_gm and (entry.user != person.id or entry.rolled or len(chain) > 1):
         raise Refusal(
             "Players can undo only their own actions, if no dice were rolled and nothing has "
@@ -119,7 +140,8 @@ async def amend(visit: Visit, action: Amend) -> Action:
         raise Refusal("That is for whoever rolled it, or the GM.")
     # What the roll only read matters too: the same dice must meet the same people and gear.
     read = {f"persona:{id}" for id in entry.characters} | {f"seat:{entry.user}"}
-    if _dependents(entry, later) or any(read & (other.before or {}).keys() for other in later):
+    touched = any(read & (other.before or {}).keys() for other in later)
+    if touched or _dependents(visit, entry, later):
         raise Refusal("Play has moved on since that roll. The GM can still undo it.")
     visit.rewind(entry.before or {}, entry.seed, visit.person._replace(id=entry.user))
     visit.table.amended, visit.table.amendment = True, action

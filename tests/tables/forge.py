@@ -2,38 +2,28 @@
 
 import dataclasses
 
-import msgspec
 from msgspec import inspect
 
 from bot.cards.press import Press
 from tests.tables.watch import shelf
 
+_ANY = {inspect.StrType: "x", inspect.IntType: 1, inspect.BoolType: True, inspect.DictType: {}}
 
-def invent(kind, rng, texts=("1",), numbers=(1,)):
-    """Its text and numbers are drawn from those given. Optional fields are often left alone."""
+
+def invent(kind):
+    """With any values in the fields that it needs."""
 
     def value(shape):
         match shape:
-            case inspect.StrType():
-                return rng.choice(texts)
-            case inspect.IntType():
-                return rng.choice(numbers)
-            case inspect.BoolType():
-                return rng.random() < 0.5
-            case inspect.LiteralType():
-                return rng.choice(shape.values)
-            case inspect.UnionType():
-                return value(rng.choice(shape.types))
-            case inspect.CollectionType():
-                return [value(shape.item_type)][: rng.randint(0, 1)]
-            case inspect.DictType():
-                return {value(shape.key_type): value(shape.value_type)}
             case inspect.StructType():
-                wanted = [field for field in shape.fields if field.required or rng.random() < 0.4]
-                return shape.cls(**{field.name: value(field.type) for field in wanted})
-        return None
+                return shape.cls(**{f.name: value(f.type) for f in shape.fields if f.required})
+            case inspect.LiteralType():
+                return shape.values[0]
+            case inspect.CollectionType():
+                return []
+        return _ANY.get(type(shape))
 
-    return msgspec.convert(msgspec.to_builtins(value(inspect.type_info(kind))), kind)
+    return value(inspect.type_info(kind))
 
 
 async def submit(stage, who, action, card):

@@ -1,7 +1,5 @@
 """A player can do nothing that is the GM's: by command, by button or by autocomplete."""
 
-from random import Random
-
 import pytest
 from discord import AppCommandOptionType as Kind
 
@@ -85,7 +83,7 @@ async def test_by_button(stage, game):
     for kind in every_action(stage, game):
         if kind.who is not Who.ANYONE:
             for who in ["ann", "gm"] if kind.who is Who.NOBODY else ["ann"]:
-                reply = await submit(stage, who, invent(kind, Random(1), numbers=[2]), card)
+                reply = await submit(stage, who, invent(kind), card)
                 assert reply.private and REFUSALS[kind.who] in reply
     assert await shelf(stage) == before
 

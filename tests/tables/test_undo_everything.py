@@ -1,41 +1,37 @@
 """Any action followed by undo restores the documents exactly.
 
-Each game plays the scenes in undo/. Every line is played, undone, compared and played again. At
-each `# Sweep`, the same is done with made-up Actions of every kind that hasn't yet been seen, which
-reaches those that only buttons and offers carry. If a new Action is reported as never played, add
-lines that play it, or that set the scene for it before a sweep.
+Each game plays the scenes in undo/, and every Action that it has must come up in them. A script
+line is played, undone, compared and played again. `(6 6)` after it loads the dice, and `[*]` is the
+first choice on the last card. `= Code[...]` is an Action as a button or an offer would carry it,
+with `<Name>` for someone's id; it is played, undone and compared.
+
+test_any_play.py makes the same comparison after random play.
 """
 
-
+import re
 from pathlib import Path
-from random import Random
 from unittest import mock
 
-
 import pytest
-from discord.utils import utcnow
 
-from bot.books import book_of
 from bot.games import GAMES
-from rules.core.action import Who
-from rules.core.dice import Dice
+from rules.core.action import Who, decode_action
 from rules.core.roster import SetOrder
-from rules.core.table import Person, Table
-from tests.tables.forge import every_action, invent, submit
+from rules.core.table import Table
+from tests.tables.forge import every_action, submit
 from tests.tables.watch import decoded, documents, impossibilities, shelf
 
-# These take back, or can't be taken back, by design.
-BEYOND_UNDO = {"Undo", "UndoAsGM", "Amend", "SetUpCampaign", "BindChannel", "NameGM"}
-BEYOND_UNDO |= {"EraseCampaign"}
-# A person's macros belong to no campaign, and a revealed card may have none.
-BEYOND_UNDO |= {"SaveMacro", "DeleteMacro", "RevealCard"}
-TRIES = 150
+# These take back, or by design can't be taken back. Macros and revealed cards need no campaign.
+BEYOND_UNDO = {
+    *("Undo", "UndoAsGM", "Amend", "SetUpCampaign", "BindChannel", "NameGM", "EraseCampaign"),
+    *("SaveMacro", "DeleteMacro", "RevealCard"),
+}
 
 
 class Rehearsal:
-    def __init__(self, stage, game):
+    def __init__(self, stage, game, opening):
         self.stage, self.game = stage, game
-        self.rng = Random(1)
+        self.opening = self.last = opening
         self.ran = set()
         self.unplayed = {
             kind
@@ -59,7 +55,6 @@ class Rehearsal:
         return True
 
     async def line(self, text):
-        """`(6 6)` after a line loads the dice, and `[*]` is the first choice on the last card."""
         text, _, faces = text.removesuffix(")").partition(" (")
         shown = self.last if "[" in text else None
         if "[*]" in text:
@@ -76,44 +71,26 @@ class Rehearsal:
             await say()
         assert not list(impossibilities(await documents(self.stage)))
 
-    async def sweep(self, hints):
-        card = await self.stage.say("gm: /roll")
-        stored = await documents(self.stage)
-        found = decoded(stored)
-        people = [doc.id for doc in found.values() if doc.kind in ("persona", "offer")]
-        numbers = [0, 1, found["calendar:"].day.toordinal()]
+    async def code(self, text):
+        found = decoded(await documents(self.stage))
+        known = {doc.name: doc.id for doc in found.values() if doc.kind == "persona"}
+        known |= {"offer": doc.id for doc in found.values() if doc.kind == "offer"}
+        known["day"] = found["calendar:"].day.toordinal()
         if fight := found.get("fight:"):
-            numbers += [fight.began, fight.step]
-        numbers += [int(hint) for hint in hints if hint.isdecimal()]
-        ids = {doc.name: doc.id for doc in found.values() if doc.kind == "persona"}
-        texts = [*people, *(hint.format_map(ids) for hint in hints)]
+            known |= {"step": fight.step, "began": fight.began}
         if battle := found.get("battle:"):
-            numbers.append(battle.step)
-        for kind in sorted(self.unplayed & self.game.handlers.keys(), key=repr):
-            for _ in range(TRIES if kind.__struct_fields__ else 1):
-                if action := self.acceptable(kind, stored, texts, numbers):
-                    # An offer would carry it past the referee's check in the same way.
-                    with mock.patch.object(kind, "who", Who.GM), self.stage.tolerating():
-                        await self.and_undo(lambda a=action: submit(self.stage, "gm", a, card))
-                    break
-
-    def acceptable(self, kind, stored, texts, numbers):
-        """One made-up action, if the rules accept it. Most are nonsense that no card would offer."""
-        gm = Person(self.stage.server.member("gm").id, True)
-        now = utcnow()
-        book = book_of(self.game)
-        table = Table(self.game, book, stored, person=gm, seq=9999, now=now, dice=lambda: Dice(1))
-        try:
-            action = invent(kind, self.rng, texts, numbers)
-            table.run(action)
-        except Exception:
-            return None
-        return action
+            known["battle"] = battle.step
+        code = re.sub("<(.+?)>", lambda name: str(known[name[1]]), text)
+        action = decode_action(code, self.game.actions)
+        # An offer would carry it past the referee's check in the same way.
+        with mock.patch.object(type(action), "who", Who.GM):
+            await self.and_undo(lambda: submit(self.stage, "gm", action, self.opening))
 
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_every_action_is_undone_exactly(stage, game, monkeypatch):
-    rehearsal = Rehearsal(stage, GAMES[game])
+    opening = await stage.say(f"gm: /setup campaign name:Prague game:{game}")
+    rehearsal = Rehearsal(stage, GAMES[game], opening)
     run, perform = Table.run, stage.bot.referee.perform
 
     def watched_run(table, action):
@@ -126,12 +103,11 @@ async def test_every_action_is_undone_exactly(stage, game, monkeypatch):
 
     monkeypatch.setattr(Table, "run", watched_run)
     monkeypatch.setattr(stage.bot.referee, "perform", watched_perform)
-    await stage.say(f"gm: /setup campaign name:Prague game:{game}")
     scenes = Path(__file__).with_name("undo")
     for name in ("any-game", game):
         for text in (scenes / f"{name}.txt").read_text(encoding="utf-8").splitlines():
-            if text.startswith("# Sweep"):
-                await rehearsal.sweep([h.strip() for h in text.partition(":")[2].split(",") if h])
+            if text.startswith("= "):
+                await rehearsal.code(text[2:])
             elif text and not text.startswith("#"):
                 await rehearsal.line(text)
     missed = ", ".join(sorted(kind.__name__ for kind in rehearsal.unplayed))

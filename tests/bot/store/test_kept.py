@@ -1,5 +1,8 @@
 """Databases that earlier versions wrote still open and play. `keep.py` makes them."""
 
+import sqlite3
+from contextlib import closing
+
 import msgspec
 import pytest
 
@@ -14,11 +17,13 @@ from tests.bot.store.keep import KEPT
 async def test_a_kept_database_plays_on(file):
     async with Stage(seed=1, template=file) as stage:
         store = stage.bot.referee.store
+        # The simulator's ids aren't what they were then. New ones must not meet the old.
+        stage.env.backend.advance_clock(3600)
+        with closing(sqlite3.connect(stage.database)) as database, database:
+            database.execute("UPDATE campaign SET guild = ?", [stage.server.guild.id])
+            database.execute("UPDATE macro SET user = ?", [stage.server.member("ann").id])
         campaigns = await store.campaigns_of(stage.server.guild.id)
         assert campaigns
-        # Made first, as she was then, Ann gets the same id. Interactions must get new ones.
-        stage.server.member("ann")
-        stage.env.backend.advance_clock(3600)
         assert "1d4" in await stage.say("ann: /macro list")
 
         for campaign in campaigns:
@@ -31,7 +36,8 @@ async def test_a_kept_database_plays_on(file):
                 read_events(entry.events)
 
             await stage.say(f"gm in #{game.id}: /setup channel campaign:{game.id}")
-            assert "Greta" in (await stage.say(f"ann in #{game.id}: /char sheet")).raw
+            await stage.say(f"gm in #{game.id}: /setup gm gm:@gm")
+            assert "Greta" in (await stage.say(f"gm in #{game.id}: /char sheet who:Greta")).raw
             assert "The tax is due" in await stage.say(f"gm in #{game.id}: /gm time remind")
             await stage.say(f"gm in #{game.id}: /gm undo number:{shelf.seq}")
             assert (await store.entry(campaign, shelf.seq)).undone
