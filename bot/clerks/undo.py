@@ -150,7 +150,9 @@ async def amend(visit: Visit, action: Amend) -> Action:
     if visit.table.amendment:
         raise Refusal("That roll was part of something larger. The GM can undo the whole of it.")
     visit.table.note("Amended, with the same dice.", "small")
-    return original.having({action.field: action.value} if action.field in original.amendable else {})
+    return original.having(
+        {action.field: action.value} if action.field in original.amendable else {}
+    )
 
 
 def _cancel(visit: Visit, entries: list[Entry]) -> None:

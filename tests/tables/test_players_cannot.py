@@ -96,7 +96,9 @@ async def test_by_autocomplete(stage, game):
         if option.get("autocomplete")
     ]
     assert await stage.suggest("gm: /gm fight start foe:")
-    assert not [line for line in [*asked, "/disease infect:"] if await stage.suggest(f"ann: {line}")]
+    assert not [
+        line for line in [*asked, "/disease infect:"] if await stage.suggest(f"ann: {line}")
+    ]
 
 
 async def test_by_acting_as_someone_else(stage, game):
