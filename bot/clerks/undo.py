@@ -1,5 +1,6 @@
 """Undo and amendment. Both restore before-images; neither replays old actions."""
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -68,25 +69,33 @@ def _names(documents: Mapping[str, bytes | None], keys: Iterable[str]) -> dict[s
     }
 
 
+def _at_odds(visit: Visit, images: Changes, later: Entry) -> bool:
+    """Whether these images would disagree with a later action about who exists, by what name."""
+    was = _names(later.before or {}, later.before or ())
+    for key, name in _names(visit.documents, (f"persona:{id}" for id in later.characters)).items():
+        if key in images:
+            if _names(images, [key])[key] != name:
+                return True
+        elif was.get(key, name) != name:
+            # Its id would come back in a fight or, with its quotes escaped, in an offer.
+            id = re.escape(key.removeprefix("persona:").encode())
+            cited = any(re.search(id + rb'\\?"', body) for body in images.values() if body)
+            if cited or (name and name in _names(images, images).values()):
+                return True
+    return False
+
+
 def _dependents(visit: Visit, entry: Entry, later: list[Entry]) -> list[Entry]:
     """Later actions that changed the same documents, or that undoing would make nonsense of."""
     images = dict(entry.before or {})
-    old = _names(images, images) if later else {}
     found = []
     for other in later:
         changed = other.before or {}
-        # They involved someone who would vanish or be renamed, or took a name that would return.
-        now = _names(visit.documents, (f"persona:{id}" for id in other.characters))
-        clash = any(
-            old[key] != name if key in old else name and name in old.values()
-            for key, name in now.items()
-        )
         # Anything may rest on homebrew without changing it.
         rests_on_homebrew = "homebrew:" in images and bool(changed)
-        if rests_on_homebrew or not images.keys().isdisjoint(changed) or clash:
+        if rests_on_homebrew or images.keys() & changed.keys() or _at_odds(visit, images, other):
             found.append(other)
             images = changed | images
-            old = _names(changed, changed) | old
     return found
 
 

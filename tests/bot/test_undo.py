@@ -131,3 +131,20 @@ async def test_a_player_cannot_move_a_roll_to_another_target(table):
     before = await shelf(table)
     assert GM_ONLY in await submit(table, "ann", Amend(before.seq, "target", "Wolf 2"), card)
     assert await shelf(table) == before
+
+
+@pytest.mark.parametrize(
+    "later", ["ann: /item drop item:Lancer 1", "gm: /gm edit who:Odo field:name value:Ulf"]
+)
+async def test_a_fight_comes_back_only_with_everyone_who_was_in_it(table, later):
+    await table.play("""
+        gm: /gm loot what:500 Gr who:Greta
+        ann: /item buy item:Lancer
+        gm: /gm fight start foe:Wolf
+    """)
+    before = await documents(table)
+    ended = await table.say("gm: /gm fight end")
+    await table.say(later)
+    await table.say("gm: [Undo]", on=ended)
+    await table.say("gm: [Undo all 2]")
+    assert await documents(table) == before

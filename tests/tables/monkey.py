@@ -31,14 +31,7 @@ PLAUSIBLE = [
 # How often each is tried, beside 2 for the rest: play should get somewhere before it is wiped.
 WEIGHTS = {
     **{"attack": 14, "check": 8, "cast": 8, "item use": 6, "gm fight next": 6, "gm loot": 5},
-    **{
-        "gm fight start": 5,
-        "gm fight add": 4,
-        "gm edit": 5,
-        "travel": 4,
-        "gm time pass": 4,
-        "item equip": 4,
-    },
+    **{"gm fight start": 5, "gm fight add": 4, "gm edit": 5, "travel": 4, "gm time pass": 4},
     **{"gm fight forecast": 0.1, "setup channel": 0.3, "setup gm": 0.3, "odds": 0.3},
     **{"campaign delete": 0.3, "campaign import": 0.5},
 }
@@ -149,7 +142,8 @@ class Monkey:
             # An amendment stands in for the roll that it undid, so undoing it takes back both.
             amended = "Amend[" in self.stage.delivered["data"].get("custom_id", "")
             self.last_change = None if amended else (after.seq, stored)
-            assert not list(impossibilities(await documents(self.stage)))
+            wrong = list(impossibilities(await documents(self.stage)))
+            assert not wrong, f"An impossible campaign: {wrong}"
         self.cards += [(reply, seen) for seen in reply.messages + reply.posted if seen.controls]
         self.files += reply.files.values()
         if reply.fields:

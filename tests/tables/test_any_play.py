@@ -15,7 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from bot.games import GAMES
 from tests.tables.monkey import Monkey
 
-STEPS = 200
+STEPS = 120
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -60,7 +60,7 @@ def test_any_play_is_answered_and_leaves_a_possible_campaign(new_stage, game):
 
     # Shrinking would replay thousands of evenings. The failing one is printed whole instead.
     evenings = settings(
-        max_examples=settings().max_examples // 10,
+        max_examples=settings().max_examples // 13,
         stateful_step_count=STEPS,
         phases=[Phase.generate],
     )

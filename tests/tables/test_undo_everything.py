@@ -74,7 +74,7 @@ class Rehearsal:
     async def code(self, text):
         found = decoded(await documents(self.stage))
         known = {doc.name: doc.id for doc in found.values() if doc.kind == "persona"}
-        known |= {"offer": doc.id for doc in found.values() if doc.kind == "offer"}
+        known |= {doc.kind: doc.id for doc in found.values() if doc.kind == "offer"}
         known["day"] = found["calendar:"].day.toordinal()
         if fight := found.get("fight:"):
             known |= {"step": fight.step, "began": fight.began}
