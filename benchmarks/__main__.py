@@ -23,6 +23,7 @@ PARTS = {
         replies.commands,
         replies.games,
         replies.fights,
+        replies.limits,
         load.throughput,
         load.neighbours,
         load.maps,
@@ -36,7 +37,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default, all")
     parser.add_argument("--script", help="time the lines of this replay script instead")
-    parser.add_argument("--rounds", type=int, default=20, help="how often each line is timed")
+    parser.add_argument("--rounds", type=int, default=15, help="how often each line is timed")
     options = parser.parse_args()
     if unknown := [name for name in options.parts if name not in PARTS]:
         parser.error(f"there is no part called {unknown[0]}. Choose from: {', '.join(PARTS)}")

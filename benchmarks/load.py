@@ -26,6 +26,7 @@ HEAVY = {
     "Heavy odds": "ann: /odds dice:40d20kh20",
     "A map": MAP,
     "A ten-year jump": "gm: /gm time pass days:3652",
+    "Mustering 494 brigands": "gm: /gm fight start foe:Brigand count:494",
 }
 BUSY, ACTIVE, STORED, COMMANDS = 200, 1000, 10_000, 200_000
 
@@ -139,9 +140,10 @@ async def neighbours(folder: Path, rounds: int) -> str:
 async def maps(folder: Path, rounds: int) -> str:
     rig, _ = await _stocked(folder, 0, [])
     async with rig.running():
-        await asyncio.sleep(1)  # nobody's command lands in the very second that the bot connects
+        await rig.play(CHECK)
+        await asyncio.sleep(1)  # the time that it takes to type the next command
         first, *later = [(await rig.play(MAP)).seconds for _ in range(rounds + 1)]
-    figures = {"The first after start-up": first, "Later ones, median": median(later)}
+    figures = {"The first since start-up": first, "Later ones, median": median(later)}
     rows = ([label, flagged(milliseconds(s), s >= 0.15)] for label, s in figures.items())
     return table("The map", [f"`{MAP.partition(' ')[2]}`", "Planned, drawn and sent, ms"], rows)
 

@@ -85,3 +85,20 @@ async def alone(title: str, script: Script, folder: Path, rounds: int) -> str:
 async def fights(folder: Path, rounds: int) -> str:
     script = Script.named("fights").with_characters(SMALL)
     return await alone("Fights of 30, 300 and 500", script, folder, rounds)
+
+
+async def limits(folder: Path, rounds: int) -> str:
+    """Ten times the characters and items should cost ten times as much at most."""
+    columns = []
+    async with Rig("bare", folder).running() as bare:
+        for characters, items in ((20, 48), (200, 480)):
+            script = Script.named("limits").with_characters(characters)
+            script.set_up.append(f"gm: /gm loot what:Rapier count:{items} who:Greta")
+            ours = Rig("totentanz", folder)
+            columns.append(await measure(script, ours, bare, rounds, typing=False))
+    rows = (
+        [_label(a), *(milliseconds(t.median()) for t in (a, b)), f"{b.median() / a.median():.1f}×"]
+        for a, b in zip(*columns, strict=True)
+    )
+    heads = ["Line", "20 characters, 50 items, ms", "200 and 500, ms", "Growth"]
+    return table("At the stated limits", heads, rows)

@@ -5,6 +5,7 @@ import logging
 import sys
 from functools import cache
 from importlib import import_module
+from threading import Thread
 from typing import Any
 
 import discord
@@ -60,6 +61,17 @@ def _tune_interpreter() -> None:
     gc.set_threshold(20_000)
 
 
+@cache
+def _prepare_pictures() -> None:
+    """Once somebody plays: an idle bot needs no Pillow, and the first map shouldn't wait for it."""
+
+    def load() -> None:
+        import_module("bot.pictures.engraving")
+        import_module("bot.pictures.ground").paper()
+
+    Thread(target=load, name="pictures").start()
+
+
 class Tree(app_commands.CommandTree["Totentanz"]):
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
@@ -112,6 +124,7 @@ class Totentanz(commands.Bot):
             )
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        _prepare_pictures()
         if interaction.type in buttons.PRESSES:
             await buttons.pressed(self.referee, interaction)
 

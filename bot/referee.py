@@ -7,7 +7,9 @@ from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import discord
 
@@ -35,6 +37,8 @@ Clerk = Callable[[Visit, Any], Awaitable[Action | None]]
 Locate = Callable[[], Awaitable[int | None]]
 
 DRAIN_SECONDS = 8
+# With more documents or events than this, even quick work could hold other tables up.
+CROWD = 250
 
 
 @dataclass
@@ -71,7 +75,8 @@ class Referee:
         self._playing: set[asyncio.Task[Any] | None] = set()
         self._closing = False
         # Few, so that slow work queues rather than starving the loop of the interpreter.
-        self._workers = ThreadPoolExecutor(2, "slow-rules")
+        self._workers = ThreadPoolExecutor(4, "slow-rules")
+        self._slow_turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def open(self, store: Store) -> None:
         self.store = store
@@ -193,7 +198,8 @@ class Referee:
             extra.append(Button("Reveal", Reveal(visit.seq).code()))
         # Drawn before the commit, so that a card that can't be drawn saves nothing.
         source = Source(visit.id, visit.seq, None if saving else action)
-        cards = replies(events, source, visit.person, page=request.page or 0, extra=extra)
+        draw = partial(replies, events, source, visit.person, page=request.page or 0, extra=extra)
+        cards = await asyncio.to_thread(draw) if len(events) > CROWD else draw()
         cards[0].files = visit.files
         if saving and visit.shelf:
             visit.shelf = await self.store.commit(visit.shelf, visit.commit)
@@ -208,7 +214,11 @@ class Referee:
         if clerk := self._clerks.get(type(action)):
             return await clerk(visit, action) or action
         if action.slow:
-            await self.slowly(visit.table.run, action)
+            # One worker to a campaign, so that its run of forecasts delays nobody else's journey.
+            async with self._slow_turns.setdefault(visit.id, asyncio.Lock()):
+                await self.slowly(visit.table.run, action)
+        elif len(visit.documents) > CROWD:
+            await asyncio.to_thread(visit.table.run, action)
         else:
             visit.table.run(action)
         return action
