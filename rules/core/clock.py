@@ -1,5 +1,6 @@
 """The one clock. Waiting, travelling and resting all live their days here."""
 
+from collections import Counter, defaultdict
 from datetime import date, timedelta
 
 from rules.core import limits
@@ -7,7 +8,7 @@ from rules.core.action import Action, Who
 from rules.core.conditions import expire
 from rules.core.dates import LAST_YEAR, read_date, written
 from rules.core.documents import MINUTES_A_DAY, Alarm, Calendar, Document, Persona
-from rules.core.events import EVERYONE, GM, Note
+from rules.core.events import EVERYONE, GM, AnyEvent, Changed, Note
 from rules.core.fight import Fight
 from rules.core.game import Chapter, Hook, Moment
 from rules.core.names import clean
@@ -26,6 +27,7 @@ DAY = (
     Moment.SEASON,
     Moment.MOON,
 )
+FEW_CHANGES = 3  # to one score; a digest tells any more in one line
 
 
 class Reminders(Document, kw_only=True):
@@ -158,7 +160,24 @@ def _digest(table: Table, lived: int) -> None:
     offer_to_continue(table, main=True)
     table.button("Pass one day", Resume(calendar.day.toordinal(), one_day=True))
     table.fire(Moment.STATUS)
-    table.events += chronicle
+    table.events += [*_net_changes(chronicle), *chronicle]
+
+
+def _net_changes(chronicle: list[AnyEvent]) -> list[Changed]:
+    """A line for each score that changed day after day. Its steps go behind the Details button."""
+    runs = defaultdict(list)
+    for event in chronicle:
+        if type(event) is Changed and event.to is EVERYONE and not (event.detail or event.card):
+            runs[event.who, event.what].append(event)
+    net = []
+    for (who, what), steps in runs.items():
+        if len(steps) > FEW_CHANGES:
+            reasons = Counter(step.because for step in steps if step.because)
+            why = ", ".join(reason + f" ×{n}" * (n > 1) for reason, n in reasons.most_common(4))
+            net.append(Changed(who, what, steps[0].before, steps[-1].after, why))
+            for step in steps:
+                step.detail = True
+    return net
 
 
 def offer_to_continue(table: Table, *, main: bool = False) -> None:

@@ -10,12 +10,14 @@ from rules.black_death.harm import VITAL
 from rules.black_death.skills import ABILITIES, Ability
 
 NEGLIGIBLE = 1e-7  # a turn of events this unlikely isn't followed further
-FEW = 4  # with more diseases than this, there are too many turns to follow so finely
-NEGLIGIBLE_AMONG_MANY = 1e-4
+FEW = 4  # with more diseases than this, there are too many turns to follow them all
+WIDEST = 96  # so this many stand for the rest
 
 Scores = tuple[int, ...]  # in the order of ABILITIES
 Strain = tuple[Ability, int]  # what a disease attacks, and the dice that fight it off
 Cases = dict[tuple[Scores, tuple[Strain, ...]], float]
+# The scores, the diseases that held on today, and those still to be rolled for.
+Turn = tuple[Scores, tuple[Strain, ...], tuple[Strain, ...]]
 
 _AT = {ability: at for at, ability in enumerate(ABILITIES)}
 
@@ -56,6 +58,7 @@ def gripped(attacked: Iterable[Ability], score_of: Callable[[Ability], int]) -> 
     return {held for one in attacked for held in (one, under_attack(one, score_of(one)))}
 
 
+@lru_cache(4096)
 def _next_morning(patient: Patient, scores: Scores, strains: tuple[Strain, ...]) -> Scores:
     """What no disease attacks is forgotten, so that cases which differ only in that are one."""
     held = gripped((ability for ability, _ in strains), lambda ability: scores[_AT[ability]])
@@ -65,20 +68,32 @@ def _next_morning(patient: Patient, scores: Scores, strains: tuple[Strain, ...])
     return tuple(kept)
 
 
-def _day(patient: Patient, cases: Cases, least: float, *, worst: bool) -> tuple[Cases, float]:
+def _thinned(turns: dict[Turn, float]) -> dict[Turn, float]:
+    """Systematic resampling: evenly spaced turns take the weight of their unlikely neighbours."""
+    if len(turns) <= WIDEST:
+        return turns
+    share = sum(turns.values()) / WIDEST
+    kept, carried = {}, share / 2
+    for turn, chance in sorted(turns.items()):
+        shares, carried = divmod(carried + chance, share)
+        if shares:
+            kept[turn] = shares * share
+    return kept
+
+
+def _day(patient: Patient, cases: Cases, *, many: bool, worst: bool) -> tuple[Cases, float]:
     """Where one day leaves the living, and the chance that it kills."""
     after: Cases = defaultdict(float)
     killed = 0.0
-    # Each is the scores, the diseases that held on today, and those still to be rolled for.
-    rolling: dict[tuple[Scores, tuple[Strain, ...], tuple[Strain, ...]], float]
+    rolling: dict[Turn, float]
     rolling = {(scores, (), strains): chance for (scores, strains), chance in cases.items()}
     while rolling:
-        now, rolling = rolling, defaultdict(float)
+        now, rolling = _thinned(rolling) if many else rolling, defaultdict(float)
         for (scores, held, waiting), chance in now.items():
             if not waiting:
                 after[_next_morning(patient, scores, held), held] += chance
                 continue
-            if chance < least:
+            if chance < NEGLIGIBLE:
                 continue
             (ability, dice), rest = waiting[0], waiting[1:]
             score = scores[_AT["CON"]] + patient.bonus
@@ -97,11 +112,10 @@ def _day(patient: Patient, cases: Cases, least: float, *, worst: bool) -> tuple[
 
 def _deaths(patient: Patient, strains: tuple[Strain, ...], *, worst: bool) -> list[float]:
     """The chance of dying on each day to come. Chances too small to follow are shared out."""
-    least = NEGLIGIBLE if len(strains) <= FEW else NEGLIGIBLE_AMONG_MANY
     cases: Cases = {(patient.scores, strains): 1.0}
     deaths, well = [], 0.0
     while cases:
-        cases, killed = _day(patient, cases, least, worst=worst)
+        cases, killed = _day(patient, cases, many=len(strains) > FEW, worst=worst)
         deaths.append(killed)
         well += sum(chance for (_, left), chance in cases.items() if not left)
         cases = {case: chance for case, chance in cases.items() if case[1]}

@@ -54,7 +54,7 @@ def propose(
     what = "Contagion" if disease else f"Exposure {exposure}"
     odds = ", ".join(f"{one.name} {percent(risk(table, one))}" for one in exposed if not one.is_foe)
     text = f"{what}: {why}." + (f" Chance of falling ill: {odds}." if odds else "")
-    whom = exposed[0].name if len(exposed) == 1 else f"all {len(exposed)}"
+    whom = {1: exposed[0].name, 2: "both"}.get(len(exposed), f"all {len(exposed)}")
     choices = {f"GM: test {whom}": action, f"GM: no test for {whom}": None}
     offers.offer(table, TOPIC, text, choices, for_gm=True)
     table.halt(WAITING, table.audience)

@@ -137,4 +137,6 @@ def put_party(table: Table, region: str, settlement: str) -> None:
     abandon(table)
     where = table.the(Whereabouts)
     if (region, settlement, "") != (where.region, where.settlement, where.ground):
+        with table.in_detail():  # the card goes on to describe it
+            land.survey(table, region)
         land.enter(table, region, settlement)

@@ -1,5 +1,6 @@
 """A region's condition, entering it, and the turn of the season (pp. 38-39)."""
 
+from rules.black_death.atlas import Region
 from rules.black_death.characters.awards import Deed
 from rules.black_death.creature import Creature
 from rules.black_death.disease.exposure import withdraw_lingering
@@ -34,14 +35,13 @@ def afflict(table: Table, region: str, plight: Plight) -> None:
     land.plights[region] = plight.id
 
 
-def survey(table: Table) -> None:
-    """Learn this season's condition where the party is, if it isn't known yet."""
-    if place.plight_here(table):
+def survey(table: Table, id: str) -> None:
+    """Learn this season's condition in a region, if it isn't known yet."""
+    if place.plight_of(table, id):
         return
-    region = place.region_here(table)
     plight, dice = draw_plight(table)
-    afflict(table, region.id, plight)
-    table.tell(Drew(f"Condition of {region.name}", dice, plight.name))
+    afflict(table, id, plight)
+    table.tell(Drew(f"Condition of {table.book[Region][id].name}", dice, plight.name))
     if plight.mark:
         table.note(plight.text, "small")
 
@@ -66,7 +66,7 @@ def enter(table: Table, region: str, settlement: str = "") -> None:
     where = table.the(Whereabouts)
     if region != where.region:
         where.trail, where.region = [*where.trail, where.region][-TRAIL:], region
-    survey(table)
+    survey(table, region)
     settle(table, settlement)
 
 
@@ -74,7 +74,7 @@ def renew(table: Table) -> None:
     """Only if it is needed: not on the march, or before any was rolled (ruling condition-span)."""
     journey = table.find(Journey)
     if table.the(Land).plights and not (journey and journey.days_left):
-        survey(table)
+        survey(table, table.the(Whereabouts).region)
         exposures.notice_pestilence(table)
 
 

@@ -173,6 +173,22 @@ def test_rage_outlasts_the_fight_until_mastered():
     assert not game["Greta"].conditions
 
 
+def test_a_stench_sickens_friend_and_foe_but_not_its_bearer():
+    game = marked("Stench").add("Jakob", by=BOB)
+    game.do(StartFight("wolf"), dice=[6] * 12)
+    sickened = [bool(game[name].condition("nauseous")) for name in ("Greta", "Jakob", "Wolf 1")]
+    assert sickened == [False, True, True]
+
+
+def test_a_mutation_added_to_the_data_shares_its_row():
+    game = Mortals().add("Greta")
+    with game.editing(dice=(1, 3, 2)) as table:
+        table.brew({"mutations": {"horns": {"name": "Horns", "roll": 13}, "tail": {"name": "T"}}})
+        assert mutation.draw(table, table.party(Creature)[0]).id == "horns"
+        with pytest.raises(Refusal, match="d66 can't give 17"):
+            table.brew({"mutations": {"hooves": {"name": "Hooves", "roll": 17}}})
+
+
 def test_a_dead_imp_costs_a_die_of_con():
     game = marked("imp")
     game.do(Check("imp"), ANN)

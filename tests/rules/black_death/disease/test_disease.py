@@ -11,6 +11,7 @@ from rules.black_death.disease.sick_list import lethality
 from rules.black_death.disease.tables import Disease, Exposure
 from rules.black_death.gear import Item
 from rules.core import offers
+from rules.core.events import Changed
 from rules.core.muster import EndFight, StartFight
 from rules.core.overrule import AddEffect, Edit
 from rules.core.refusal import Refusal
@@ -183,6 +184,21 @@ def test_until_it_changes_stops_at_a_recovery_and_keeps_the_days_to_go():
     assert "56 to go" in text(game.press("Until it changes", dice=(1, 1)))
     with pytest.raises(Refusal, match="Nobody is sick"):
         game.press("Until it changes")
+
+
+def test_a_digest_tells_a_long_struggle_in_one_line():
+    game = sick("cholera", skills={"healing": 8})
+    shown = [e for e in game.days(4, dice=(*FAIL, 1, 1) * 4).events if not e.detail]
+    (line,) = [event for event in shown if isinstance(event, Changed)]
+    assert (line.before, line.after, line.because) == ("4", "4", "Cholera ×4, light healing ×4")
+
+
+def test_the_odds_of_many_diseases_are_near_the_exact_ones(monkeypatch):
+    patient = course.Patient((6,) * 7, 0, 5, False)
+    strains = (("AGI", 2), *[("CON", 2)] * 3, ("CON", 3), ("PER", 2), ("STR", 2), ("WIL", 2))
+    rough = course.prognosis.__wrapped__(patient, strains).survival
+    monkeypatch.setattr(course, "FEW", 16)
+    assert rough == pytest.approx(course.prognosis.__wrapped__(patient, strains).survival, abs=0.04)
 
 
 def test_until_it_changes_stops_on_the_eve_of_death():

@@ -1,6 +1,7 @@
 import pytest
 
 from rules.black_death.gear import Item
+from rules.core import offers
 from rules.core.clock import NewAdventure
 from rules.core.events import Rolled
 from rules.core.fight import Fight
@@ -193,6 +194,33 @@ def test_a_vow_ends_after_thirty_days():
     game.days()
     with pytest.raises(Refusal, match="under no Vow"):
         game.press("Break the vow", ANN)
+
+
+def pauper():
+    game = Mortals().add("Greta", "cleric", items=[Item(id="pearl"), Item(id="rapier")])
+    game.do(Cast("Ward", using="Poverty"), ANN)
+    return game
+
+
+def test_a_vow_of_poverty_takes_coins_and_jewels_but_not_gear():
+    game = pauper()
+    assert (game["Greta"].money, [item.id for item in game["Greta"].items]) == (0, ["rapier"])
+    assert "29 days passed" in text(game.days(29))
+
+
+@pytest.mark.parametrize(
+    ("answer", "money", "dp"),
+    [("Greta: give it to the poor", 0, 0), ("Greta: keep it", 60, 7), ("", 0, 0)],
+)
+def test_wealth_that_comes_under_a_vow_of_poverty_is_given_or_breaks_it(answer, money, dp):
+    game = pauper()
+    game.change("Greta", money=60)
+    assert "1 day passed" in text(game.days(40))
+    if answer:
+        game.press(answer, ANN, dice=(3, 4))
+    assert "39 days passed" in text(game.press("Continue"))
+    assert (game["Greta"].money, game["Greta"].dp) == (money, dp)
+    assert not offers.waiting(game.table())
 
 
 def test_armour_breaks_a_vow_of_faith():

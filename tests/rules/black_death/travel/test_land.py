@@ -146,7 +146,7 @@ def test_a_places_exposure_lapses_when_the_party_leaves(road):
     road.do(PassTime(2))
     road.do(Travel("Pilsen"))
     with pytest.raises(Refusal, match="moment has passed"):
-        road.press("GM: test all 2")
+        road.press("GM: test both")
 
 
 @pytest.mark.parametrize(("decree", "face", "food"), [("Starvation year", 6, 2), ("Good", 1, 1)])
