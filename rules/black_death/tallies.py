@@ -2,6 +2,7 @@
 
 from rules.black_death.creature import Creature
 from rules.black_death.marks import title_of
+from rules.core.events import Note
 from rules.core.table import Table
 
 
@@ -11,9 +12,14 @@ def halves(half_ap: int) -> str:
 
 
 def gain_ap(table: Table, hero: Creature, half_ap: int, why: str) -> None:
-    if hero.is_character and half_ap:
-        table.changed(hero, "AP", halves(hero.half_ap), halves(hero.half_ap + half_ap), why)
-        hero.half_ap += half_ap
+    """Only the gain is public: totals would show who has had AP for a secret allegiance."""
+    if not (hero.is_character and half_ap):
+        return
+    before, hero.half_ap = hero.half_ap, hero.half_ap + half_ap
+    if why:  # else the card has given the amount
+        table.tell(Note(f"{hero.name}: +{halves(half_ap)} AP ({why})", stand_in=True))
+    with table.privately(hero):
+        table.changed(hero, "AP", halves(before), halves(hero.half_ap), why)
 
 
 def gain_dp(table: Table, sinner: Creature, points: int, why: str) -> None:
