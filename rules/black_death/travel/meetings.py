@@ -3,10 +3,10 @@
 from copy import deepcopy
 from datetime import date
 
-from rules.black_death import checks
+from rules.black_death import checks, clothes
 from rules.black_death.characters.healing import treat
 from rules.black_death.creature import Creature
-from rules.black_death.equipment import clothes, spoils, treasure
+from rules.black_death.equipment import spoils, treasure
 from rules.black_death.marks import pair
 from rules.black_death.monsters.muster import muster as make_foe
 from rules.black_death.skills import Skill
