@@ -159,7 +159,7 @@ def lands(table: Table, attacker: Creature, target: Creature, blow: Blow) -> Out
     outcome: Outcome = "" if not hit else "critical" if face == 20 else "hit"
     if not table.silent:
         whose = f"{attacker.name}'s " if attacker.foe else ""
-        what = f"{whose}{blow.name} at {target.name}"
+        what = blow.name if blow.thing else f"{whose}{blow.name} at {target.name}"
         rolled = Rolled(what, "d20", [face], face + plus, nonzero(blow.to_hit), outcome or "miss")
         rolled.tone = "good" if hit else "bad"
         if helpless:
@@ -187,7 +187,8 @@ def strike(table: Table, attacker: Creature, target: Creature, blow: Blow) -> Ou
         if gem.adds:
             extra = throw(table, gem.name, formula(gem.dice), highest=highest, by=attacker)
             parts.append((gem.adds, extra))
-    wounded = hurt(table, target, parts, f"{attacker.name}'s {blow.name}", blow.tags)
+    why = f"{attacker.name}'s {blow.name}" if attacker.foe else attacker.name
+    wounded = hurt(table, target, parts, why, blow.tags)
     if blow.thing and blow.thing.venom:
         _poison(table, attacker, target, *blow.thing.venom)
         blow.thing.venom = None

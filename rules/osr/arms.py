@@ -34,6 +34,20 @@ def in_off_hand(table: Table, creature: Creature) -> Ware | None:
     return ware(table.book, creature.off_hand)
 
 
+def carried(table: Table, creature: Creature) -> list[Weapon]:
+    """Bare hands come last."""
+    weapons = table.book[Weapon]
+    return [*(weapons[item.id] for item in creature.pack if item.id in weapons), FISTS]
+
+
+def melee_damage(table: Table, creature: Creature, weapon: Weapon) -> str:
+    """A spear does more in both hands, if they are free and the class allows it."""
+    if not weapon.in_two_hands or creature.off_hand:
+        return weapon.damage
+    barred = "two_handed" in class_of(table, creature).forbids
+    return weapon.damage if barred else weapon.in_two_hands
+
+
 def at_hand(table: Table, creature: Creature, id: str) -> int:
     """What is thrown lies where it fell, until it is picked up or the fight is over."""
     return pack.count_of(creature.pack, id) - times_used(table, creature, f"{THROWN} {id}", "fight")
@@ -67,9 +81,9 @@ def armor_terms(table: Table, creature: Creature, *, melee: bool = True) -> list
         terms = [("AC", breed_of(table, creature).ac)]
     else:
         terms = [("base", UNARMORED), *creature.term("dex")]
-        for worn in (ware(table.book, creature.armor), in_off_hand(table, creature)):
-            if isinstance(worn, Armor):
-                terms.append((worn.name, worn.bonus))
+        for piece in (ware(table.book, creature.armor), in_off_hand(table, creature)):
+            if isinstance(piece, Armor):
+                terms.append((piece.name, piece.bonus))
         if melee and "spanish" in creature.styles and second_blade(table, creature):
             terms.append(("Spanish style", creature.styles.count("spanish")))
     if creature.conditions and creature.condition("shield"):
@@ -144,15 +158,19 @@ def let_slip(creature: Creature) -> None:
         creature.armor = ""
 
 
-def bearing(table: Table, creature: Creature) -> str:
-    held = [
-        in_hand(table, creature),
-        in_off_hand(table, creature),
-        ware(table.book, creature.armor),
-    ]
+def armor_class(table: Table, creature: Creature) -> str:
     melee, missile = (total(armor_terms(table, creature, melee=m)) for m in (True, False))
-    ac = f"AC {melee}" + (f" ({missile} against missiles)" if missile != melee else "")
-    return f"{ac} · {', '.join(thing.name for thing in held if thing)}"
+    return f"AC {melee}" + (f" ({missile} against missiles)" if missile != melee else "")
+
+
+def worn(table: Table, creature: Creature) -> str:
+    body = ware(table.book, creature.armor)
+    held = (in_hand(table, creature), in_off_hand(table, creature), body)
+    return ", ".join(thing.name for thing in held if thing)
+
+
+def bearing(table: Table, creature: Creature) -> str:
+    return f"{armor_class(table, creature)} · {worn(table, creature)}"
 
 
 def wave_through(table: Table, action: WaveThrough) -> None:

@@ -24,7 +24,6 @@ from rules.osr.blows import Blow, break_free, reveal, strike
 from rules.osr.creature import (
     Creature,
     breed_of,
-    class_of,
     condition_of,
     end,
     rank,
@@ -74,9 +73,8 @@ def _blow_with(table: Table, attacker: Creature, weapon: Weapon, thrown: bool) -
         table.note(
             f"{weapon.name}: {arms.at_hand(table, attacker, weapon.id)} left at hand", "small"
         )
-    elif weapon.in_two_hands and not thrown and not attacker.off_hand:
-        one_handed = "two_handed" in class_of(table, attacker).forbids
-        damage = damage if one_handed else weapon.in_two_hands
+    elif not thrown:
+        damage = arms.melee_damage(table, attacker, weapon)
     return Blow(weapon.name, formula(damage), weapon, thrown or bool(weapon.ammunition))
 
 
@@ -125,14 +123,9 @@ def act(table: Table, attacker: Creature, target: Creature) -> Tally:
     return Tally(attacks, hits)
 
 
-def _carried(table: Table, creature: Creature) -> list[Weapon]:
-    weapons = table.book[Weapon]
-    return [*(weapons[item.id] for item in creature.pack if item.id in weapons), FISTS]
-
-
 def _usable(table: Table, attacker: Creature) -> Iterator[Weapon]:
-    """Bare hands come last, and never fail."""
-    for weapon in _carried(table, attacker):
+    """Bare hands never fail, so there is always one."""
+    for weapon in arms.carried(table, attacker):
         if not arms.objection(table, attacker, weapon) and not _hindered(table, attacker, weapon):
             yield weapon
 
@@ -141,7 +134,7 @@ def _chosen_weapon(table: Table, attacker: Creature, typed: str, thrown: bool) -
     if attacker.breed and typed:
         raise Refusal(f"{attacker.name} fights as its line says. Leave the weapon out.")
     if typed:
-        pairs = [(n, w) for w in _carried(table, attacker) for n in (w.name, *w.aliases)]
+        pairs = [(n, w) for w in arms.carried(table, attacker) for n in (w.name, *w.aliases)]
         return Names([*pairs, ("Fists", FISTS)], f"weapon of {attacker.name}'s").find(typed)
     weapon = FISTS if attacker.condition("disarmed") else arms.in_hand(table, attacker)
     if _all_thrown(table, attacker, weapon) or (thrown and not weapon.ranges):
@@ -294,7 +287,7 @@ def _offer_cleave(table: Table, attacker: Creature) -> None:
 
 def suggest_weapons(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     attacker = acting(table, Creature, filled.get("as", ""))
-    return ((f"{w.name}: {w.damage}", w.name) for w in _carried(table, attacker))
+    return ((f"{w.name}: {w.damage}", w.name) for w in arms.carried(table, attacker))
 
 
 def suggest_moves(table: Table, filled: Mapping[str, str]) -> Iterator[str]:

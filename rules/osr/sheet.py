@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.core.belongings import CHEST, OpenChest
 from rules.core.conditions import shown, times_used
+from rules.core.dice import formula
 from rules.core.effects import total
 from rules.core.events import Choice
 from rules.core.table import Table
@@ -34,6 +35,8 @@ def glance(table: Table, creature: Creature) -> str:
     ac = total(arms.armor_terms(table, creature))
     parts = [_title(table, creature), f"HP {creature.hp}/{creature.max_hp}", f"AC {ac}"]
     parts += [f"{id.upper()} −{points}" for id, points in creature.drained.items()]
+    if creature.calling:
+        parts += [f"XP {creature.xp:,}", COINS.show(creature.purse)]
     return " · ".join([*parts, *shown(table, creature, secrets=True)])
 
 
@@ -54,15 +57,19 @@ def _features(table: Table, character: Creature) -> Iterator[str]:
             yield feature.name + (f" +{ranks}d6" if feature.id == "sneak_attack" else "")
 
 
+def _attacks(table: Table, character: Creature) -> Iterator[str]:
+    for weapon in arms.carried(table, character)[:-1] or [arms.FISTS]:
+        ranged, picks = bool(weapon.ammunition), character.specialties.count(weapon.id)
+        to_hit = attack_bonus(table, character) + character.bonus("dex" if ranged else "str")
+        dice = formula(weapon.damage if ranged else arms.melee_damage(table, character, weapon))
+        dice = dice._replace(plus=dice.plus + picks + (0 if ranged else character.bonus("str")))
+        held = " (in hand)" if weapon.id and weapon.id == character.hand else ""
+        yield f"{weapon.name}{held}: {to_hit + picks:+} to hit, {dice}"
+
+
 def _lines(table: Table, character: Creature) -> Iterator[tuple[str, str]]:
-    bonus = attack_bonus(table, character)
-    melee, missile = bonus + character.bonus("str"), bonus + character.bonus("dex")
-    yield (
-        "To hit",
-        f"melee {melee:+}, missile {missile:+} · moves {arms.speed(table, character)} ft",
-    )
     opened = ((skill, skills.steps(table, character, skill)) for skill in table.book[Skill])
-    yield "Skills", ", ".join(f"{s.name} {skills.odds(total(t))}" for s, t in opened if t)
+    yield "Skills", " · ".join(f"{s.name} {skills.odds(total(t))}" for s, t in opened if t)
     yield "Features", ", ".join(_features(table, character))
     yield "Styles", ", ".join(style_names(table, character))
     if class_of(table, character).magic == "divine":
@@ -73,7 +80,7 @@ def _lines(table: Table, character: Creature) -> Iterator[tuple[str, str]]:
         yield "Spells known", spell_names(table, character.known)
     yield "From next dawn", spell_names(table, character.tomorrow)
     hired = [hireling.name for hireling in hirelings.serving(table, character)]
-    yield "Hirelings", f"{', '.join(hired) or 'none'} (up to {hirelings.most(character)})"
+    yield "Hirelings", ", ".join(hired)
 
 
 def sheet(table: Table, creature: Creature, whole: bool) -> None:
@@ -83,23 +90,33 @@ def sheet(table: Table, creature: Creature, whole: bool) -> None:
         table.note(f"Its kind: {breed_of(table, creature).line}")
         table.note(", ".join([f"Morale {creature.morale}", *creature.tags]))
     else:
-        table.note(f"{health.wounds(table, creature)} · {arms.bearing(table, creature)}", "bold")
+        rows = class_of(table, creature).levels
+        goal = f"/{rows[creature.level].xp:,}" if creature.level < TOP_LEVEL else ""
+        state = f"{health.wounds(table, creature)} · {arms.armor_class(table, creature)}"
+        table.note(f"{state} · XP {creature.xp:,}{goal}", "bold")
         if conditions := shown(table, creature, secrets=whole):
             table.note(", ".join(conditions), "bold")
         scores = list(_scores(creature))
         table.note(" · ".join(scores[:3]))
         table.note(" · ".join(scores[3:]))
     row = level_row(table, creature)
-    table.note(f"Saves: Fortitude {row.fortitude}, Reflex {row.reflex}, Will {row.will}")
+    table.note(f"Fortitude {row.fortitude} · Reflex {row.reflex} · Will {row.will}")
     if creature.calling:
+        most = counted(hirelings.most(creature), "hireling")
+        table.note(f"Moves {arms.speed(table, creature)} ft · may keep {most}", "small")
+        table.note("Attacks", "bold")
+        for text in dict.fromkeys(_attacks(table, creature)):
+            table.note(text)
         for label, text in _lines(table, creature):
             if text:
-                table.note(f"{label}: {text}")
-        rows = class_of(table, creature).levels
-        goal = f" of {rows[creature.level].xp:,}" if creature.level < TOP_LEVEL else ""
-        table.note(f"XP: {creature.xp:,}{goal} · Money: {COINS.show(creature.purse)}")
-    for number, text in enumerate(PACKS.lines(table, creature.pack)):
-        table.note(text if number else f"Gear: {text}")
+                table.note(label, "bold")
+                table.note(text)
+    if creature.calling or creature.pack:
+        table.note(f"Pack · {COINS.show(creature.purse)}", "bold")
+    if creature.calling:
+        table.note(f"In use: {arms.worn(table, creature)}")
+    for text in PACKS.lines(table, creature.pack):
+        table.note(text)
     if whole:
         for note in creature.notes:
             table.note(note, "small")

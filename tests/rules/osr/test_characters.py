@@ -148,3 +148,10 @@ def test_the_gm_can_set_any_number(evening):
         evening.edit("Odo", "styles", "cleave, cleave")
     evening.edit("Odo", "level", 1)
     assert (evening["Odo"].hp, evening["Odo"].xp) == (11, 0)
+
+
+def test_the_sheet_works_out_each_weapon(evening):
+    style = "level 2, specialization spear"
+    evening.enter("Odo", "Guerrier", style, gear="spear, shortbow", str=16, dex=6)
+    sheet = text(evening.do(ShowSheet()))
+    assert "Spear (in hand): +4 to hit, 1d8+3" in sheet and "Shortbow: +0 to hit, 1d6'" in sheet
