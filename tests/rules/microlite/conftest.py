@@ -5,10 +5,11 @@ from rules.core.roster import EnterCharacter
 from rules.core.verbs import Loot
 from rules.microlite import creature
 from rules.microlite.game import MICROLITE
-from tests.sitting import ANN, GM, Sitting
+from tests.rules.fair import FairSitting
+from tests.sitting import ANN, GM
 
 
-class Party(Sitting):
+class Party(FairSitting):
     """A Microlite sitting whose heroes have exactly the numbers that a test names."""
 
     def hero(self, name, calling, scores="STR 10, DEX 10, INT 10", gear="", other="", by=ANN):

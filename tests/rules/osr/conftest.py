@@ -6,10 +6,10 @@ from rules.core.muster import StartFight
 from rules.core.overrule import Edit, SetHouseRule
 from rules.core.roster import EnterCharacter
 from rules.osr.game import OSR
-from tests.sitting import Sitting
+from tests.rules.fair import FairSitting
 
 
-class Evening(Sitting):
+class Evening(FairSitting):
     """The GM plays everyone here, and is seated as the last one entered."""
 
     def enter(self, name, calling, other="", *, gear="", skills="", money="100", **scores):
