@@ -2,16 +2,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.black_death.characters.advancement import train
+from rules.black_death.characters.advancement import can_raise, train
 from rules.black_death.creature import Creature
 from rules.black_death.skills import ABILITIES
 from rules.core.events import Button, Menu
 from rules.core.interview import Reply, Revise
 from rules.core.overrule import Edit
 from rules.core.refusal import Refusal
-from rules.core.verbs import Advance, Award
+from rules.core.table import Person
+from rules.core.verbs import Advance, Award, Loot
 from rules.core.whom import named
 from tests.sitting import ANN, BOB, text, told
+
+STRANGER = Person(9)
 
 
 def scores(*values):
@@ -167,3 +170,42 @@ def test_no_career_passes_a_cap(company, seed):
     assert abilities[0] <= 6 and abilities[2] <= 5 and abilities[4] <= 4
     assert all(a <= b for a, b in zip(hero.skills.values(), [12, 9, 9, 9] + [6] * 5, strict=False))
     assert len(hero.skills) <= 9
+
+
+def test_later_awards_do_not_show_who_kept_faith(company):
+    seen = []
+    for served in ("Sweden", "Spain"):
+        party = company()
+        party.change("Odo", allegiances=["Spain", "Love"])
+        party.do(Award(served))
+        cards = [party.do(Award("Tricky obstacle")), party.do(Loot("Amulet", whom="Greta"))]
+        seen.append([text(card, STRANGER) for card in cards])
+    assert seen[0] == seen[1] and "+3 AP" in seen[0][1]
+
+
+def test_a_lone_character_need_not_be_named_to_serve(party):
+    with pytest.raises(Refusal, match="Say who"):
+        party.do(Award("Primary allegiance"))
+    party.change("Odo", standing="retired")
+    party.do(Award("Primary allegiance"))
+    assert party["Greta"].half_ap == 4
+
+
+@pytest.mark.parametrize(("held", "room"), [(4, True), (5, False)])
+def test_five_tertiary_skills_are_the_most(party, held, room):
+    others = dict.fromkeys(["climb", "swim", "flee", "mimic", "juggle"][:held], 1)
+    party.change("Greta", skills=party["Greta"].skills | others)
+    assert can_raise(party.table(), party["Greta"], "dodge") is room
+
+
+@pytest.mark.parametrize(("ap", "offered"), [("4.5", False), ("5", True)])
+def test_five_ap_bring_the_button(company, ap, offered):
+    for action in (Edit("Greta", "AP", ap), Award(ap, "Greta")):
+        assert ("label='Advance'" in text(company().do(action))) is offered
+
+
+@pytest.mark.parametrize(("half_ap", "again"), [(19, False), (20, True)])
+def test_another_five_ap_offer_another_advance(party, half_ap, again):
+    party.change("Greta", half_ap=half_ap)
+    party.do(Advance(), ANN)
+    assert ("Advance again" in text(party.press("Suggest the rest", ANN))) is again

@@ -12,10 +12,11 @@ from rules.black_death.equipment.gates import objection
 from rules.black_death.game import BLACK_DEATH
 from rules.black_death.gear import GROSCHEN, Gear
 from rules.black_death.skills import Skill
+from rules.core.events import Button, Note
 from rules.core.interview import Reply, Revise
 from rules.core.refusal import Refusal
 from rules.core.roster import EnterCharacter, NewCharacter
-from tests.sitting import ANN, GM, Sitting, text
+from tests.sitting import ANN, GM, Sitting, text, told
 
 BOOK = book_of(BLACK_DEATH)
 DRAFT = f"new.{ANN.id:x}"
@@ -192,3 +193,31 @@ def test_a_faulty_paper_sheet_is_refused(fields, why):
     sheet = EnterCharacter(**{"name": "Greta", "calling": "Knight", "abilities": SCORES} | fields)
     with pytest.raises(Refusal, match=why):
         Sitting(BLACK_DEATH).do(sheet, ANN)
+
+
+def test_each_suggestion_can_be_taken_and_taken_back():
+    sitting = Sitting(BLACK_DEATH)
+
+    def suggestion(card):
+        return next(b.label for b in told(card, Button) if b.label.startswith("Suggested"))
+
+    first = suggestion(sitting.do(NewCharacter("Greta", "Knight"), ANN))
+    second = suggestion(sitting.press(first, ANN))
+    assert suggestion(sitting.press("Back", ANN)) == first
+    sitting.press(first, ANN)
+    assert suggestion(sitting.press(second, ANN)) == "Suggested: Command, Dodge, Healing"
+    sitting.press("Suggested: Command, Dodge, Healing", ANN)
+    card = sitting.press("Keep the money", ANN)
+    assert [f"Suggested: {name}" for name in sitting["Greta"].allegiances] == [first, second]
+    assert len(told(card, Note)) <= 10
+
+
+def test_a_paper_sheet_may_hold_five_tertiaries_and_silver_of_any_kind():
+    sitting = Sitting(BLACK_DEATH)
+    scores = "STR 6 AGI 1 CON 4 INT 4 WIL 4 PER 4 CHA 4"
+    skills = "Fighting 12, Climb 1, Swim 1, Flee 1, Mimic 1, Juggle 1"
+    sitting.do(EnterCharacter("Greta", "Knight", scores, skills, "silver dagger, silver spoon"))
+    held = [(item.id, item.silver, item.label) for item in sitting["Greta"].items]
+    assert held == [("dagger", True, ""), ("", False, "silver spoon")]
+    with pytest.raises(Refusal, match="6 skills"):
+        sitting.do(EnterCharacter("Odo", "Knight", scores, f"{skills}, Wit 1"))
