@@ -8,8 +8,8 @@ from itertools import product
 from typing import NamedTuple
 
 from rules.black_death import fortune
+from rules.black_death.clothes import charisma
 from rules.black_death.creature import Creature
-from rules.black_death.equipment.clothes import charisma
 from rules.black_death.marks import SINNER, Mutation
 from rules.black_death.scores import bearing, current, full, points, sources
 from rules.black_death.skills import ABILITIES, Ability, Skill

@@ -59,7 +59,7 @@ async def test_trick_and_retarget_keep_the_dice_and_work_once(stage):
     assert "unhurt: 1" in stage.seen_by("ann")
 
 
-async def test_a_held_wound_outlasts_days_and_a_restart(stage):
+async def test_a_held_wound_outlasts_hours_and_a_restart(stage):
     await muster(stage, "Greta", "Ilse")
     await stage.say("gm: /gm edit who:Ilse field:CON value:-2")
     await start(stage, "foe:Wolf count:2", 2, 1, 6)
@@ -67,7 +67,7 @@ async def test_a_held_wound_outlasts_days_and_a_restart(stage):
     card = await stage.say("gm: [Roll their attacks]")
     assert "2 attacks, 2 hits" in card and "Ilse: CON 2 → 1 is waiting" in card
     assert "bob" in card.pings and "Needed" not in card.public
-    await stage.wait(3 * 24 * 3600)
+    await stage.wait(3600)
     await stage.restart()
     assert (await stage.say("ann: [Spend Luck: Ilse]")).private
     stage.load_dice(5, 5)

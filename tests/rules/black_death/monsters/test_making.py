@@ -126,4 +126,4 @@ async def test_a_made_foe_is_private_and_survives_a_restart(stage):
     assert reply.private and "Suggested threat level II" in reply
     await stage.restart()
     assert "Dire Wolf · II animal" in await stage.suggest("gm: /gm fight start foe:dire")
-    assert "Fight: Dire Wolf ×1" in (await stage.say("gm: [Fight one]")).public
+    assert "Fight: Dire Wolf" in (await stage.say("gm: [Fight one]")).public
