@@ -96,7 +96,7 @@ class Rig:
         line = parse_line(text.removesuffix(TYPING))
         began = time.perf_counter()
         if text.endswith(TYPING):
-            await discord.server.complete(line)
+            await discord.server.complete(line, {})
         else:
             await discord.server.perform(line, None, {})
         spent = await self.settle()
