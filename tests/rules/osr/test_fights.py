@@ -240,8 +240,7 @@ def test_a_foes_numbers_cannot_be_read_by_a_player(evening):
             evening.edit("Thing 1", "HP", -1),
         ]
         seen.append([text(card, ANN) for card in cards])
-        with pytest.raises(Refusal, match="no entry"):
-            evening.do(LookUp("Thing"), ANN)
+        assert "Thing (" not in text(evening.do(LookUp("Thing"), ANN), ANN)
     assert seen[0] == seen[1]
 
 
