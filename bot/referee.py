@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot import access
+from bot import access, room
 from bot.board import Board
 from bot.cards.compose import Source, is_private, notice, replies
 from bot.cards.message import Card, modal_of
@@ -196,6 +196,8 @@ class Referee:
             extra.append(Button("Undo", Undo(visit.seq).code()))
         if saving and getattr(logged, "secret", "") == "secret":
             extra.append(Button("Reveal", Reveal(visit.seq).code()))
+        if saving:
+            room.check(visit.shelf.documents if visit.shelf else {}, visit.commit.documents)
         # Drawn before the commit, so that a card that can't be drawn saves nothing.
         source = Source(visit.id, visit.seq, None if saving else action)
         draw = partial(replies, events, source, visit.person, page=request.page or 0, extra=extra)

@@ -3,11 +3,12 @@
 import asyncio
 import io
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any
 
 import discord
 
-from bot.cards.pages import ROW, Page
+from bot.cards.pages import ROW, ROWS, Page
 from bot.cards.press import LIMIT, Press
 from bot.pictures.chart import draw_chart
 from rules.core.events import Button, Form, Menu
@@ -84,10 +85,16 @@ def rows_of(controls: list[tuple[Button | Menu, str]], campaign: int, seq: int) 
         if not page or len(press.custom_id()) <= LIMIT:
             label, style = shortened(control.label, 80), 1 if control.main else 2
             buttons.append({"type": 2, "style": style, "label": label, "custom_id": _id(press)})
-    rows = [[menu] for menu in menus] + [
-        buttons[at : at + ROW] for at in range(0, len(buttons), ROW)
-    ]
+    rows = [[menu] for menu in menus] + _evenly(buttons, ROWS - len(menus))
     return [{"type": 1, "components": row} for row in rows]
+
+
+def _evenly(buttons: list[Row], most_rows: int) -> list[list[Row]]:
+    """A phone wraps a full row, and leaves its last button alone on a line."""
+    if not buttons:
+        return []
+    width = ceil(len(buttons) / min(ceil(len(buttons) / (ROW - 1)), most_rows))
+    return [buttons[at : at + width] for at in range(0, len(buttons), width)]
 
 
 def _id(press: Press) -> str:

@@ -1,10 +1,12 @@
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.cards.compose import Source, compose, replies
 from bot.cards.lines import escaped, line_of
+from bot.cards.message import rows_of
 from rules.core.events import GM, Button, Headline, Note, Rolled
 from rules.core.table import Person
 
@@ -75,3 +77,11 @@ def test_any_card_pages_within_discords_limits_and_loses_no_button(lengths, butt
             break
         page += 1
     assert seen >= {f"b{n}" for n in range(buttons)}
+
+
+@pytest.mark.parametrize(
+    ("buttons", "widths"), [(4, [4]), (5, [3, 2]), (6, [3, 3]), (20, [4] * 5), (25, [5] * 5)]
+)
+def test_buttons_are_spread_over_rows_that_fit_a_phone(buttons, widths):
+    rows = rows_of([(Button(f"{n}", "Undo[1]"), "") for n in range(buttons)], 1, 1)
+    assert [len(row["components"]) for row in rows] == widths
