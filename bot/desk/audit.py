@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from bot.books import book_of
 from bot.desk.files import Fault, check_sizes
-from bot.desk.records import Bound, bounds_of, leaves, records
+from bot.desk.records import Bound, bounded, leaves
 from rules.core import clock, limits
 from rules.core.action import decode_action
 from rules.core.book import Book
@@ -46,7 +46,7 @@ D = TypeVar("D", bound=Document)
 LARGEST_ID = 2**63 - 1
 LAST_DAY = date.max.toordinal()
 _NUMBERED = r"[0-9]{1,9}(?:\.[0-9]{1,6})?"
-_PERSONA_ID = re.compile(f"(?:{CHARACTER}|{HENCHMAN}|{FOE}){_NUMBERED}")
+PERSONA_ID = re.compile(f"(?:{CHARACTER}|{HENCHMAN}|{FOE}){_NUMBERED}")
 _ID = re.compile(r"[\w.~-]{0,40}", re.ASCII)
 _REPLIES = 20
 
@@ -59,13 +59,12 @@ def read_document(game: Game, book: Book, kind: type[D], fields: dict[str, Any],
         why = str(error).replace("`$.", "`").replace("RFC3339 encoded date ", "date (1620-03-01) ")
         raise Fault(where, "", f"{why}.") from error
     _check_names(document, fields, where)
-    if not (_PERSONA_ID if isinstance(document, Persona) else _ID).fullmatch(document.id):
+    if not (PERSONA_ID if isinstance(document, Persona) else _ID).fullmatch(document.id):
         raise Fault(where, "id", "that isn't an id that I would give.")
     tables = {entry.file: book[entry] for entry in book.kinds}
-    for record in records(document):
-        for field, bound in bounds_of(game, type(record)).items():
-            for fault in _breaches(record, getattr(record, field), bound, tables):
-                raise Fault(where, field, fault)
+    for record, field, bound in bounded(game, document):
+        for fault in _breaches(record, getattr(record, field), bound, tables):
+            raise Fault(where, field, fault)
     for field, fault in _faults(game, document):
         raise Fault(where, field, fault)
     return document
@@ -104,6 +103,8 @@ def _breaches(record: Struct, value: Any, bound: Bound, tables: Mapping[str, Any
             yield f"the year {leaf.year} is off the calendar."
         elif isinstance(leaf, datetime) and leaf.tzinfo is None:
             yield "a real time needs its zone, such as Z."
+        elif not isinstance(leaf, str):
+            continue
         elif bound.ids:
             yield from _unknown(leaf, bound.ids, tables)
         elif bound.dice:

@@ -1,6 +1,5 @@
 """One character, with their henchmen: exported and imported."""
 
-from collections.abc import Iterable
 from copy import deepcopy
 from datetime import date
 from itertools import chain, count
@@ -9,7 +8,7 @@ import msgspec
 
 from bot.desk import audit, saves
 from bot.desk.files import Fault, download, file_name, keep_private, uploads
-from bot.desk.records import bounds_of, records
+from bot.desk.records import bounded
 from bot.desk.saves import LARGEST, Save
 from bot.games import GAMES
 from bot.visit import Visit
@@ -63,10 +62,9 @@ def household(table: Table, character: Persona) -> list[Persona]:
 
 def _as_known_to_player(table: Table, persona: Persona) -> Persona:
     known = deepcopy(persona)
-    for record in records(known):
-        for field, bound in bounds_of(table.game, type(record)).items():
-            if bound.hidden:
-                setattr(record, field, 0)
+    for record, field, bound in bounded(table.game, known):
+        if bound.hidden:
+            setattr(record, field, 0)
     return known
 
 
@@ -122,15 +120,14 @@ def _read(table: Table, data: bytes) -> list[Persona]:
 
 def _move_clocks(table: Table, persona: Persona, days: int) -> None:
     """A fever three days old is three days old in the new campaign too."""
-    for record in records(persona):
-        for field, bound in bounds_of(table.game, type(record)).items():
-            value = getattr(record, field)
-            if isinstance(value, date):
-                moved = min(max(value.toordinal() + days, 1), audit.LAST_DAY)
-                setattr(record, field, date.fromordinal(moved))
-            elif bound.clock and value:
-                step = MINUTES_A_DAY if bound.clock == "minute" else 1
-                setattr(record, field, max(value + days * step, 1))
+    for record, field, bound in bounded(table.game, persona):
+        value = getattr(record, field)
+        if isinstance(value, date):
+            moved = min(max(value.toordinal() + days, 1), audit.LAST_DAY)
+            setattr(record, field, date.fromordinal(moved))
+        elif bound.clock and value:
+            step = MINUTES_A_DAY if bound.clock == "minute" else 1
+            setattr(record, field, max(value + days * step, 1))
 
 
 def _rehearsed(table: Table, stored: dict[str, bytes], data: bytes) -> list[Persona]:
@@ -164,9 +161,11 @@ async def import_character(visit: Visit, action: ImportCharacter) -> None:
     for follower in followers:
         follower.name = _unused(table, follower.name)
         follower.id = table.new_id(Persona, HENCHMAN)
-        follower.master, follower.owner = character.id, character.owner
+        follower.owner = character.owner
         table.put(follower)
-    _renumber(arriving, dict(zip(old_ids, (p.id for p in arriving), strict=True)))
+    new_ids = dict(zip(old_ids, (persona.id for persona in arriving), strict=True))
+    for persona in arriving:
+        _renumber(table, persona, new_ids)
     if followers:
         table.note(f"With {listed(follower.name for follower in followers)}.")
     elif not person.is_gm:
@@ -185,9 +184,9 @@ def _unused(table: Table, name: str) -> str:
     return next(free for free in chain([name], numbered) if not name_is_taken(table, free))
 
 
-def _renumber(personas: Iterable[Persona], ids: dict[str, str]) -> None:
+def _renumber(table: Table, persona: Persona, ids: dict[str, str]) -> None:
     """An id from the old campaign may be someone else's here."""
-    for condition in (condition for persona in personas for condition in persona.conditions):
-        for field in ("source", "turn_of"):
-            if (id := getattr(condition, field)).startswith((CHARACTER, HENCHMAN, FOE)):
-                setattr(condition, field, ids.get(id, _STRANGER))
+    for record, field, bound in bounded(table.game, persona):
+        id = getattr(record, field)
+        if bound.persona and isinstance(id, str) and audit.PERSONA_ID.fullmatch(id):
+            setattr(record, field, ids.get(id, _STRANGER))

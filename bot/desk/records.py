@@ -21,6 +21,8 @@ class Bound(Struct, frozen=True, forbid_unknown_fields=True):
     range: tuple[int, int] = (-(10**13), 10**13)
     most: int | None = None  # things in the list
     dice: bool = False
+    persona: bool = False  # may be someone's id, which changes when a character moves
+    free: bool = False  # text that no table of the book is asked for
     person: bool = False  # a Discord id
     clock: Literal["", "minute", "day"] = ""  # game time, which moves with a character
     character: Literal["", "needs", "lacks"] = ""  # on a player's character
@@ -28,8 +30,9 @@ class Bound(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @cache
-def declared(name: str) -> Mapping[str, Mapping[str, Bound]]:
-    text = (files("bot.desk") / "bounds" / f"{name}.toml").read_text("utf-8")
+def declared(folder: str) -> Mapping[str, Mapping[str, Bound]]:
+    """In a folder of data/. The top one speaks for every game."""
+    text = (files("data") / folder / "bounds.toml").read_text("utf-8")
     return msgspec.convert(tomllib.loads(text), dict[str, dict[str, Bound]])
 
 
@@ -38,8 +41,8 @@ def bounds_of(game: Game, kind: type[Struct]) -> Mapping[str, Bound]:
     """For every field, counting what is declared of the classes that it inherits from."""
     found = dict.fromkeys(kind.__struct_fields__, Bound())
     for base in reversed(kind.__mro__):
-        for name in ("core", game.folder):
-            known = declared(name).get(base.__name__, {})
+        for folder in (".", game.folder):
+            known = declared(folder).get(base.__name__, {})
             found |= {field: bound for field, bound in known.items() if field in found}
     return found
 
@@ -62,3 +65,10 @@ def records(record: Struct) -> Iterator[Struct]:
             for leaf in leaves(value):
                 if isinstance(leaf, Struct):
                     yield from records(leaf)
+
+
+def bounded(game: Game, document: Struct) -> Iterator[tuple[Struct, str, Bound]]:
+    """Every field of a document and of the records within it."""
+    for record in records(document):
+        for field, bound in bounds_of(game, type(record)).items():
+            yield record, field, bound

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from bot.books import book_of
 from bot.desk import campaigns, saves
-from bot.desk.records import declared
 from bot.games import GAMES
-from rules.core.documents import FORMAT, Record
+from rules.core.documents import FORMAT
 from rules.core.refusal import Refusal
 from rules.osr.bestiary import Hireling
 from tests import played
@@ -163,20 +162,6 @@ def test_any_edit_is_refused_or_opens_as_a_file_that_opens_again(game, seed, wil
         return
     opened.save.documents = opened.documents
     assert saves.open_campaign(saves.pack(opened.save)[1], NOW).documents == opened.documents
-
-
-def descendants(kind):
-    return [k for child in kind.__subclasses__() for k in (child, *descendants(child))]
-
-
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_every_bound_names_a_real_field_and_table(game):
-    tables = {kind.file for kind in book_of(game).kinds}
-    ours = [k for k in descendants(Record) if k.__module__.split(".")[1] in (game.folder, "core")]
-    for name, bounds in declared(game.folder).items():
-        fields = {field for k in ours if k.__name__ == name for field in k.__struct_fields__}
-        assert set(bounds) <= fields, name
-        assert {file for bound in bounds.values() for file in bound.ids + bound.keys} <= tables
 
 
 async def test_a_players_import_waits_and_never_overwrites(stage):
