@@ -60,6 +60,15 @@ class _Library:
 
         return [(_spaced(said(entry)), entry) for entry in self.entries]
 
+    @cached_property
+    def _in_rules(self) -> list[tuple[str, Entry]]:
+        rules: list[Entry] = [*self._book[Rule], *self._book[Ruling]]
+        return [(_spaced(f"{rule.name} {rule.text}"), rule) for rule in rules]
+
+    def rules_on(self, name: str) -> list[Entry]:
+        words = _spaced(name)
+        return [rule for text, rule in self._in_rules if words in text and rule.name != name]
+
     def called(self, topic: str) -> list[Entry]:
         """Whatever has these words in its name."""
         words = _spaced(topic)
@@ -115,9 +124,7 @@ def look_up(table: Table, action: LookUp) -> None:
         return
     for entry in found:
         show_entry(table, entry)
-    name = found[0].name
-    nearby = _library(table).called(name) + _library(table).mentioning(name)
-    related = (e for e in nearby if isinstance(e, Rule | Ruling) and e.name != name)
+    related = _library(table).rules_on(found[0].name)
     table.menu("Rules and rulings that mention it", LookUp(), "topic", _choices(related))
 
 

@@ -77,3 +77,12 @@ def test_a_weeks_work_ends_with_its_button(market, action):
     market.do(action, ANN)
     market.press("GM: pass a week")
     assert ((market.today - began).days, market["Greta"].conditions) == (7, [])
+
+
+@pytest.mark.parametrize("points", [11, 12])
+def test_the_fechtbuch_teaches_no_further_than_twelve(market, points):
+    market.change("Greta", skills={"fighting": points})
+    market.give("Greta", "fechtbuch")
+    market.do(Use("Fechtbuch"), ANN)
+    market.days(7, dice=[1] * 40)
+    assert market["Greta"].skills == {"fighting": 12}
