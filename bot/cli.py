@@ -57,9 +57,11 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(command=command)
         return subparser
 
-    add("playground", _playground).add_argument(
-        "--port", type=_port, help="the loopback port to serve on"
-    )
+    playground = add("playground", _playground)
+    playground.add_argument("--port", type=_port, help="the loopback port to serve on")
+    opening = playground.add_mutually_exclusive_group()
+    opening.add_argument("--game", help="black-death (the default), microlite or osr")
+    opening.add_argument("--empty", action="store_true", help="begin with no campaign")
     replay = add("replay", _replay)
     replay.add_argument("file", metavar="FILE", help="the script, or - for standard input")
     replay.add_argument("--seed", metavar="N", type=int, help="roll the same dice every time")
@@ -85,9 +87,13 @@ def _port(text: str) -> int:
 
 def _playground(options: argparse.Namespace) -> int:
     """Try the bot in a browser, with no token and a throwaway database."""
+    from bot.games import DEFAULT_GAME, GAMES
     from bot.playground import serve
 
-    return serve(options.port)
+    game = (options.game or DEFAULT_GAME.id).lower()
+    if game not in GAMES:
+        raise CommandError(f"There is no game called {game}. Choose from: {', '.join(GAMES)}.")
+    return serve(options.port, None if options.empty else game)
 
 
 def _replay(options: argparse.Namespace) -> int:

@@ -7,7 +7,7 @@ from bot.referee import Clerk
 from bot.store import Entry
 from bot.visit import Visit, read_events
 from rules.core.action import Action
-from rules.core.events import EVERYONE, Button, Menu, People
+from rules.core.events import EVERYONE, GM, Button, Menu, People
 from rules.core.refusal import Refusal
 from rules.core.verbs import Reveal
 
@@ -41,7 +41,9 @@ async def reveal(visit: Visit, action: Reveal) -> None:
     if entry.undone:
         raise Refusal("That roll was undone, so there is nothing to reveal.")
     for event in read_events(entry.events):
-        if event.to == entry.user and not event.sealed and not isinstance(event, Button | Menu):
+        # The roller's, who isn't the entry's user if the GM amended it.
+        theirs = event.to not in (EVERYONE, GM) and not event.sealed
+        if theirs and not isinstance(event, Button | Menu):
             event.to = EVERYONE
             visit.table.events.append(event)
     visit.table.note("Rolled in secret, and now revealed.", "small")

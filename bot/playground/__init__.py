@@ -17,13 +17,16 @@ def replay(file: str, seed: int | None) -> int:
     return print_replay(file, seed)
 
 
-def serve(port: int | None) -> int:
-    """Serve the playground on loopback until interrupted, and give the exit code."""
+def serve(port: int | None, game: str | None) -> int:
+    """Serve the playground on loopback until interrupted, and give the exit code.
+
+    With no game, there is no campaign yet.
+    """
     if _lacks("simcord", "markdown_it", "linkify_it", "regex"):
         return 1
     from bot.playground.browser import serve_until_stopped
 
-    return asyncio.run(serve_until_stopped(port))
+    return asyncio.run(serve_until_stopped(port, game))
 
 
 def _lacks(*modules: str) -> bool:

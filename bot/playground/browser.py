@@ -12,16 +12,19 @@ from simcord import SetupError
 from bot.playground.script import ScriptError
 from bot.playground.stage import Stage
 
+PLAYERS = ("ann", "bob", "cat")
 OPENING = """
-gm: /setup campaign name:Prague
-ann: /char new name:Greta class:Landsknecht quick:true
+gm: /setup campaign name:Prague game:{game}
+ann: /char new name:Greta quick:true
 bob: /char new name:Matthias quick:true
 cat: /char new name:Ilse quick:true
+gm: /gm panel
 """
 GUIDE = """The playground is at {url}
 
 Type / in the message box, or paste a whole line such as: /check what:Hear Noise
-"Viewing as" switches between gm and the players. Nothing is kept. Ctrl-C stops it."""
+"Viewing as" switches between gm and the players. Nothing is kept. Ctrl-C stops it.
+Start with --game to choose another game, or with --empty to set a campaign up yourself."""
 _TICK_SECONDS = 1
 
 
@@ -69,12 +72,14 @@ class Playground:
         await self.preview.refresh()
 
 
-async def serve_until_stopped(port: int | None) -> int:
+async def serve_until_stopped(port: int | None, game: str | None) -> int:
     stopped, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
     async with Stage() as stage:
-        await stage.play(OPENING)
+        for name in PLAYERS:
+            stage.server.member(name)
+        await stage.play(OPENING.format(game=game) if game else "gm: /help")
         try:
             playground = Playground(stage, port)
             preview = await playground.preview.__aenter__()  # The stage closes it on its way out.

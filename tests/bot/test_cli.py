@@ -97,3 +97,12 @@ def test_a_port_must_be_one(port, capsys):
     with pytest.raises(SystemExit, match="2"):
         cli.main(["playground", "--port", port])
     assert "a port is a number" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "game"), [([], "black-death"), (["--game", "OSR"], "osr"), (["--empty"], None)]
+)
+def test_the_playground_opens_the_game_asked_for(options, game, monkeypatch):
+    served = []
+    monkeypatch.setattr("bot.playground.serve", lambda *arguments: served.append(arguments))
+    assert cli.main(["playground", *options]) == 0 and served == [(None, game)]

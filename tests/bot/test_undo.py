@@ -148,3 +148,11 @@ async def test_a_fight_comes_back_only_with_everyone_who_was_in_it(table, later)
     await table.say("gm: [Undo]", on=ended)
     await table.say("gm: [Undo all 2]")
     assert await documents(table) == before
+
+
+async def test_a_secret_roll_that_the_gm_amended_can_still_be_revealed(table):
+    card = await table.say("ann: /roll")
+    await table.say("ann: /check what:Climb secret:secret")
+    amended = await submit(table, "gm", Amend((await shelf(table)).seq, "using", "Luck"), card)
+    assert amended.private and "same dice" in amended
+    assert "Needed" in (await table.say("gm: [Reveal]", on=amended)).public

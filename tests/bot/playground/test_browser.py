@@ -9,7 +9,7 @@ from playwright.async_api import expect
 
 from docs.screenshot import CHROMIUM, phone
 
-SERVE = "from bot.playground import serve; raise SystemExit(serve(None))"
+SERVE = "from bot.playground import serve; raise SystemExit(serve(None, 'black-death'))"
 PATIENCE = 60
 
 
