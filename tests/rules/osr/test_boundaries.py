@@ -10,7 +10,9 @@ from rules.core.overrule import AddEffect
 from rules.core.refusal import Refusal
 from rules.core.tracker import EndFight, NextTurn
 from rules.core.verbs import Attack, Award, Cast, Check, Equip, Rest, RollTable
-from rules.osr import arms
+from rules.core.whom import named
+from rules.osr import arms, attacks
+from rules.osr.creature import Creature
 from tests.sitting import text, told
 
 POST = "Post HD 1 HP 10 AC 10 dmg 1 ML 12"
@@ -193,3 +195,26 @@ def test_the_dying_gain_no_hit_points_with_a_level(evening):
     evening.edit("Odo", "level", 2)
     evening.edit("Odo", "constitution", 18)
     assert evening["Odo"].hp == 0
+
+
+def test_a_blast_passes_over_a_foe_at_exactly_zero(evening):
+    evening.enter("Luc", "Occultiste", "level 5, Fireball")
+    evening.fight(POST, 2)
+    evening.edit("Post 1", "HP", 0)
+    assert "Post 1" not in text(evening.do(Cast("Fireball")))
+
+
+def test_plain_tactics_cleave_on_from_exactly_zero(evening):
+    evening.enter("Odo", "Guerrier", "cleave", gear="longsword")
+    evening.fight("Rat HD 1 HP 3 AC 10 dmg 1", 2)
+    with evening.editing(dice=[15, 3, 15, 3]) as table:
+        odo, rat = (named(table, Creature, name) for name in ("Odo", "Rat 1"))
+        assert attacks.act(table, odo, rat) == (2, 2)
+    assert evening["Rat 2"].hp == 0
+
+
+def test_drain_that_is_just_made_good_leaves_the_sheet(evening):
+    evening.enter("Luc", "Occultiste")
+    evening.edit("Luc", "drain on STR", 1)
+    evening.do(Rest())
+    assert not evening["Luc"].drained
