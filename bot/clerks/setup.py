@@ -13,7 +13,7 @@ from bot.visit import Visit, campaign_of
 from rules.core import limits
 from rules.core.action import Action, Who
 from rules.core.dates import written
-from rules.core.documents import FORMAT, Calendar, Campaign
+from rules.core.documents import FORMAT, Calendar, Campaign, Persona
 from rules.core.events import People
 from rules.core.game import Moment
 from rules.core.names import Names, clean, fold
@@ -100,7 +100,7 @@ async def set_up_campaign(visit: Visit, action: SetUpCampaign) -> None:
     table.headline(f"{campaign.name} begins", "grim")
     table.note(f"{table.game.title}, {written(table.game.first_day)}.")
     table.tell(People("GM:", campaign.gms, campaign.gm_roles))
-    table.note("Players: make a character with /char new. Anyone: /help.")
+    table.note("Players: make a character below, or with /char new. Anyone: /help.")
     invite(table)
     table.fire(Moment.OPENING)
 
@@ -139,10 +139,12 @@ async def bind_channel(visit: Visit, action: BindChannel) -> None:
     table, channel = visit.table, action.channel
     campaign = table.get(Campaign, "")
     holder = await visit.store.campaign_at(channel)
-    if holder not in (None, visit.id) and action.purpose != "news":
+    if holder not in (None, visit.id) and action.purpose in ("play", "gm"):
         raise Refusal("Another campaign is played there. Free it with /setup channel use:nothing.")
+    if action.purpose == "nothing" and holder != visit.id and channel != campaign.news_channel:
+        raise Refusal(f"{campaign.name} doesn't use that channel. Check the campaign and channel.")
     if action.purpose == "gm":
-        _check_gm_channel(visit, channel)
+        _check_gm_channel(visit, channel, played_in=holder == visit.id)
     visit.undoable = False
     if campaign.gm_channel == channel:
         campaign.gm_channel = 0
@@ -154,6 +156,8 @@ async def bind_channel(visit: Visit, action: BindChannel) -> None:
             campaign.news_channel = channel
             said = "posts new moons and other announcements in that channel"
         case "gm":
+            # Left bound, the old one would become a table that the players can't see.
+            visit.commit.unbind = [campaign.gm_channel] if campaign.gm_channel else []
             campaign.gm_channel = channel
             said = "copies its secrets to that channel"
         case "nothing":
@@ -172,7 +176,7 @@ async def bind_channel(visit: Visit, action: BindChannel) -> None:
     table.note(f"{campaign.name} {said.replace('that', 'this') if here else said}.")
 
 
-def _check_gm_channel(visit: Visit, id: int) -> None:
+def _check_gm_channel(visit: Visit, id: int, played_in: bool) -> None:
     if not visit.person.is_gm:
         raise Refusal("Only this campaign's GM can choose where its secrets go.")
     guild = visit.interaction.guild
@@ -182,8 +186,16 @@ def _check_gm_channel(visit: Visit, id: int) -> None:
     if is_open_to_all(channel):
         raise Refusal("Everyone can read that channel. Choose a private one that I can see.")
     assert visit.campaign
-    if id in (visit.campaign.channel, visit.campaign.news_channel):
-        raise Refusal("The players read that channel. Choose one that only GMs can see.")
+    announced_in = id in (visit.campaign.channel, visit.campaign.news_channel)
+    if announced_in or (played_in and id != visit.campaign.gm_channel):
+        raise Refusal(
+            "The players read that channel. Choose one that only GMs can see, "
+            "or first free it with /setup channel use:nothing."
+        )
+    let_in = {who.id for who, rights in channel.overwrites.items() if rights.view_channel}
+    for persona in visit.table.party(Persona):
+        if persona.owner in let_in - {visit.person.id, *visit.campaign.gms}:
+            raise Refusal(f"{persona.name}'s player can read that channel. Choose another.")
 
 
 CLERKS: Mapping[type[Action], Clerk] = {

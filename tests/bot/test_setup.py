@@ -84,3 +84,22 @@ async def test_secrets_are_copied_to_the_gm_channel_while_it_stays_private(stage
     await stage.say("ann: /check what:Swim secret:blind")
     assert "Climb" in stage.seen_by("bob") and "Swim" not in stage.seen_by("bob")
     assert "everyone can now read" in await stage.say("gm: /gm time pass days:1")
+
+
+async def test_a_private_channel_that_players_read_gets_no_secrets(stage, den):
+    await stage.play("gm: /setup channel channel:#den\ngm: /setup channel channel:#table")
+    assert "players read" in await stage.say("gm: /setup channel use:gm channel:#den")
+    await stage.say("gm: /setup channel use:nothing channel:#den")
+    with stage.env.time_context():
+        ann = await den.guild.fetch_member(stage.server.member("ann").id)
+        await den.set_permissions(ann, view_channel=True)
+    await stage.env.settle()
+    assert "Greta's player can read" in await stage.say("gm: /setup channel use:gm channel:#den")
+
+
+async def test_announcements_can_leave_another_campaigns_channel(stage):
+    await stage.play(f"{PRAGUE}\ngm in #other: /setup campaign name:Vienna")
+    assert "doesn't use" in await stage.say("gm: /setup channel use:nothing channel:#other")
+    await stage.say("gm: /setup channel use:news channel:#other")
+    assert "no longer uses" in await stage.say("gm: /setup channel use:nothing channel:#other")
+    assert "Vienna" in await stage.say("gm in #other: /help")
