@@ -36,14 +36,16 @@ class _Passage(NamedTuple):
 def _passage(entry: Entry, reader: Person | None) -> str:
     lines: list[str] = []
     day = None
-    for event in visible(read_events(entry.events), reader):
+    events = visible(read_events(entry.events), reader)
+    all_secret = all(event.to is not EVERYONE for event in events)
+    for event in events:
         text = "" if isinstance(event, People) else plain(event).replace("\n", " · ")
         if not text:
             continue
         if event.day and event.day != day:
             text = f"{written(event.day)}: {text}"
         day = event.day
-        mark = "" if event.to is EVERYONE else " *(secret)*"
+        mark = "" if event.to is EVERYONE or (all_secret and lines) else " *(secret)*"
         heads = not lines and title_of(event) == text
         lines.append((f"**{escaped(text.strip())}**" if heads else escaped(text)) + mark)
     return "- " + "\n  - ".join(lines) + "\n" if lines else ""

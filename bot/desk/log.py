@@ -16,8 +16,10 @@ from rules.core.events import AnyEvent, Button, Changed, Choice, Menu, Note, Peo
 from rules.core.history import Recap, ShowLog
 from rules.core.panel import ShowPanel
 from rules.core.whom import named
+from rules.core.words import shortened
 
 PAGE = 15
+LINE = 80
 BATCH = 250  # read at once: a few milliseconds of the loop
 RECAPPED = 50
 RECAP_REACH = 5000
@@ -44,6 +46,9 @@ async def batches(
 
 def _summary(entry: Entry, events: Sequence[AnyEvent]) -> str:
     told = gist(events) or "No card"
+    # A total or a date alone doesn't say what happened.
+    if told[0] in "-−0123456789" and (more := gist(events[1:])):
+        told = shortened(f"{told}: {more}", LINE)
     made = f"{CHARACTER}{entry.seq}" in entry.characters
     return f"New character: {told}" if made else told
 

@@ -39,12 +39,9 @@ def show_panel(table: Table, action: ShowPanel) -> None:
     table.headline(f"{written(calendar.day)}, {hour:02}:{minute:02}")
     table.note(f"Adventure {calendar.adventure} · game night {calendar.night}", "small")
     table.fire(Moment.STATUS)
-    _party(table)
     _waiting(table)
-    if rules := table.game.house_rules:
-        table.note("House rules", "bold")
-        table.note(" · ".join(f"{id}: {table.house_rule(id)}" for id in rules))
-        table.button("House rules", ShowHouseRules())
+    _party(table)
+    _house_rules(table)
     table.button("New game night", NewNight())
     table.button("New adventure", NewAdventure())
     table.button("Log", ShowLog())
@@ -53,18 +50,18 @@ def show_panel(table: Table, action: ShowPanel) -> None:
 
 def _party(table: Table) -> None:
     company = table.company(Persona)
-    table.note("The party", "bold")
     for persona in company:
         unplayed = " (no player)" if persona.is_character and not persona.owner else ""
-        table.note(f"{persona.name}{unplayed}: {table.game.roster.glance(table, persona)}")
+        table.note(persona.name + unplayed, "bold")
+        table.note(table.game.roster.glance(table, persona))
     if not company:
-        table.note("Nobody yet. Players join with /char new.")
+        table.note("No party yet. Players join with /char new.")
     table.menu("See a sheet", ShowSheet(), "whom", (Choice(p.id, p.name) for p in company))
 
 
 def _waiting(table: Table) -> None:
-    table.note("Waiting", "bold")
     before = len(table.events)
+    table.note("Waiting", "bold")
     if fight := table.find(Fight):
         table.note(f"Round {fight.round}: {fight.slot.label if fight.slot else 'nobody'} to act")
         table.button("The fight", ShowTracker(), main=True)
@@ -80,8 +77,23 @@ def _waiting(table: Table) -> None:
         about = table.find(Persona, draft.subject)
         doing = f"{about.name}: choices half made" if about else f"{draft.subject} is being made"
         table.note(doing)
-    if len(table.events) == before:
-        table.note("Nothing.")
+    if len(table.events) == before + 1:
+        table.events.pop()
+        table.note("Nothing is waiting.", "small")
+
+
+def _house_rules(table: Table) -> None:
+    changed, usual = list[str](), list[str]()
+    for id, rule in table.game.house_rules.items():
+        value = table.house_rule(id)
+        (usual if value == next(iter(rule.values)) else changed).append(f"{id}: {value}")
+    if changed or usual:
+        table.note("House rules", "bold")
+        table.button("House rules", ShowHouseRules())
+    if changed:
+        table.note(" · ".join(changed))
+    if usual:
+        table.note(f"By default: {' · '.join(usual)}", "small")
 
 
 def _question(table: Table, offer: offers.Offer) -> tuple[str, str]:

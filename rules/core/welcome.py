@@ -19,7 +19,10 @@ def invite(table: Table) -> None:
 
 def name_character(table: Table, action: NameCharacter) -> None:
     making = NewCharacter("", quick=action.quick)
-    table.tell(Form("A new character", making.code(), [Blank("name", "Name")]))
+    blanks = [Blank("name", "Name")]
+    if action.quick:
+        blanks.append(Blank("calling", "Class, or leave it to the dice", required=False))
+    table.tell(Form("A new character", making.code(), blanks))
 
 
 CHAPTER = Chapter(handlers={NameCharacter: name_character})
