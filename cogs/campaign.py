@@ -53,19 +53,8 @@ class Campaigns(Cog):
     @describe(
         file="The file that /campaign export gave",
         name="Another name for the campaign",
-        part2="If the export came in parts",
-        part3="If the export came in parts",
-        part4="If the export came in parts",
     )
-    async def bring_in(
-        self,
-        interaction: Interaction,
-        file: Attachment,
-        name: Name = "",
-        part2: Attachment | None = None,
-        part3: Attachment | None = None,
-        part4: Attachment | None = None,
-    ) -> None:
+    async def bring_in(self, interaction: Interaction, file: Attachment, name: Name = "") -> None:
         await self.play(interaction, campaigns.ImportCampaign(name))
 
     @campaign.command(description="Hand a character, and their henchmen, to a player.")

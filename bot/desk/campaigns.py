@@ -1,7 +1,6 @@
 """A whole campaign: exported, imported or erased."""
 
 import re
-from zlib import crc32
 
 import msgspec
 
@@ -9,7 +8,7 @@ from bot import access
 from bot.clerks.setup import LONGEST_NAME, campaigns_in, found_campaign
 from bot.desk import saves
 from bot.desk.chronicle import Chronicle, hand_over_chronicle
-from bot.desk.files import UPLOAD, download, file_name, keep_private, uploads
+from bot.desk.files import download, file_name, keep_private, upload
 from bot.desk.saves import LARGEST, Opened, Save
 from bot.visit import Changes, Visit
 from rules.core.action import Action, Who
@@ -23,15 +22,13 @@ from rules.core.refusal import Refusal
 from rules.core.words import counted, listed
 
 NAMES_LISTED = 20
-_INCOMING = "incoming"
+_INCOMING = "incoming.json"
 _LOG_NUMBER = re.compile(r":(?:.~)?([0-9]{1,9})(?:\.[0-9]+)?$")
 
 
 class ExportCampaign(Action, frozen=True):
     who = Who.GM
     view = True
-    part: int = 1
-    checksum: int = 0  # of the whole, so that parts of different days are never joined
 
 
 class ImportCampaign(Action, frozen=True):
@@ -58,7 +55,7 @@ class EraseCampaign(Action, frozen=True):
     seq: int  # the export that was handed over holds everything before this
 
 
-async def _hand_over(visit: Visit, action: ExportCampaign) -> None:
+async def _hand_over(visit: Visit) -> None:
     assert visit.campaign and visit.shelf
     stored = sorted(visit.shelf.documents.items())
     save = Save(
@@ -69,17 +66,8 @@ async def _hand_over(visit: Visit, action: ExportCampaign) -> None:
         server=visit.shelf.guild,
         documents={key: msgspec.Raw(body) for key, body in stored if saves.travels(key)},
     )
-    extension, data = await visit.referee.slowly(saves.pack, save)
-    name, parts = file_name(save.name, "campaign") + extension, -(-len(data) // UPLOAD)
-    if action.checksum not in (0, checksum := crc32(data)):
-        raise Refusal("Play has moved on since the first part. Use /campaign export again.")
-    if parts > 1:
-        name += f".{action.part:03}"
-        visit.table.note(f"The export is large: this is part {action.part} of {parts}. Keep all.")
-        if action.part < parts:
-            more = ExportCampaign(action.part + 1, checksum)
-            visit.table.button(f"Part {more.part}", more, main=True)
-    visit.files[name] = data[(action.part - 1) * UPLOAD : action.part * UPLOAD]
+    name = file_name(save.name, "campaign") + ".json"
+    visit.files[name] = await visit.referee.slowly(saves.pack, save)
 
 
 async def export_campaign(visit: Visit, action: ExportCampaign) -> None:
@@ -87,7 +75,7 @@ async def export_campaign(visit: Visit, action: ExportCampaign) -> None:
     table = keep_private(visit)
     table.headline(f"{visit.campaign.name}, exported")
     table.note("It holds every secret. /campaign import opens it, here or in another server.")
-    await _hand_over(visit, action)
+    await _hand_over(visit)
     table.button("Chronicle", Chronicle())
 
 
@@ -95,7 +83,7 @@ async def import_campaign(visit: Visit, action: ImportCampaign) -> None:
     if not visit.interaction.guild_id:
         raise Refusal(access.NO_SERVER)
     access.authorise(Who.GM if visit.campaign else Who.MANAGER, visit.person, visit.interaction)
-    data = await download(uploads(visit), LARGEST["campaign"])
+    data = await upload(visit, LARGEST)
     opened: Opened = await visit.referee.slowly(saves.open_campaign, data, visit.table.now)
     opened.save.name = clean(action.name or opened.save.name, "campaign's name", LONGEST_NAME)
     if visit.campaign:
@@ -110,16 +98,14 @@ async def import_campaign(visit: Visit, action: ImportCampaign) -> None:
 
 async def _ask_to_replace(visit: Visit, opened: Opened) -> None:
     assert visit.campaign
-    extension, data = await visit.referee.slowly(saves.pack, opened.save)
-    if len(data) > UPLOAD:
-        raise Refusal("That file is too large to hold while I ask. Import it in a free channel.")
     table = keep_private(visit)
     table.headline(f"Replace {visit.campaign.name}?", "bad")
     table.note(f"The file holds {opened.save.name}: {_described(opened)}.")
     table.note("It would take the place of every character and setting here, and can't be undone.")
     table.note("Download the export below first: it is the campaign as it stands.", "bold")
-    await _hand_over(visit, ExportCampaign())
-    visit.files[_INCOMING + extension] = data
+    await _hand_over(visit)
+    held = msgspec.structs.replace(opened.save, documents=opened.documents)
+    visit.files[_INCOMING] = await visit.referee.slowly(saves.pack, held)
     table.button("Replace it", ReplaceCampaign(visit.seq))
     visit.only_looks = True
 
@@ -129,11 +115,11 @@ async def replace_campaign(visit: Visit, action: ReplaceCampaign) -> None:
     message = visit.interaction.message
     # It was attached last.
     held = message.attachments[-1:] if message else []
-    if not held or not held[0].filename.startswith(_INCOMING):
+    if not held or held[0].filename != _INCOMING:
         raise Refusal("That card no longer holds the file. Use /campaign import again.")
     if action.seq != visit.seq:
         raise Refusal("Play has moved on since I asked. Use /campaign import again.")
-    data = await download(held, LARGEST["campaign"])
+    data = await download(held[0], LARGEST)
     opened: Opened = await visit.referee.slowly(saves.open_campaign, data, visit.table.now)
     if fold(opened.save.name) not in map(
         fold, await campaigns_in(visit.store, visit.interaction.guild_id)
@@ -187,7 +173,7 @@ async def delete_campaign(visit: Visit, action: DeleteCampaign) -> None:
     table.headline(f"Erase {visit.campaign.name}?", "bad")
     table.note("Every character, the homebrew and the whole log will be gone for good.")
     table.note("Download these first. /campaign import brings back all but the log.", "bold")
-    await _hand_over(visit, ExportCampaign())
+    await _hand_over(visit)
     await hand_over_chronicle(visit, Chronicle(secrets=True))
     table.button("Erase it for good", EraseCampaign(visit.seq))
 
@@ -201,4 +187,4 @@ async def erase_campaign(visit: Visit, action: EraseCampaign) -> None:
         return
     await visit.store.erase(visit.id)
     visit.table.headline(f"{visit.campaign.name} is erased", "grim")
-    visit.table.note("Nothing of it is kept. /setup campaign begins another.")
+    visit.table.note("Nothing of it is kept. /help begins another.")

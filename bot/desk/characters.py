@@ -7,7 +7,7 @@ from itertools import chain, count
 import msgspec
 
 from bot.desk import audit, saves
-from bot.desk.files import Fault, download, file_name, keep_private, uploads
+from bot.desk.files import Fault, file_name, keep_private, upload
 from bot.desk.records import bounded
 from bot.desk.saves import LARGEST, Save
 from bot.games import GAMES
@@ -68,7 +68,7 @@ def _as_known_to_player(table: Table, persona: Persona) -> Persona:
     return known
 
 
-def hand_over(visit: Visit, character: Persona) -> None:
+def hand_over(visit: Visit, character: Persona, files: dict[str, bytes]) -> None:
     table = visit.table
     personas = [persona for persona in household(table, character) if controls(table, persona)]
     if not visit.person.is_gm:
@@ -81,11 +81,10 @@ def hand_over(visit: Visit, character: Persona) -> None:
         day=table.calendar.day,
         documents={f"{persona.kind}:{persona.id}": persona for persona in personas},
     )
-    extension, data = saves.pack(save)
     name = file_name(character.name)
-    while name + extension in visit.files:
+    while f"{name}.json" in files:
         name += "_"
-    visit.files[name + extension] = data
+    files[f"{name}.json"] = saves.pack(save)
 
 
 async def export_character(visit: Visit, action: ExportCharacter) -> None:
@@ -93,7 +92,7 @@ async def export_character(visit: Visit, action: ExportCharacter) -> None:
     character = chosen(table, action.whom)
     table.headline(f"{character.name}, exported")
     table.note(f"It holds their secrets. /char import opens it in any {table.game.title} campaign.")
-    hand_over(visit, character)
+    hand_over(visit, character, visit.files)
 
 
 def _read(table: Table, data: bytes) -> list[Persona]:
@@ -143,7 +142,7 @@ async def import_character(visit: Visit, action: ImportCharacter) -> None:
     table, person = visit.table, visit.person
     if action.player not in (0, person.id) and not person.is_gm:
         raise Refusal("Only the GM can import for someone else. Leave out “player”.")
-    data = await download(uploads(visit), LARGEST["character"])
+    data = await upload(visit, LARGEST)
     setting = {key: body for key, body in visit.documents.items() if key in _SETTING}
     arriving: list[Persona] = await visit.referee.slowly(_rehearsed, table, setting, data)
     character, *followers = arriving

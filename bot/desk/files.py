@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import discord
@@ -15,7 +15,7 @@ from rules.core.table import Table
 from rules.core.words import shortened
 
 MIB = 2**20
-UPLOAD = 8 * MIB  # of Discord's 10, so that two files also fit in one request
+UPLOAD = 8 * MIB  # of Discord's 10
 DOWNLOAD_SECONDS = 30
 
 DEEPEST = 16
@@ -35,24 +35,21 @@ def file_name(name: str, *parts: str) -> str:
     return "-".join(filter(None, ["-".join(words)[:60] or "totentanz", *parts]))
 
 
-def uploads(visit: Visit) -> list[discord.Attachment]:
-    """The command's attachments, in the order of their options' names."""
-    options = sorted(visit.interaction.namespace, key=lambda option: option[0])
-    return [value for _, value in options if isinstance(value, discord.Attachment)]
-
-
-async def download(parts: Sequence[discord.Attachment], limit: int) -> bytes:
-    if sum(part.size for part in parts) > limit:
-        raise too_large(limit)
+async def download(file: discord.Attachment, limit: int) -> bytes:
+    if file.size > limit:
+        raise Refusal(
+            f"That file is too large: the limit is {limit // MIB} MB. Is it the right one?"
+        )
     try:
         async with asyncio.timeout(DOWNLOAD_SECONDS):
-            return b"".join([await part.read() for part in parts])
+            return await file.read()
     except UNREACHABLE as error:
         raise Refusal("Discord didn't hand me that file. Attach it again.") from error
 
 
-def too_large(limit: int) -> Refusal:
-    return Refusal(f"That file is too large: the limit is {limit // MIB} MB. Is it the right one?")
+async def upload(visit: Visit, limit: int) -> bytes:
+    """What the command's `file` option holds."""
+    return await download(visit.interaction.namespace.file, limit)
 
 
 def too_deep() -> Refusal:

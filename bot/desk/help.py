@@ -23,37 +23,46 @@ from rules.core.words import listed
 
 CAMPAIGNS_LISTED = 10
 
-# Each line is shown if the game has a rule for its Action.
+# Each line fits across a phone, and is shown if the game has a rule for its Action.
 Lines = list[tuple[type[Action] | None, str]]
 ANYWHERE: Lines = [
-    (None, "/roll and /odds: any dice, and their exact chances"),
-    (None, "/rules: look up anything in the book"),
+    (None, "/roll: any dice"),
+    (None, "/odds: their exact chances"),
     (None, "/macro: save a roll under a name"),
+    (None, "/rules: look up anything"),
 ]
 PLAYERS: Lines = [
-    (verbs.Check, "/check: test a skill, an ability or a save"),
+    (verbs.Check, "/check: a skill, ability or save"),
     (verbs.Attack, "/attack: strike or shoot"),
     (verbs.Cast, "/cast: work a spell"),
-    (verbs.SickList, "/disease: who is sick, and how badly"),
-    (verbs.Travel, "/travel: where you are, or propose a journey"),
-    (verbs.Buy, "/item: buy, sell, equip, use, give and drop"),
-    (None, "/char: your sheet, notes, standing orders and advancement"),
+    (verbs.SickList, "/disease: who is sick"),
+    (verbs.Travel, "/travel: where you are, and where to"),
+    (verbs.Buy, "/item: buy, sell, equip, use, give"),
+    (None, "/char: sheet, notes, orders, advance"),
 ]
-GMS: Lines = [
-    (None, "/gm panel: the party, and all that waits on someone"),
-    (None, "/gm ask: one check for everyone"),
-    (None, "/gm fight: start, forecast and end a fight"),
-    (None, "/gm time: pass days, rest, set reminders"),
-    (verbs.Award, "/gm award and /gm loot: experience and treasure"),
-    (verbs.Sin, "/gm sin and /gm absolve: damnation, in secret"),
-    (verbs.RollTable, "/gm table: roll on the book's tables"),
-    (verbs.BattleUnit, "/gm battle: armies in the field"),
-    (verbs.MakeFoe, "/gm foe: make a foe of your own"),
-    (None, "/gm edit and /gm effect: overrule any number"),
-    (None, "/gm log and /gm undo: take anything back"),
-    (None, "/campaign: house rules, homebrew, exports and the chronicle"),
-    (None, "/setup channel use:gm copies secrets to a private channel"),
-]
+GMS: dict[str, Lines] = {
+    "Run the game": [
+        (None, "/gm panel: the party, and what waits"),
+        (None, "/gm ask: one check for everyone"),
+        (None, "/gm fight: start, forecast, end"),
+        (None, "/gm time: pass, rest, remind"),
+        (verbs.Travel, "/travel: move the party"),
+        (verbs.Award, "/gm award: experience"),
+        (verbs.Award, "/gm loot: treasure"),
+        (verbs.Sin, "/gm sin, /gm absolve: damnation"),
+        (verbs.RollTable, "/gm table: the book's tables"),
+        (verbs.BattleUnit, "/gm battle: armies in the field"),
+    ],
+    "Put things right": [
+        (None, "/gm undo, /gm log: take it back"),
+        (None, "/gm edit, /gm effect: overrule"),
+    ],
+    "Make it yours": [
+        (verbs.MakeFoe, "/gm foe: a foe of your own"),
+        (None, "/campaign: house rules and files"),
+        (None, "/setup channel: one for secrets"),
+    ],
+}
 
 
 class Help(Action, frozen=True):
@@ -90,7 +99,9 @@ async def show_help(visit: Visit, action: Help) -> None:
         table.headline(f"You run {campaign.name}: {table.game.title}")
         if not table.party(Persona):
             table.note("First, each player types /help here and makes a character.", "bold")
-        _tell(table, GMS)
+        for heading, lines in GMS.items():
+            table.note(heading, "bold")
+            _tell(table, lines)
         table.button("Panel", ShowPanel(), main=True)
         table.button("Players' help", Help(as_player=True))
     else:
@@ -123,7 +134,8 @@ async def _outside(visit: Visit) -> None:
     else:
         table.note("A campaign needs a server's channel. These work anywhere:")
     _tell(table, ANYWHERE)
-    table.button(f"Roll {table.game.usual_dice}", RollDice(table.game.usual_dice))
+    if not manages:
+        table.button(f"Roll {table.game.usual_dice}", RollDice(table.game.usual_dice))
 
 
 def _for_player(table: Table) -> None:
@@ -166,8 +178,10 @@ async def help_with_data(visit: Visit, action: HelpWithData) -> None:
         table.button("Erase my characters here", DeleteMine())
         if own_characters(table):
             table.button("Export my character", ExportCharacter())
+    if visit.interaction.guild_id:
+        table.button("Erase all my characters in this server", DeleteMine(whole_server=True))
     else:
-        table.note("To erase characters, use /help in their campaign's channel.", "small")
+        table.note("To erase characters, use /help in their server.", "small")
     if visit.person.is_gm:
         table.button("Export the campaign", ExportCampaign())
         table.button("Erase the campaign", DeleteCampaign())

@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 
 from bot.desk import audit, brewing
-from bot.desk.files import MIB, download, file_name, uploads
+from bot.desk.files import MIB, file_name, upload
 from bot.visit import Visit
 from rules.core.action import Action, Who
 from rules.core.book import Entry
@@ -130,7 +130,7 @@ def _brew(table: Table, stored: Mapping[str, bytes], data: bytes, replace: bool)
 async def brew(visit: Visit, action: Brew) -> None:
     if action.remove:
         raise Refusal("Give a file or an entry to remove, not both at once.")
-    data = await download(uploads(visit), LARGEST)
+    data = await upload(visit, LARGEST)
     await visit.referee.slowly(_brew, visit.table, visit.documents, data, action.replace)
 
 

@@ -1,18 +1,17 @@
-"""The export format: a campaign or a character as JSON, packed if it is too large to upload."""
+"""The export format: a campaign or a character as JSON."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import msgspec
 
+from bot import room
 from bot.books import book_of
 from bot.desk import audit
 from bot.desk.brewing import check_homebrew
-from bot.desk.files import MIB, UPLOAD, Fault, text_of, too_deep, too_large
+from bot.desk.files import MIB, UPLOAD, Fault, text_of, too_deep
 from bot.games import GAMES
 from rules.core.book import Book
 from rules.core.documents import FORMAT, Campaign, Document, Homebrew
@@ -22,10 +21,8 @@ from rules.core.words import shortened
 
 Holding = Literal["campaign", "character"]
 
-LARGEST = {"campaign": 32 * MIB, "character": 4 * MIB}
-MOST_VALUES = 1_000_000
-MOST_DOCUMENTS = 10_000
-_GZIP = b"\x1f\x8b"
+LARGEST = 32 * MIB  # an editor may indent an export, or save it as UTF-16
+MOST_VALUES = 2_500_000  # more than a campaign has room for
 _NOT_OURS = "That isn't a Totentanz export. Attach the .json file that /{} export gave you."
 
 
@@ -57,31 +54,15 @@ def travels(key: str) -> bool:
     return not key.startswith((f"{Campaign.kind}:", "pin:"))
 
 
-def pack(save: Save) -> tuple[str, bytes]:
-    """The file's extension and its contents."""
+def pack(save: Save) -> bytes:
+    """Indented, unless it would then be too large to upload."""
     compact = msgspec.json.encode(save)
-    if len(compact) <= UPLOAD and len(spaced := msgspec.json.format(compact)) < UPLOAD:
-        return ".json", spaced + b"\n"
-    return ".json.gz", gzip.compress(compact, 6, mtime=0)
-
-
-def _unpack(data: bytes, limit: int) -> bytes:
-    if not data.startswith(_GZIP):
-        return data
-    stream = zlib.decompressobj(zlib.MAX_WBITS | 16)
-    try:
-        whole = stream.decompress(data, limit + 1)
-    except zlib.error as error:
-        raise Refusal("That packed file is damaged. Attach its parts in order.") from error
-    if len(whole) > limit:
-        raise too_large(limit)
-    if not stream.eof:
-        raise Refusal("That file is cut short. If the export came in parts, attach them all.")
-    return whole
+    spaced = msgspec.json.format(compact) + b"\n"
+    return spaced if len(spaced) <= UPLOAD else compact
 
 
 def read_save(data: bytes, holding: Holding) -> Save:
-    text = text_of(_unpack(data, LARGEST[holding]))
+    text = text_of(data)
     not_ours = Refusal(_NOT_OURS.format("char" if holding == "character" else holding))
     if not text.lstrip().startswith("{"):
         raise not_ours
@@ -100,7 +81,7 @@ def read_save(data: bytes, holding: Holding) -> Save:
         raise not_ours from error
     if label.format > FORMAT:
         raise Refusal("That file is from a newer Totentanz. Ask whoever hosts me to upgrade.")
-    if label.totentanz not in LARGEST or label.format < 1:
+    if label.totentanz not in get_args(Holding) or label.format < 1:
         raise not_ours
     if label.totentanz != holding:
         command = "/char import" if label.totentanz == "character" else "/campaign import"
@@ -111,8 +92,8 @@ def read_save(data: bytes, holding: Holding) -> Save:
         raise Fault("the file", "", f"{error}.") from error
     if save.game not in GAMES:
         raise Refusal(f"That file is for “{shortened(save.game, 40)}”, a game that I don't have.")
-    if len(save.documents) > MOST_DOCUMENTS:
-        raise Refusal(f"That file has over {MOST_DOCUMENTS:,} documents. Is it the right one?")
+    if len(save.documents) > room.MOST_DOCUMENTS:
+        raise Refusal(f"That file has over {room.MOST_DOCUMENTS:,} records. Is it the right one?")
     return save
 
 
@@ -153,5 +134,7 @@ def open_campaign(data: bytes, now: datetime) -> Opened:
         book = check_homebrew(game, homebrew, now)
     documents = read_documents(game, book, save.documents)
     audit.check_links(documents)
-    audit.rehearse(game, encoded(documents), now)
+    stored = encoded(documents)
+    room.check({}, stored)
+    audit.rehearse(game, stored, now)
     return Opened(save, game, documents)

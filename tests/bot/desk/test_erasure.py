@@ -1,7 +1,11 @@
+import asyncio
 import re
 
 import pytest
 
+from bot.desk import erasure
+from rules.core.ask import Ask
+from rules.core.overrule import Edit
 from tests import played
 
 
@@ -100,3 +104,52 @@ async def test_an_erased_campaign_is_gone_and_its_last_export_is_current(stage):
     assert not any(trace in on_disk(stage) for trace in (b"prague", b"greta", b"grendel"))
     assert "no longer here" in await stage.say("gm: [Erase it for good]")
     assert "Prague begins" in await stage.say("gm: /setup campaign name:Prague")
+
+
+async def test_one_press_erases_a_person_from_every_campaign_in_the_server(stage):
+    await played.begin(stage)
+    await stage.play("""
+        gm in #north: /setup campaign name:North game:osr
+        ann in #north: /char new name:Ottilie quick:true
+        ann in #tavern: /help
+        ann: [Your data]
+    """)
+    asked = await stage.say("ann: [Erase all my characters in this server]")
+    assert set(asked.files) == {"greta.json", "ottilie.json"}
+    erased = await stage.say("ann: [Erase for good]")
+    assert erased.private and sorted(post.channel for post in erased.posted) == ["#north", "#table"]
+    stored = on_disk(stage)
+    assert b"greta" not in stored and b"ottilie" not in stored and b"jakob" in stored
+    assert "no characters" in await stage.say("ann: [Erase for good]")
+
+
+@pytest.fixture
+def meanwhile(stage, monkeypatch):
+    """Actions that the GM takes once an erasure has read the log, and before it locks."""
+    actions, read = [], erasure.batches
+
+    async def read_then_play(visit, **only):
+        async for batch in read(visit, **only):
+            yield batch
+        while "before" in only and actions:
+            await asyncio.wait_for(stage.bot.referee.wake(visit.id, actions.pop()), 5)
+
+    monkeypatch.setattr(erasure, "batches", read_then_play)
+    return actions
+
+
+async def test_play_goes_on_while_an_erasure_reads_the_log(stage, meanwhile):
+    await played.begin(stage)
+    meanwhile += [Edit("Jakob", "Luck", "17"), Ask("Endure")]
+    await stage.play("ann: /char delete\nann: [Erase for good]")
+    assert not meanwhile and b"greta" not in on_disk(stage)
+    assert "Luck 17" in await stage.say("gm: /gm panel")
+
+
+async def test_a_character_renamed_during_their_erasure_loses_both_names(stage, meanwhile):
+    await played.begin(stage)
+    meanwhile.append(Edit("Greta", "name", "Walpurga"))
+    await stage.say("ann: /char delete")
+    assert "Press the button again" in await stage.say("ann: [Erase for good]")
+    assert "Erased" in await stage.say("ann: [Erase for good]")
+    assert b"greta" not in on_disk(stage) and b"walpurga" not in on_disk(stage)

@@ -1,4 +1,3 @@
-import gzip
 import json
 import random
 from datetime import UTC, datetime
@@ -7,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot import room
 from bot.books import book_of
-from bot.desk import campaigns, saves
+from bot.desk import saves
 from bot.games import GAMES
 from rules.core.documents import FORMAT
 from rules.core.refusal import Refusal
@@ -71,18 +71,23 @@ async def test_replacing_asks_first_and_survives_a_restart(stage):
     assert "can't reach back" in await stage.say("gm: /gm undo")
 
 
-async def test_a_campaign_too_large_to_upload_leaves_in_parts(stage, monkeypatch):
+async def test_a_full_campaign_stops_growing_and_still_travels(stage, monkeypatch):
     await played.play(stage)
-    whole = await played.export(stage)
-    size = len(gzip.compress(whole)) * 2 // 3
-    monkeypatch.setattr(saves, "UPLOAD", size)
-    monkeypatch.setattr(campaigns, "UPLOAD", size)
-    one, two = await played.export(stage), await played.export(stage, "gm: [Part 2]")
-    assert json.loads(gzip.decompress(one + two)) == json.loads(whole)
-    assert "cut short" in await stage.say("gm in #b: /campaign import name:B", file=one)
-    assert "B is imported" in await stage.say(
-        "gm in #b: /campaign import name:B", file=one, part2=two
-    )
+    size = len(json.dumps(await played.documents(stage), separators=(",", ":")))
+    monkeypatch.setattr(room, "MOST_BYTES", size + 1000)
+    monkeypatch.setattr(saves, "UPLOAD", size + 2000)
+    notes = [await stage.say("ann: /char note", text=str(n) * 400) for n in range(5)]
+    assert "Make room" not in notes[0] and "Make room" in notes[-1]
+    file = await played.export(stage)
+    assert len(file) <= saves.UPLOAD and b"4444" not in file
+    assert "B is imported" in await stage.say("gm in #b: /campaign import name:B", file=file)
+    await stage.say("ann: /char note erase:2")
+    assert "Make room" not in await stage.say("ann: /char note text:Short")
+
+
+def test_a_campaign_at_its_limits_fits_one_upload():
+    longest_key = len('"persona:c~999999999.999999":,')
+    assert room.MOST_BYTES + room.MOST_DOCUMENTS * longest_key + 1000 < saves.UPLOAD
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -105,7 +110,7 @@ def test_windows_files_read_the_same(encoding):
         (lambda: json.dumps(kept() | {"game": "chess"}).encode(), "chess"),
         (lambda: json.dumps(kept(kind="character")).encode(), "/char import"),
         (lambda: b'{"a":' * 100_000, "nested"),
-        (lambda: gzip.compress(b" " * 33 * 2**20, 1), "too large"),
+        (lambda: b'{"a":[' + b"0," * 3_000_000, "values"),
     ],
 )
 def test_a_wrong_file_is_refused_by_cause(make, cause):
@@ -161,7 +166,7 @@ def test_any_edit_is_refused_or_opens_as_a_file_that_opens_again(game, seed, wil
         assert len(str(refusal)) < 600
         return
     opened.save.documents = opened.documents
-    assert saves.open_campaign(saves.pack(opened.save)[1], NOW).documents == opened.documents
+    assert saves.open_campaign(saves.pack(opened.save), NOW).documents == opened.documents
 
 
 async def test_a_players_import_waits_and_never_overwrites(stage):

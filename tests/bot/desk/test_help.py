@@ -1,4 +1,5 @@
 import re
+from itertools import chain
 
 import pytest
 
@@ -33,7 +34,7 @@ async def test_an_old_begin_button_cannot_take_a_bound_channel(stage):
 async def test_help_works_in_a_dm_and_names_only_real_commands(stage):
     assert "/roll" in await stage.say("ann in dm: /help")
     real = {command.qualified_name for command in stage.bot.tree.walk_commands()}
-    for _, line in help.ANYWHERE + help.PLAYERS + help.GMS:
+    for _, line in chain(help.ANYWHERE, help.PLAYERS, *help.GMS.values()):
         for named in re.findall(r"/(gm \w+|setup \w+|\w+)", line):
             assert named in real
 
@@ -43,3 +44,9 @@ async def test_a_new_server_is_told_where_to_start(stage):
     guild._system_channel_id = stage.server.channel("table").id
     stage.bot.dispatch("guild_join", guild)
     assert "Type /help" in (await stage.wait(1))[0]
+
+
+async def test_a_quick_character_may_name_a_class_on_the_form(stage):
+    await stage.play("gm: /setup campaign name:Prague\nann: [Quick character]")
+    made = await stage.say("ann: {Name: Ilse | Class, or leave it to the dice: doctor}")
+    assert "Ilse, Doctor" in made
