@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rules.core.dice import formula
@@ -42,6 +43,7 @@ class Coinage:
         self._change = sorted((c for c in coins if c.change), key=lambda coin: -coin.worth)
         self._worth = {fold(n): coin.worth for coin in coins for n in (coin.name, *coin.aliases)}
         self._default = default
+        self.parse = lru_cache(1024)(self._parse)  # the books' prices are read again and again
 
     def show(self, amount: int) -> str:
         parts, left = [], abs(amount)
@@ -62,7 +64,7 @@ class Coinage:
         sums = (Fraction(n) * worth for (n, _), worth in zip(parts, worths, strict=True))
         return sum(sums, Fraction())
 
-    def parse(self, text: str) -> int:
+    def _parse(self, text: str) -> int:
         """Such as "3 gp 2sp", "1,200 gold", "2.5 gp" or "12". Never negative."""
         amount = self._read(text)
         if amount is None:

@@ -1,10 +1,7 @@
 """Hit points as people see and type them. What they mean is each game's business."""
 
-from itertools import islice
-
 from rules.core.dice import formula
 from rules.core.documents import Persona
-from rules.core.events import Changed
 from rules.core.overrule import adjusted
 from rules.core.refusal import Refusal
 from rules.core.table import Table
@@ -30,12 +27,3 @@ def awarded(table: Table, who: Persona, typed: str) -> int:
     if not dice.dice and dice.plus < 1:
         raise Refusal("Give an amount of 1 or more, or dice such as 2d6.")
     return max(throw(table, who.name, dice, by=who), 0)
-
-
-def condense(table: Table, who: Persona, why: str) -> None:
-    """Run tonight's healing together with last night's, so that a week's rest takes one line."""
-    told = (e for e in reversed(table.events) if isinstance(e, Changed))
-    nights = list(islice((e for e in told if (e.who, e.what) == (who.name, "HP")), 2))
-    if len(nights) == 2 and nights[0].because == nights[1].because == why:
-        nights[0].before = nights[1].before
-        table.events = [event for event in table.events if event is not nights[1]]

@@ -6,6 +6,7 @@ from rules.core import clock, offers
 from rules.core.action import Action, Who
 from rules.core.dates import written
 from rules.core.documents import Document
+from rules.core.events import Note
 from rules.core.fight import Fight
 from rules.core.game import Chapter, Moment
 from rules.core.names import clean, fold
@@ -17,6 +18,7 @@ from rules.core.words import counted
 LONGEST_JOURNEY = 365
 PLACE_NAME = 60
 PLACES_REMEMBERED = 25
+ARRIVAL = "The party reaches {}."
 MORNING = 8 * 60
 
 
@@ -57,7 +59,8 @@ def sleep(table: Table, nights: int) -> bool:
     if nights < 1:
         raise Refusal("Rest for one day or more.")
     evening, table.calendar.minute = table.calendar.minute, MORNING
-    if clock.live(table, nights):
+    if slept := clock.live(table, nights):
+        table.lead(f"The party rests for {counted(slept, 'night')}")
         return True
     table.calendar.minute = evening
     return False
@@ -108,7 +111,7 @@ def _walk(table: Table) -> None:
     if way := on_the_road(table):
         way.days_left -= 1
         if way.days_left <= 0:
-            table.halt(f"The party reaches {way.bound}.")
+            table.halt(ARRIVAL.format(way.bound))
             _arrive(way)
 
 
@@ -121,7 +124,9 @@ def _whereabouts(way: Way) -> str:
 
 def _status(table: Table) -> None:
     way = table.the(Way)
-    if where := _whereabouts(way):
+    told = [event.text for event in table.events if isinstance(event, Note)]
+    just_arrived = way.places and ARRIVAL.format(way.places[0]) in told
+    if (where := _whereabouts(way)) and not just_arrived:
         table.note(where)
     if way.camped:
         table.button("Break camp", Travel(""))

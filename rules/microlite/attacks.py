@@ -215,7 +215,7 @@ def attack(table: Table, action: Attack) -> None:
     elif not use(table, attacker, move, "round"):
         table.note(f"{attacker.name} has already made a {move.lower()} this round.", "small")
     if "melee" in blows[0].tags and not (situations or attacker.foe):
-        table.amend_button("It was flanked", "using", "Flanked")
+        table.amend_button("Count flanking", "using", "Flanked")
     if not targets[1:]:
         offer_retarget(table, attacker, targets[0])
     made = first + len(results)

@@ -10,7 +10,6 @@ from rules.core.names import one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Rest, Travel
-from rules.core.vitals import condense
 from rules.microlite.creature import Creature, hp
 from rules.microlite.harm import restore, tell_hp
 
@@ -39,7 +38,6 @@ def _recover(table: Table) -> None:
             restore(table, hero, attribute, rate, why)
         if spent:
             tell_hp(table, hero, before, why)
-            condense(table, hero, why)
 
 
 def rest(table: Table, action: Rest) -> None:

@@ -9,7 +9,6 @@ from rules.core.names import fold, one_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Rest, Travel
-from rules.core.vitals import condense
 from rules.core.words import counted, listed
 from rules.osr import arms, health, skills
 from rules.osr.creature import Creature, Party
@@ -82,7 +81,6 @@ def _sleep(table: Table) -> None:
         mends = sleeper.hp < sleeper.max_hp and sleeper.id not in party.comfortless
         if mends and not health.is_dead(sleeper):
             health.heal(table, sleeper, rate * sleeper.level, cause)
-            condense(table, sleeper, cause)
     party.base_days, party.comfortless = max(party.base_days - 1, 0), []
 
 

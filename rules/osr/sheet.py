@@ -69,7 +69,10 @@ def _attacks(table: Table, character: Creature) -> Iterator[str]:
 
 def _lines(table: Table, character: Creature) -> Iterator[tuple[str, str]]:
     opened = ((skill, skills.steps(table, character, skill)) for skill in table.book[Skill])
-    yield "Skills", " · ".join(f"{s.name} {skills.odds(total(t))}" for s, t in opened if t)
+    yield (
+        "Skills",
+        " · ".join(f"{s.name} {skills.odds(total(t))}" for s, t in opened if total(t) > 0),
+    )
     yield "Features", ", ".join(_features(table, character))
     yield "Styles", ", ".join(style_names(table, character))
     if class_of(table, character).magic == "divine":

@@ -42,8 +42,8 @@ async def test_the_gm_moves_a_blow_to_another_foe_with_the_same_dice(table):
     assert "70" not in table.seen_by("ann")
 
 
-async def test_days_of_healing_take_one_line(table):
-    await table.say("gm: /gm edit who:Odo field:hp value:1")
-    assert re.findall(r"HP \d+ → \d+", (await table.say("gm: /gm time pass days:3")).text) == [
-        "HP 1 → 4"
-    ]
+async def test_arriving_and_resting_are_each_said_once(table):
+    arrival = await table.say("gm: /travel to:Ximes cost:2")
+    assert "The party reaches Ximes" in arrival and "At Ximes" not in arrival
+    night = await table.say("gm: /gm time rest")
+    assert night.text.startswith("The party rests for 1 night") and "At Ximes" in night
