@@ -11,7 +11,7 @@ help:
 	@echo "make run         connect to Discord with the settings in .env"
 	@echo "make test        run the tests"
 	@echo "make check       lint, format, types and import directions"
-	@echo "make bench       time commands beside a bare discord.py bot"
+	@echo "make bench       measure speed and memory beside a bare discord.py bot"
 	@echo "make bench-dice  time dice beside the d20 package"
 	@echo 'ARGS passes options on, as in: make test ARGS="-k luck"'
 

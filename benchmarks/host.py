@@ -77,4 +77,6 @@ async def _run(name: str, url: str) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING)
+    # On loopback a heartbeat can be answered before discord.py has noted it, which it calls lag.
+    logging.getLogger("discord.gateway").setLevel(logging.ERROR)
     asyncio.run(_run(*sys.argv[1:]))
