@@ -11,13 +11,13 @@ from rules.black_death.disease.sick_list import lethality
 from rules.black_death.disease.tables import Disease, Exposure
 from rules.black_death.gear import Item
 from rules.core import offers
-from rules.core.events import Changed
+from rules.core.events import Changed, Rolled
 from rules.core.muster import EndFight, StartFight
 from rules.core.overrule import AddEffect, Edit
 from rules.core.refusal import Refusal
 from rules.core.verbs import Attack, Expose, Infect, SickList, Use
 from tests.mortals import Mortals
-from tests.sitting import ANN, BOB, text
+from tests.sitting import ANN, BOB, text, told
 
 FAIL = (6, 5)
 
@@ -337,3 +337,26 @@ async def test_disease_at_the_table(stage):
     assert "rid of Flux" in await stage.say("gm: [GM: cure > Greta: Flux]")
     assert "2 March 1620" in await stage.say("gm: [Pass one day]")
     assert "3D" in await stage.say("ann: /rules topic:Consumption")
+
+
+@pytest.mark.parametrize(
+    ("score", "endures", "recovering", "ways"),
+    [(12, False, False, 36), (12, False, True, 35), (20, True, False, 35), (1, True, True, 1)],
+)
+def test_only_the_house_rule_has_automatic_results(score, endures, recovering, ways):
+    at_most = course.needed(2, score, endures=endures, recovering=recovering)
+    assert course.chance_of(2, at_most) == pytest.approx(ways / 36)
+
+
+def test_daily_con_stops_at_its_full_score_in_the_prognosis():
+    scores, flux = (4,) * 7, (("STR", 2),)
+    whole, mending = (course.prognosis(course.Patient(scores, c, 0, False), flux) for c in (0, 4))
+    assert whole == mending
+
+
+def test_the_card_leads_with_who_fell_ill_and_medicine_shows_its_odds():
+    game = Mortals().add("Greta", items=[Item(id="medicine")]).add("Jakob", by=BOB)
+    assert game.do(Infect("cholera", "Greta")).events[0].text == "Greta has Cholera"
+    assert game.do(Infect("flux", "party")).events[0].text == "Greta and Jakob fall ill"
+    rolls = told(game.do(Use("medicine"), ANN), Rolled)
+    assert [roll.chance for roll in rolls] == pytest.approx([1 / 36, 1 / 6])

@@ -260,3 +260,10 @@ async def test_casting_at_the_table(stage):
     assert "hostile effect (4D)" in await stage.say("gm: [GM: hostile]")
     assert "isn't yours" in await stage.say("bob: [Break the vow]")
     assert "breaks the Vow of Silence" in await stage.say("ann: [Break the vow]")
+
+
+def test_anyone_may_name_one_grimoire_but_not_two():
+    game = conjurer("satanist", items=[Item(id="grimoire", count=2)])
+    assert "Grimoire" in text(game.do(Cast("Detect", using="1 grimoire"), ANN))
+    with pytest.raises(Refusal, match="Only a Magician"):
+        game.do(Cast("Ward", using="2 grimoires"), ANN)

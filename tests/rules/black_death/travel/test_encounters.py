@@ -1,5 +1,6 @@
 import pytest
 
+from rules.black_death.blocks import Block
 from rules.black_death.checks import task
 from rules.black_death.creature import Creature
 from rules.black_death.equipment.chest import Chest
@@ -8,6 +9,7 @@ from rules.black_death.travel.flowers import DistilFlower, GatherFlowers
 from rules.black_death.travel.meetings import Meetings
 from rules.black_death.travel.rolling import suggest_tables
 from rules.core.documents import FOE
+from rules.core.events import Menu
 from rules.core.refusal import Refusal
 from rules.core.verbs import RollTable, Travel
 from tests.sitting import ANN, GM, text, told
@@ -214,3 +216,14 @@ def test_fire_flowers(road):
         road.do(GatherFlowers(), ANN)
     road.do(DistilFlower(), ANN, dice=[2, 2, 2])
     assert [item.id for item in road["Greta"].items] == ["fire_flower_essence"]
+
+
+def test_a_ruins_monsters_are_of_levels_one_to_three(road):
+    card = road.do(RollTable("ruin", 100))
+    names = [choice.value for choice in told(card, Menu)[1].choices]
+    assert {road.table().book[Block].find(name).level for name in names} == {1, 2, 3}
+
+
+def test_a_rows_facts_give_its_odds(road):
+    book = road.table().book
+    assert "3D × Wolf; 1 × Werewolf, 1 in 6" in book[Encounter]["wolf_pack"].facts(book)

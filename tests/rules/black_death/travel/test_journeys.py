@@ -240,3 +240,23 @@ def test_many_days_equal_as_many_single_days(new_road, seed, start):
         table.calendar.remaining, table.calendar.warned = 0, []
         ends.append(table.changes())
     assert ends[0] == ends[1]
+
+
+@pytest.mark.parametrize(("money", "stopped"), [(80 * 12, False), (80 * 12 - 1, True)])
+def test_hunger_stops_the_clock_only_if_the_money_falls_short(road, money, stopped):
+    road.set("Greta", money=money)
+    road.set("Odo", money=0)
+    assert ("costs 80 Gr" in text(go(road, "Moravia"))) == stopped
+    assert road["Greta"].money == (money if stopped else 0) and not road["Odo"].conditions
+
+
+def test_the_gm_gives_and_takes_single_mp(road):
+    assert "5 of 4 MP" in text(road.do(SetRegion(condition="Gain 1 MP")))
+    assert "4 of 4 MP" in text(road.do(SetRegion(condition="Lose 1 MP")))
+
+
+def test_a_storm_on_the_seasons_first_day_takes_from_that_season(road):
+    go(road, "Moravia", [1, 1, 1, 4, 3])
+    road.do(SetDate("1 June 1620"))
+    road.do(PassTime(1))
+    assert mp_left(road.table()) == "3 of 4 MP left on foot"

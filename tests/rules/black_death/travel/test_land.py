@@ -247,3 +247,22 @@ def test_running_out_of_money_stops_the_clock_and_then_the_cold_bites(road):
     assert "The money has run out" in text(road.do(Rest("Inn"), dice=[2]))
     assert road.today == date(1620, 12, 6) and not road["Greta"].lost
     assert "freezing to death" in text(road.press("Continue", dice=[4] * 200))
+
+
+def test_the_plagues_odds_are_told_and_it_replaces_one_week_only(road):
+    road.set("Odo", skills={"endure": 10})
+    road.at("Prague")
+    road.do(PassTime(2))
+    # 4D is 14 or less in 721 of 1,296 ways.
+    assert "Greta over 99%, Odo 44%" in text(road.do(SetRegion(condition="Pestilence")))
+    assert "9 days in Prague" in text(road.do(PassTime(30)))
+
+
+def test_prices_name_only_what_raises_them(road):
+    road.rule("price_stacking", "multiply")
+    road.at("Munich", "1620-07-01", "Famine")
+    road.do(SetRegion(condition="Starvation year"))
+    assert "food ×4.5 (summer, famine)" in text(road.do(ShowPlace()))
+    road.do(SetRegion(condition="Good harvest"))
+    road.at("Munich", "1620-10-01", "Famine")
+    assert "food ×3 (famine)" in text(road.do(ShowPlace()))

@@ -1,0 +1,58 @@
+"""A party with every trouble at once, played at random."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from rules.black_death.creature import Creature
+from rules.black_death.travel.lodging import Stay
+from rules.black_death.travel.movement import Journey
+from rules.core import offers
+from rules.core.clock import PassTime, Resume
+from rules.core.events import Button, Headline, Note
+from rules.core.overrule import AddEffect, Edit
+from rules.core.refusal import Refusal
+from rules.core.verbs import Infect, Rest, SetRegion, Travel
+from tests.sitting import ANN, told
+
+
+def some_action(road, rng):
+    who, today = rng.choice(["Greta", "Odo"]), road.today.toordinal()
+    return rng.choice(
+        [
+            *[Resume(today)] * 4,
+            Resume(today, one_day=True),
+            PassTime(rng.randint(1, 40)),
+            Travel(rng.choice(["Vienna", "Alps", "Prague", "Danzig"])),
+            Rest(rng.choice(["Inn", "Rough"]), rng.choice([None, 9])),
+            SetRegion(condition=rng.choice(["Out in the cold", "Sheltered", "Siege", "Lose"])),
+            Infect(rng.choice(["Flux", "Cholera", "Camp Fever"]), who),
+            AddEffect(who, "Hag-ridden"),
+            Edit(who, "mutation", "roll"),
+            Edit(who, "money", "20 Gr"),
+            Edit(who, "CON", "4"),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nobody_dies_unwarned_and_every_stop_has_a_reason_and_a_way_on(new_road, seed):
+    road, rng = new_road(seed), Random(seed)
+    for _ in range(40):
+        before = road.table()
+        with suppress(Refusal):
+            card = road.do(some_action(road, rng))
+            days = (card.calendar.day - before.calendar.day).days
+            for who in card.party(Creature):
+                if days and who.condition("dying"):
+                    assert days == 1
+                    assert any(f"{who.name} could die" in why for why in before.calendar.warned)
+            public = told(card, (Headline, Note), ANN)
+            if public and public[0].text.startswith("Time stopped"):
+                assert public[1].style == "bold"
+            if days and (card.find(Journey) or card.find(Stay)):
+                assert "Continue" in [button.label for button in told(card, Button)]
+        with road.editing() as table:
+            for offer in offers.waiting(table, "death"):
+                offers.settle(table, offer)
