@@ -4,6 +4,7 @@ The two bots take turns, so both meet the same machine. Every round starts from 
 with fresh dice.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,7 +22,7 @@ from bot.playground.script import (
     subcommands,
 )
 
-EACH_ROUND = "# Each round"
+_EACH_ROUND = re.compile(r"#\s*each\s+round", re.IGNORECASE)
 SCRIPTS = Path(__file__).with_name("scripts")
 _WARM_UP = 1
 _ENOUGH_SECONDS = 2  # a slow line then drops out, so no quick one may depend on it
@@ -35,7 +36,8 @@ class Script:
 
     @classmethod
     def parse(cls, text: str) -> "Script":
-        before, _, _ = text.rpartition(EACH_ROUND)
+        marker = _EACH_ROUND.search(text)
+        before = text[: marker.start()] if marker else ""
         lines = [line for _, line in numbered_lines(text)]
         untimed = len(list(numbered_lines(before)))
         return cls(lines[:untimed], lines[untimed:])

@@ -25,3 +25,8 @@ async def test_a_line_that_is_always_refused_stops_the_benchmark(tmp_path):
     async with Rig("bare", tmp_path).running() as bare:
         with pytest.raises(ScriptError, match="No campaign is played in this channel"):
             await measure(script, Rig("totentanz", tmp_path), bare, 1)
+
+
+def test_the_marker_is_found_however_it_is_typed():
+    script = Script.parse("ann: /roll\r\n#\u00a0each\u00a0Round\r\nbob: /roll")
+    assert (script.set_up, script.timed) == (["ann: /roll"], ["bob: /roll"])
