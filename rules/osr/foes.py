@@ -128,19 +128,20 @@ def _find(table: Table, typed: str) -> Monster:
     monsters = table.book[Monster]
     if found := recognised(typed, monsters.names):
         return found
-    if stats := _STATS_BEGIN.search(typed[: limits.TEXT]):
-        name = typed[: stats.start()].strip(" ,;:(-–—") or "Foe"
-        return _enter(table, name, typed[stats.start() :], None)
     try:
         return monsters.find(typed)
     except Refusal as refusal:
-        raise Refusal(f"{refusal} Or give a new foe in a line: Ogre, {EXAMPLE}.") from None
+        # Not here: Discord shows everyone what was typed to get a public reply.
+        raise Refusal(f"{refusal} Or make one with /gm foe, as in: {EXAMPLE}.") from None
 
 
 def make_foe(table: Table, action: MakeFoe) -> None:
     if action.stats or action.like:
         like = table.book[Monster].find(action.like) if action.like else None
         monster = _enter(table, action.name, action.stats, like)
+    elif stats := _STATS_BEGIN.search(action.name):
+        name = action.name[: stats.start()].strip(" ,;:(-–—") or "Foe"
+        monster = _enter(table, name, action.name[stats.start() :], None)
     else:
         monster = _find(table, action.name)
     show_entry(table, monster)

@@ -32,7 +32,8 @@ async def test_the_example_evening(stage):
 
 
 async def test_another_ability_is_drained_with_the_same_dice(stage):
-    await stage.play(TABLE + "gm: /gm fight start foe:Ogre HD 4+1 HP 77 AC 14 dmg 2d6")
+    await stage.play(TABLE + "gm: /gm foe name:Ogre HD 4+1 HP 77 AC 14 dmg 2d6")
+    await stage.say("gm: /gm fight start foe:Ogre")
     await stage.say("ann: /char sheet")
     first = await stage.say("ann: [Cast > Fireball]")
     assert "Charisma 9 → 6" in first.public

@@ -5,6 +5,7 @@ from rules.core.fight import Fight
 from rules.core.muster import StartFight
 from rules.core.overrule import Edit, SetHouseRule
 from rules.core.roster import EnterCharacter
+from rules.core.verbs import MakeFoe
 from rules.osr.game import OSR
 from tests.rules.fair import FairSitting
 
@@ -22,8 +23,15 @@ class Evening(FairSitting):
         """The party wins initiative, with no tie."""
         self.do(SetHouseRule("morale", morale))
         party = sum(key.startswith(("persona:c", "persona:h")) for key in self.documents)
-        self.do(StartFight(foe, count), dice=[6] * party + [1])
+        self.do(StartFight(self.foe(foe), count), dice=[6] * party + [1])
         return self.table().find(Fight)
+
+    def foe(self, line):
+        """Keeps a foe given as "Rat HD 1 AC 10 dmg 1", and returns its name."""
+        name, numbers, _ = line.partition(" HD ")
+        if numbers:
+            self.do(MakeFoe(line))
+        return name
 
     def edit(self, whom, field, value, dice=()):
         return self.do(Edit(whom, field, str(value)), dice=dice)

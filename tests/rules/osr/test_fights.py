@@ -78,7 +78,7 @@ def test_spanish_style_needs_two_light_weapons_and_melee(evening):
 def test_initiative_adds_wisdom_and_italian_style_goes_first(evening):
     evening.enter("Sage", "Ministre", wis=18)
     evening.enter("Fop", "Guerrier", "italian", gear=FENCER, wis=3)
-    evening.do(StartFight(POST, 2), dice=[4, 1, 6])
+    evening.do(StartFight(evening.foe(POST), 2), dice=[4, 1, 6])
     assert order(evening) == ["Fop", "Sage", "Post"]
     evening.do(NextTurn())
     evening.do(NextTurn())
@@ -90,7 +90,7 @@ def test_one_felled_on_a_tie_still_strikes(evening):
     evening.quick("Odo", "Guerrier")
     evening.edit("Odo", "wisdom", 10)
     hp = evening["Odo"].hp
-    evening.do(StartFight(RAT), dice=[3, 3])
+    evening.do(StartFight(evening.foe(RAT)), dice=[3, 3])
     evening.do(Attack("Rat 1"), ANN, [20])
     evening.do(NextTurn())
     card = evening.press("Roll their attacks", dice=[20, 1, 2])
@@ -298,9 +298,11 @@ def test_a_foe_is_kept_and_its_hit_dice_set_its_attack_and_worth(evening, hd, bo
 
 def test_a_forecast_tells_rats_from_dragons(evening):
     evening.enter("Odo", "Guerrier", "level 6, HP 40, cleave", gear="longsword, plate")
-    assert "Victory in 100%" in text(evening.do(Forecast(RAT, 3)))
-    assert "Victory in 0%" in text(evening.do(Forecast("Dragon HD 20 AC 22 dmg 3x3d10 ML 12")))
-    assert "homebrew:" not in evening.documents
+    assert "Victory in 100%" in text(evening.do(Forecast(evening.foe(RAT), 3)))
+    assert "Victory in 0%" in text(
+        evening.do(Forecast(evening.foe("Dragon HD 20 AC 22 dmg 3x3d10 ML 12")))
+    )
+    assert "fight:" not in evening.documents
 
 
 def test_a_thrown_weapon_is_gone_until_picked_up_or_the_fight_ends(evening):
@@ -337,14 +339,16 @@ def test_a_spear_takes_two_hands_only_if_the_class_may(evening, calling, die):
 @pytest.mark.parametrize(("theirs", "strikes"), [(3, True), (2, False)])
 def test_ties_are_simultaneous_with_turns_by_side(evening, theirs, strikes):
     evening.enter("Odo", "Guerrier")
-    evening.do(StartFight(RAT, by_sides=True), dice=[3, theirs])
+    evening.do(StartFight(evening.foe(RAT), by_sides=True), dice=[3, theirs])
     evening.do(Attack("Rat 1"), dice=[20])
     assert ("Roll their attacks" in text(evening.do(NextTurn(), dice=[6, 1]))) is strikes
 
 
 def test_italian_style_does_not_carry_a_whole_side(evening):
     evening.enter("Odo", "Guerrier", "italian", gear=FENCER)
-    evening.do(StartFight("Brute HD 4 HP 20 AC 14 dmg 2d6 ML 12", by_sides=True), dice=[1, 6])
+    evening.do(
+        StartFight(evening.foe("Brute HD 4 HP 20 AC 14 dmg 2d6 ML 12"), by_sides=True), dice=[1, 6]
+    )
     assert order(evening) == ["The foes", "The party"]
     evening.do(Attack("Odo", "Brute 1"), dice=[19, 6, 6])
     assert damage(evening, [19, 3], "Brute 1") == 3
