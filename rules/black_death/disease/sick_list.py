@@ -84,7 +84,8 @@ def _chart(table: Table, who: Creature) -> None:
     tending = f"Tended by {healer.name}" if healer else "No healer"
     medicine = f"{counted(doses, 'dose')} of medicine" if doses else "no medicine"
     order = table.order(who, care.TREATMENT.id)
-    table.note(f"{tending}, {medicine} (treatment: {order}).", "small")
+    why = "" if order == "all" else f" (/char orders has treatment: {order})"
+    table.note(f"{tending}, {medicine}{why}.", "small")
 
 
 def status(table: Table) -> None:

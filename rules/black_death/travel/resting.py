@@ -100,7 +100,7 @@ def end_night(table: Table) -> None:
     if stay is None:
         return
     stay.nights += 1
-    if left := stay.days - stay.nights:
+    if (left := stay.days - stay.nights) > 0:
         # However the days came to pass, Continue sees the rest to its end.
         table.calendar.remaining = max(table.calendar.remaining, left)
         return

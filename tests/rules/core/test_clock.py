@@ -13,7 +13,7 @@ def test_hours_add_up_past_midnight():
     card = game.do(PassTime(hours=15, minutes=59))
     assert card.events[0].text == "15 hours and 59 minutes passed"
     assert "It is 23:59 on 1 March 1620" in text(card)
-    assert "It is 00:00 on 2 March 1620" in text(game.do(PassTime(minutes=1)))
+    assert game.do(PassTime(minutes=1)).events[0].text == "2 March 1620"
     assert "It is 01:00 on 4 March 1620" in text(game.do(PassTime(days=2, hours=1)))
 
 

@@ -223,3 +223,7 @@ def test_a_pentacle_sways_only_sinners():
     game = marked("pentacle")
     assert "('Pentacle', 1)" in text(game.do(Check("influence", using="on a sinner"), ANN))
     assert "Pentacle" not in dict(checks.task(game.table(), game["Greta"], "influence").helps)
+
+
+def test_a_secret_too_much_to_bear_leaves_1_wil():
+    assert marked("Secret Knowledge", dice=(6, 6), WIL=2).score("Greta", "WIL") == 1

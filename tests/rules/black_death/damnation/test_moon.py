@@ -13,7 +13,7 @@ from rules.core.clock import PassTime, SetDate, Wake
 from rules.core.dates import read_date
 from rules.core.dice import Dice
 from rules.core.documents import Alarm
-from rules.core.events import Headline
+from rules.core.events import Headline, Rolled
 from rules.core.overrule import SetHouseRule
 from tests.mortals import Mortals
 from tests.sitting import ANN, BOB, text, told
@@ -40,6 +40,12 @@ def test_who_is_marked(dp, most):
         game = Mortals().add("Greta", dp=dp)
         game.days(3, dice=(1, roll - 1, 1, 3))
         assert game["Greta"].mutations == ["bat_wings"] * (roll <= most)
+
+
+@pytest.mark.parametrize(("dp", "ways"), [(4, 35), (10, 33), (25, 26)])
+def test_the_roll_shows_the_chance_of_being_spared(dp, ways):
+    (roll,) = told(Mortals().add("Greta", dp=dp).days(3, dice=(6, 6)), Rolled)
+    assert roll.chance == pytest.approx(ways / 36)
 
 
 def test_named_news_tells_the_mark_but_never_the_damnation():

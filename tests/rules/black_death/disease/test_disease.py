@@ -360,3 +360,8 @@ def test_the_card_leads_with_who_fell_ill_and_medicine_shows_its_odds():
     assert game.do(Infect("flux", "party")).events[0].text == "Greta and Jakob fall ill"
     rolls = told(game.do(Use("medicine"), ANN), Rolled)
     assert [roll.chance for roll in rolls] == pytest.approx([1 / 36, 1 / 6])
+
+
+def test_a_disease_that_must_be_thrown_off_cannot_kill():
+    assert "It can't kill" in text(sick("cholera", CON=13).do(SickList()))
+    assert "could die" in text(sick("cholera", CON=12).do(SickList()))

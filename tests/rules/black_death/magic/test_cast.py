@@ -267,3 +267,10 @@ def test_anyone_may_name_one_grimoire_but_not_two():
     assert "Grimoire" in text(game.do(Cast("Detect", using="1 grimoire"), ANN))
     with pytest.raises(Refusal, match="Only a Magician"):
         game.do(Cast("Ward", using="2 grimoires"), ANN)
+
+
+def test_a_magician_may_name_every_grimoire_they_own_and_no_more():
+    game = conjurer(items=[Item(id="grimoire")])
+    assert roll_of(game.do(Cast("fly", using="Grimoires"), ANN)).needed == "11 or less"
+    with pytest.raises(Refusal, match="has 1 grimoire"):
+        game.do(Cast("Ward", using="2 grimoires"), ANN)

@@ -124,7 +124,7 @@ def test_one_castle_in_six_has_an_undead_lord(road):
 
 
 @pytest.mark.parametrize(
-    ("chance", "face", "comes"), [("3", 3, True), ("3", 4, False), ("1", 2, False)]
+    ("chance", "face", "comes"), [("3", 3, True), ("3", 4, False), ("1", 2, False), ("4", 4, True)]
 )
 def test_the_chance_of_an_encounter(road, chance, face, comes):
     road.rule("encounter_chance", chance)
@@ -157,6 +157,8 @@ def test_chests_of_weapons_clothes_and_treasure(road):
         road.press("Tell the table")
         road.press("GM: open the chest", dice=[1, 2])
     road.press("Put them on", ANN)
+    with pytest.raises(Refusal, match="already"):
+        road.press("Put them on", ANN)
     chest = road.doc(Chest)
     assert sum(item.count for item in chest.items) == 20 and chest.spoils == 200 * 12
     assert (road["Greta"].clothes, road["Odo"].clothes) == (400 * 12, 0)

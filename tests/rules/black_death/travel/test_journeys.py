@@ -6,7 +6,7 @@ from rules.black_death.gear import Item
 from rules.black_death.travel.movement import Journey, mp_left
 from rules.black_death.travel.place import Whereabouts
 from rules.core.clock import PassTime, SetDate
-from rules.core.events import Picture
+from rules.core.events import Picture, Rolled
 from rules.core.muster import EndFight, StartFight
 from rules.core.refusal import Refusal
 from rules.core.verbs import Rest, SetRegion, ShowPlace, Travel
@@ -260,3 +260,14 @@ def test_a_storm_on_the_seasons_first_day_takes_from_that_season(road):
     road.do(SetDate("1 June 1620"))
     road.do(PassTime(1))
     assert mp_left(road.table()) == "3 of 4 MP left on foot"
+
+
+def test_a_famine_makes_foraging_4d(road):
+    road.do(SetRegion("Bohemia", "Famine"))
+    assert told(road.do(Travel("Moravia")), Rolled)[0].dice == "4D"
+
+
+def test_money_that_just_meets_the_bill_feeds_everyone(road):
+    road.set("Greta", money=80 * 12)
+    road.set("Odo", money=0)
+    assert "Underfed" not in text(go(road, "Moravia"))

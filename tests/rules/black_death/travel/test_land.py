@@ -157,7 +157,12 @@ def test_a_harvest_settled_in_spring_is_not_rolled_in_summer(road, decree, face,
 
 
 @pytest.mark.parametrize(
-    ("start", "end"), [("1620-04-16", date(1620, 6, 1)), ("1620-05-31", date(1620, 9, 1))]
+    ("start", "end"),
+    [
+        ("1620-04-16", date(1620, 6, 1)),
+        ("1620-05-30", date(1620, 6, 1)),
+        ("1620-05-31", date(1620, 9, 1)),
+    ],
 )
 def test_a_rest_ends_with_the_season_and_bills_twelve_weeks(road, start, end):
     road.at("Pilsen", start)
@@ -266,3 +271,21 @@ def test_prices_name_only_what_raises_them(road):
     road.do(SetRegion(condition="Good harvest"))
     road.at("Munich", "1620-10-01", "Famine")
     assert "food ×3 (famine)" in text(road.do(ShowPlace()))
+
+
+@pytest.mark.parametrize(
+    ("place", "day", "line"),
+    [
+        ("Munich", "1620-10-01", "Prices: as listed'"),
+        ("Linz", "1620-07-01", "Prices: food ×1.5 (summer) · arms ×2 (town)'"),
+    ],
+)
+def test_the_line_of_prices(road, place, day, line):
+    road.at(place, day)
+    assert line in text(road.do(ShowPlace()))
+
+
+@pytest.mark.parametrize(("face", "crops"), [(1, "the crops drown"), (2, "the crops stand")])
+def test_the_summers_rains_are_told(road, face, crops):
+    road.do(SetDate("31 May 1620"))
+    assert crops in text(road.do(PassTime(1), dice=[face]), ANN)
