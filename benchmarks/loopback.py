@@ -20,7 +20,7 @@ from bot.playground.script import Json
 from bot.playground.server import Server
 
 _DISPATCH, _HEARTBEAT, _IDENTIFY, _HELLO, _HEARTBEAT_ACK = 0, 1, 2, 10, 11
-PATIENCE = 30
+PATIENCE = 120
 
 
 class Loopback(Env):

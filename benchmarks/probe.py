@@ -1,6 +1,5 @@
 """What the benchmark may ask of Totentanz, inside the bot's process and between timings."""
 
-import asyncio
 import random
 import statistics
 import time
@@ -11,6 +10,8 @@ from benchmarks.host import Probe
 from bot.app import Totentanz, create_bot
 from bot.store import Commit
 from bot.store.sqlite import Sqlite
+
+_DRAIN_SECONDS = 600  # the rig gives up first
 
 
 class RefereeProbe(Probe):
@@ -33,8 +34,7 @@ class RefereeProbe(Probe):
         return counted
 
     async def settle(self) -> dict[str, float]:
-        while tasks := self.bot.referee.unfinished():
-            await asyncio.wait(tasks)
+        await self.bot.referee.drain(_DRAIN_SECONDS)
         return await super().settle() | self._totals
 
     async def keep(self, channel: int) -> None:

@@ -83,19 +83,18 @@ class Referee:
         self.outbox = Outbox(self.client, store)
         self.board = Board(self.client, store)
 
-    def unfinished(self) -> list[asyncio.Task[Any]]:
-        """Actions under way, and the errands that follow them."""
-        errands = (*self.outbox.errands.tasks.values(), *self.board.errands.tasks.values())
-        return [task for task in (*self._playing, *errands) if task]
+    async def drain(self, seconds: float) -> None:
+        """Wait for the actions now under way, and then for the errands that they start."""
+        for _ in range(2):
+            errands = (*self.outbox.errands.tasks.values(), *self.board.errands.tasks.values())
+            if tasks := [task for task in (*self._playing, *errands) if task]:
+                await asyncio.wait(tasks, timeout=seconds / 2)
 
     async def close(self) -> None:
         """Finish what was begun, then release the database."""
         self._closing = True
         if hasattr(self, "store"):
-            # Twice, since the last replies may start errands.
-            for _ in range(2):
-                if tasks := self.unfinished():
-                    await asyncio.wait(tasks, timeout=DRAIN_SECONDS / 2)
+            await self.drain(DRAIN_SECONDS)
             await self.store.close()
         self._workers.shutdown(wait=False, cancel_futures=True)
 
