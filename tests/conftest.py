@@ -64,3 +64,14 @@ def new_stage(migrated_database):
 async def stage(new_stage):
     async with new_stage() as stage:
         yield stage
+
+
+@pytest.fixture
+async def prague(stage):
+    """A Black Death campaign with two characters."""
+    await stage.play("""
+        gm: /setup campaign name:Prague
+        ann: /char new name:Greta class:Landsknecht quick:true
+        bob: /char new name:Odo class:Doctor quick:true
+    """)
+    return stage

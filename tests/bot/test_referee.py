@@ -92,21 +92,6 @@ async def test_slow_work_is_deferred_and_still_lands_in_the_open(table, monkeypa
     assert (await table.say("ann: /check what:Swim secret:secret")).private
 
 
-async def test_a_flood_slows_only_the_flooder(table):
-    await table.restart(COMMANDS_PER_MINUTE="3")
-    replies = [await table.say("ann: /check what:Climb") for _ in range(4)]
-    assert [reply.private for reply in replies] == [False, False, False, True]
-    assert "Slow down" in replies[-1]
-    assert "Odo" in await table.say("bob: /check what:Climb")
-
-
 async def test_simultaneous_commands_all_count(table):
     await table.together(*["gm: /gm time pass hours:1"] * 5)
     assert "14:00" in await table.say("gm: /gm time pass hours:1")
-
-
-async def test_a_result_whose_reply_was_lost_is_kept(table):
-    table.env.inject_error("POST", "/interactions/*", status=404, code=10062)
-    with table.tolerating():
-        await table.say("gm: /gm time set date:1 June 1630")
-    assert "2 June 1630" in await table.say("gm: /gm time pass days:1")

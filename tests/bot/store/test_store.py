@@ -272,3 +272,10 @@ async def test_warm_macros_cost_no_read(store, calls):
     (await store.macros(USER))["scribble"] = "1d4"
     assert await store.macros(USER) == {}
     assert calls == ["read"]
+
+
+async def test_a_new_campaign_never_takes_a_bound_channel(store):
+    await store.create(901, 1, Commit(bind=[77]))
+    with pytest.raises(Repeated):
+        await store.create(902, 1, Commit(bind=[77]))
+    assert await store.campaign_at(77) == 901 and await store.shelf(902) is None
