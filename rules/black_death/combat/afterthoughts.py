@@ -49,7 +49,7 @@ def offer_trick(
             if not (id == "grapple" and arm.missile)
             and not tricks.hindrance(table, arm, target, id)
         )
-        label = f"GM: a condition for the margin of {result.margin}"
+        label = f"Margin {result.margin}: GM's condition"
         with table.privately() if result.secret else nullcontext():
             table.menu(label, AddCondition(table.seq, who.id, target.id), "trick", choices)
 

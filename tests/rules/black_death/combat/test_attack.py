@@ -228,8 +228,8 @@ def test_a_foes_numbers_stay_with_the_gm(yard):
     assert "5 → 3" in yard.card() and "5 → 3" not in yard.card(ANN)
     yard.attack("Greta", 1, 1, 2, actor="Wolf 1")
     assert "Fighting 4" in yard.card()
-    assert "margin of 4" in text(yard.history[-1])
-    assert "Needed" not in yard.card(ANN) and "margin" not in text(yard.history[-1], ANN)
+    assert "Margin 4" in text(yard.history[-1])
+    assert "Needed" not in yard.card(ANN) and "Margin" not in text(yard.history[-1], ANN)
 
 
 @pytest.mark.parametrize(

@@ -128,3 +128,32 @@ def test_each_shot_uses_one_arrow_down_to_the_last(yard):
         yard.attack("Ilse", *FAIL, by=ANN)
         assert f"Arrows: {left} left" in yard.card()
     assert yard.item("Greta", "arrows") is None
+
+
+@pytest.mark.parametrize(("dp", "target"), [(3, 9), (4, 8)])
+def test_a_saint_resists_demons_by_one_more(yard, dp, target):
+    yard.hero("Greta")
+    yard.change("Greta", lambda who: setattr(who, "dp", dp))
+    task = checks.task(yard.table(), yard["Greta"], "magic_resistance", tags=("foe:demon",))
+    assert task.target == target
+
+
+def test_a_lich_drains_strength_to_one_and_no_further(yard):
+    yard.hero("Greta", STR=2, AGI=1)
+    yard.fight("Lich", ambush="party")
+    yard.attack("Greta", *HIT, actor="Lich 1")
+    assert [yard.score("Greta", ability) for ability in ("STR", "AGI", "CON")] == [1, 1, 5]
+
+
+def test_a_sweep_reaches_three_and_all_sixes_miss_them(yard):
+    yard.hero("Greta", "zweihander", fighting=12, STR=6)
+    yard.fight("Wolf", 4)
+    yard.attack("Wolf 1", *FAIL, move="sweep")
+    assert "0 of 3 hit" in yard.card() and "All 6s always fail" in yard.card()
+
+
+def test_those_who_see_a_berserker_flee_for_six_rounds(yard):
+    yard.hero("Greta", calling="barbarian")
+    yard.fight("Goblin", ambush="party")
+    yard.attack("", 6, 6, 6, 6, move="berserk")
+    assert yard["Goblin 1"].condition("fleeing").rounds == 6

@@ -56,3 +56,8 @@ def test_an_army_holds_twenty_five_units(arena):
         arena.do(BattleUnit("Sweden", "Pikeman", 10))
     with pytest.raises(Refusal, match="25 units"):
         arena.do(BattleUnit("Sweden", "Pikeman", 10))
+
+
+def test_monsters_of_level_three_never_form_ranks(arena):
+    table = arena.do(BattleUnit("Hell", "Troll", 10))  # CON 7
+    assert table.get(Battle, "").units[0].strength == 70
