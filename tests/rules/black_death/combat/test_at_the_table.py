@@ -1,5 +1,7 @@
 """Fights through the real bot."""
 
+import re
+
 import pytest
 
 ABILITIES = "STR 4, AGI 4, CON 4, INT 4, WIL 4, PER 4, CHA 4"
@@ -170,3 +172,24 @@ async def test_two_presses_of_one_button_are_one_step(three):
     assert not (await three.say("bob: [End turn]", on=card)).private
     late = await three.say("gm: [End turn]", on=card)
     assert late.private and "already over" in late
+
+
+async def test_four_against_nine_takes_the_gm_one_command_and_a_press_a_round(stage):
+    players = {"Greta": "ann", "Ilse": "bob", "Hans": "cy", "Veit": "di"}
+    await muster(stage, *players)
+    for player in players.values():
+        await stage.play(f"{player}: /char orders\n{player}: [Luck against wounds > dire]")
+    card = await stage.say("gm: /gm fight start foe:Brigand count:9")
+    pressed_in = []
+    while "End the fight" not in card.answers[0].buttons:
+        round, name = re.findall(r"Round (\d+): (\w+).* to act", card.answers[0].text)[-1]
+        if name == "Brigand":
+            pressed_in.append(round)
+            card = await stage.say("gm: [Roll their attacks]")
+            continue
+        targets = await stage.say(f"{players[name]}: [Attack]")
+        card = await stage.say(f"{players[name]}: [{targets.buttons[0]}]")
+        if "End turn" in card.answers[0].buttons:
+            card = await stage.say(f"{players[name]}: [End turn]")
+    assert len(pressed_in) == len(set(pressed_in)) > 1
+    assert "Defeated: Brigand" in await stage.say("gm: [End the fight]")
