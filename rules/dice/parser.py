@@ -60,6 +60,11 @@ _NOTATION = re.compile(
     r"|(?:k[hlm]?|[dp][hl]?|r[roa]?|i[er]|m[ia]|tl?|[efx])[0-9])"
     r"|[-+*/<>=≤≥≠]\s*[0-9]|\sx\s+[0-9]"
 )
+# As a label, these would leave the roll other than it was meant.
+_IN_WORDS = re.compile(
+    r"(?:(?:keep|drop|reroll)\s+(?:the\s+)?(?:high(?:est)?|low(?:est)?|best|worst|ones)\b"
+    r"|(?:keep|drop|reroll|plus|minus|times)\s+[0-9])"
+)
 _MISSPELT_MODIFIER = re.compile(r"[a-z]{1,3}[0-9]")
 
 
@@ -278,6 +283,11 @@ class _Parser(Scanner):
         if found := _LAST_ADVANTAGE.search(self.text, self.position):
             self.note_advantage(found)
             end = found.start()
+        if _IN_WORDS.match(self.text, self.position):
+            self.refuse(
+                "Write that in notation: 4d6kh3 keeps the highest 3, 4d6dl1 drops the lowest, "
+                "2d6ro1 rerolls 1s, and + - x do sums. If it is a label, put # before it."
+            )
         if found := (
             _MISSPELT_MODIFIER.match(self.text, self.position)
             or _NOTATION.search(self.text, self.position, end)
