@@ -116,6 +116,13 @@ async def _missed(visit: Visit) -> list[list[AnyEvent]]:
     return missed
 
 
+def _outcome(event: AnyEvent) -> str:
+    """Wounds and loot are told in notes. Small ones are only the working."""
+    if isinstance(event, Changed) or (isinstance(event, Note) and event.style != "small"):
+        return shortened(plain(event).removesuffix("."), LINE)
+    return title_of(event)
+
+
 async def recap(visit: Visit, action: Recap) -> None:
     table, missed = visit.table, await _missed(visit)
     table.headline("Since you last acted")
@@ -124,8 +131,7 @@ async def recap(visit: Visit, action: Recap) -> None:
     for seen in reversed(missed[:RECAPPED]):
         lead = gist(seen)
         table.note(f"· {lead}")
-        outcomes = [plain(e) if isinstance(e, Changed) else title_of(e) for e in seen]
-        if outcomes := [line for line in outcomes if line and line != lead]:
+        if outcomes := [line for line in map(_outcome, seen) if line and line != lead]:
             more = "; …" if len(outcomes) > CHANGES_SHOWN else ""
             table.note("; ".join(outcomes[:CHANGES_SHOWN]) + more, "small")
     if not missed:
