@@ -35,6 +35,7 @@ from rules.core.interview import Draft
 from rules.core.names import clean, fold
 from rules.core.offers import Offer
 from rules.core.refusal import Refusal
+from rules.core.suggestions import suggested
 from rules.core.table import Person, Table
 from rules.core.tracker import ShowTracker
 from rules.core.turns import next_turn
@@ -105,6 +106,8 @@ def _breaches(record: Struct, value: Any, bound: Bound, tables: Mapping[str, Any
             yield "a real time needs its zone, such as Z."
         elif not isinstance(leaf, str):
             continue
+        elif bound.filled and not leaf.strip():
+            yield "that can't be empty."
         elif bound.ids:
             yield from _unknown(leaf, bound.ids, tables)
         elif bound.dice:
@@ -211,6 +214,7 @@ def rehearse_persona(table: Table, persona: Persona) -> None:
         try_out(persona.name, step)
     for reading in (roster.summary, roster.glance, combat.wounds, combat.initiative):
         try_out(persona.name, partial(reading, table, persona))
+    try_out(persona.name, partial(suggested, table, "field", {"who": persona.id}))
     table.events.clear()
 
 

@@ -46,7 +46,8 @@ def _kind(book: Book, file: str) -> type[Entry]:
 
 
 def _parsed(data: bytes) -> dict[str, Any]:
-    text = text_of(data)
+    # Text copied from a page or a chat brings no-break spaces.
+    text = text_of(data).replace("\xa0", " ")
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > LONGEST_LINE or line.count(".") > MOST_DOTS:
             raise Refusal(f"Line {number:,} of that file is too long. Split it over several.")
@@ -56,7 +57,12 @@ def _parsed(data: bytes) -> dict[str, Any]:
         raise too_deep() from error
     except ValueError as error:
         why = shortened(str(error), 200)
-        raise Refusal(f"That file isn't valid TOML: {why}. Fix that and try again.") from error
+        advice = (
+            'Put text in straight quotes, as in name = "Ulf".' if "value" in why else "Fix that."
+        )
+        raise Refusal(
+            f"That file isn't valid TOML: {why}. {advice} Nothing was changed."
+        ) from error
 
 
 def read_entries(data: bytes, base: Book) -> Tables:

@@ -70,7 +70,9 @@ class Fault(Refusal):
     """Something wrong at one place in a file."""
 
     def __init__(self, where: str, field: str, what: str) -> None:
-        place = shortened(where, 80) + (f", field {shortened(field, 80)}" if field else "")
+        place = shortened(where.removesuffix(":"), 80) + (
+            f", field {shortened(field, 80)}" if field else ""
+        )
         super().__init__(f"In {place}: {shortened(what, 400)} Nothing was changed.")
 
 

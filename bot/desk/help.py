@@ -11,11 +11,12 @@ from bot.visit import Visit
 from rules.core import verbs
 from rules.core.action import Action, Who
 from rules.core.documents import Persona
-from rules.core.events import Blank, Choice, Form, People
+from rules.core.events import Blank, Form, People
 from rules.core.history import Recap
 from rules.core.lookup import LookUp
 from rules.core.panel import ShowPanel
 from rules.core.roster import ShowSheet
+from rules.core.suggestions import suggested
 from rules.core.table import Table
 from rules.core.welcome import invite
 from rules.core.whom import seated
@@ -141,23 +142,14 @@ async def _outside(visit: Visit) -> None:
 def _for_player(table: Table) -> None:
     if persona := seated(table, Persona):
         table.note(f"You are playing {persona.name}.", "bold")
-        table.menu("Make a check", verbs.Check("", persona.id), "what", _checks(table))
+        checks = suggested(table, "check", {})
+        table.menu("Make a check", verbs.Check("", persona.id), "what", checks)
         table.button("Sheet", ShowSheet(persona.id), main=True)
     else:
         table.note("You have no character in play. Make one below, or with /char new.", "bold")
         invite(table)
     _tell(table, PLAYERS + ANYWHERE)
     table.button("Since you last acted", Recap())
-
-
-def _checks(table: Table) -> list[Choice]:
-    found: dict[str, str] = {}
-    for chapter in table.game.chapters:
-        if suggest := chapter.suggestions.get("check"):
-            for name in suggest(table, {}):
-                label, value = (name, name) if isinstance(name, str) else name
-                found.setdefault(value, label)
-    return [Choice(value, label) for value, label in found.items()]
 
 
 async def name_campaign(visit: Visit, action: NameCampaign) -> None:

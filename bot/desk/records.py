@@ -17,7 +17,7 @@ class Bound(Struct, frozen=True, forbid_unknown_fields=True):
 
     ids: tuple[str, ...] = ()  # the book's tables, one of which must hold it
     keys: tuple[str, ...] = ()  # the same, for a mapping's keys
-    filled: bool = False  # the empty id won't do
+    filled: bool = False  # empty text won't do
     range: tuple[int, int] = (-(10**13), 10**13)
     most: int | None = None  # things in the list
     dice: bool = False

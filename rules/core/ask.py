@@ -9,10 +9,11 @@ from rules.core import offers
 from rules.core.action import Action, Secrecy, Who
 from rules.core.dice import Dice
 from rules.core.documents import Document, Persona, Record
-from rules.core.events import EVERYONE, GM, AnyEvent, Audience, Choice, Headline, Rolled, may_see
+from rules.core.events import EVERYONE, GM, AnyEvent, Audience, Headline, Rolled, may_see
 from rules.core.game import Chapter
 from rules.core.names import clean, fold
 from rules.core.refusal import Refusal
+from rules.core.suggestions import suggested
 from rules.core.table import Table
 from rules.core.verbs import Check
 from rules.core.whom import several
@@ -231,13 +232,12 @@ def _draw(table: Table, asked: Asked) -> None:
 def choose_aid(table: Table, action: ChooseAid) -> None:
     asked = table.get(Asked, action.asked)
     persona = _mine(table, asked)
-    filled = {"what": asked.what, "as": persona.id}
-    suggesters = (c.suggestions["using"] for c in table.game.chapters if "using" in c.suggestions)
-    aids = (aid for suggest in suggesters for aid in suggest(table, filled))
-    named = dict((aid, aid) if isinstance(aid, str) else aid for aid in aids)
+    aids = suggested(table, "using", {"what": asked.what, "as": persona.id})
+    aids = [aid for aid in aids if fold(aid.value) != fold(asked.using)]
     table.headline(f"{persona.name} tests {asked.what}")
-    choices = (Choice(aid, label) for label, aid in named.items() if fold(aid) != fold(asked.using))
-    table.menu("Using", RollAsked(asked.id), "using", choices)
+    if not aids:
+        table.note("They have nothing more to call on.")
+    table.menu("Using", RollAsked(asked.id), "using", aids)
     table.button("Roll without", RollAsked(asked.id))
 
 

@@ -2,6 +2,7 @@ import json
 import random
 from datetime import UTC, datetime
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,6 +15,7 @@ from rules.core.documents import FORMAT
 from rules.core.refusal import Refusal
 from rules.osr.bestiary import Hireling
 from tests import played
+from tests.tables.monkey import Monkey
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -33,6 +35,23 @@ async def test_a_round_trip_is_exact(stage, game):
     await stage.say("dan: /char new name:Latest quick:true")
     panel = (await stage.say("gm: /gm panel")).menus["See a sheet"]
     assert panel == ["Greta", "Jakob", "Latest"]
+
+
+@pytest.mark.parametrize("game", played.GAMES)
+async def test_whatever_is_played_can_be_imported_again(stage, game):
+    monkey = Monkey(stage, game, random.Random(1))
+    for step in range(40):
+        await monkey.sit_down()
+        await monkey.command()
+        await monkey.press()
+        if step % 5 == 4:
+            await monkey.sit_down()
+            file = await played.export(stage)
+            opened = saves.open_campaign(file, NOW)
+            assert (
+                msgspec.json.decode(msgspec.json.encode(opened.documents))
+                == (json.loads(file)["documents"])
+            )
 
 
 @pytest.mark.parametrize(
@@ -130,6 +149,7 @@ def test_a_wrong_file_is_refused_by_cause(make, cause):
         ("persona:c~2", {"block": "wolf"}, "field block"),
         ("persona:c~2", {"id": "c~9"}, "field id"),
         ("fight:", {"combatants": [["c~77", "Ghost", "party"]]}, "no c~77"),
+        ("fight:", {"combatants": [["c~2", " ", "party"]]}, "In fight, field name.*empty"),
         ("calendar:", {"day": "9999-12-31"}, "field day"),
         ("calendar:", {"day": "1/3/1620"}, "Invalid date .1620-03-01"),
         ("house_rules:", {"chosen": {"disease": "never"}}, "never"),
@@ -141,6 +161,13 @@ def test_a_hand_edit_that_would_break_play_is_refused(key, edit, cause):
     save = kept()
     save["documents"].setdefault(key, {}).update(edit)
     with pytest.raises(Refusal, match=cause):
+        saves.open_campaign(json.dumps(save).encode(), NOW)
+
+
+def test_a_character_whom_the_gm_could_not_edit_is_refused():
+    save = kept("osr")
+    del save["documents"]["persona:c~2"]["scores"]["wis"]
+    with pytest.raises(Refusal, match=r"Greta.*wis"):
         saves.open_campaign(json.dumps(save).encode(), NOW)
 
 

@@ -95,3 +95,11 @@ async def test_the_documented_example_is_accepted(stage):
     page = (played.EXPORTS.parents[1] / "docs" / "homebrew.md").read_text("utf-8")
     (example,) = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
     assert "Added: Grendel" in await stage.say(BREW, file=example.encode())
+
+
+async def test_text_pasted_on_a_phone_is_read_or_explained(stage):
+    await played.begin(stage)
+    spaced = '[gear.gong]\nname\xa0=\xa0"Gong"\ncost = "1\xa0Gr"'
+    assert "Added: Gong" in await stage.say(BREW, file=spaced.encode())
+    curly = await stage.say(BREW, file="[gear.bell]\nname = “Bell”".encode())
+    assert "line 2" in curly and "straight quotes" in curly
