@@ -67,7 +67,7 @@ def _waiting(table: Table) -> None:
         table.button("The fight", ShowTracker(), main=True)
     if days := table.calendar.remaining:
         table.note(f"The clock stopped with {counted(days, 'day')} to go.")
-        table.button("Continue", Resume(table.calendar.day.toordinal()))
+        table.button("Continue", Resume(table.calendar.day.toordinal()), main=not fight)
     _offers(table)
     for asked in table.all(Asked):
         if late := yet_to_roll(table, asked):

@@ -58,7 +58,6 @@ async def test_a_long_chronicle_comes_in_volumes_that_miss_nothing(stage, monkey
 async def test_a_recap_tells_what_was_gained_and_the_log_what_was_rolled(stage):
     await played.begin(stage)
     await stage.say("gm: /gm loot what:Rapier who:Greta")
-    stage.load_dice(4, 5)
-    await stage.play("ann: /roll dice:2d6\nbob: /help")
+    await stage.play("ann: /roll dice:2d1+7\nbob: /help")
     assert "Rapier" in await stage.say("bob: [Since you last acted]")
-    assert "9: 2d6 (4, 5) = 9" in await stage.say("gm: /gm log")
+    assert "9: 2d1 (1, 1) + 7 = 9" in await stage.say("gm: /gm log")
