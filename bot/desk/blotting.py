@@ -53,12 +53,14 @@ def _any_of(names: list[str]) -> re.Pattern[str]:
 
 def blot_documents(table: Table, blotter: Blotter) -> None:
     """Wherever the rules copied a name. Other people's own notes are theirs."""
+    # A character may be called Haste. The rules know a spell on someone else by that name.
+    printed = {entry.name for kind in table.book.kinds for entry in table.book[kind]}
     for kind in set(table.game.documents.values()) - {Campaign, Homebrew, Fight}:
         for record in (record for document in table.all(kind) for record in records(document)):
             for field in () if isinstance(record, Persona) else _SHOWN:
                 text = getattr(record, field, None)
-                if isinstance(text, str) and (blotted := blotter.text(text)) != text:
-                    setattr(record, field, blotted)
+                if isinstance(text, str) and text not in printed and blotter.text(text) != text:
+                    setattr(record, field, blotter.text(text))
 
 
 def blot_journal(

@@ -153,3 +153,15 @@ async def test_a_character_renamed_during_their_erasure_loses_both_names(stage, 
     assert "Press the button again" in await stage.say("ann: [Erase for good]")
     assert "Erased" in await stage.say("ann: [Erase for good]")
     assert b"greta" not in on_disk(stage) and b"walpurga" not in on_disk(stage)
+
+
+async def test_a_spell_of_the_same_name_stays_on_whoever_has_it(stage):
+    await played.begin(stage, "microlite")
+    await stage.play("""
+        cat: /char new name:Bless quick:true
+        dan: /char new name:Aldric class:Paladin quick:true
+        dan: /cast spell:Bless
+    """)
+    before = (await stage.say("dan: /char sheet")).text
+    await stage.play("cat: /char delete\ncat: [Erase for good]")
+    assert "Bless" in before and (await stage.say("dan: /char sheet")).text == before
