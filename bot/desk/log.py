@@ -47,7 +47,9 @@ async def batches(
 def _summary(entry: Entry, events: Sequence[AnyEvent]) -> str:
     told = gist(events) or "No card"
     # A total or a date alone doesn't say what happened.
-    if told[0] in "-−0123456789" and (more := gist(events[1:])):
+    if told[0] in "-−0123456789" and (
+        more := gist(e for e in events[1:] if not isinstance(e, People))
+    ):
         told = shortened(f"{told}: {more}", LINE)
     made = f"{CHARACTER}{entry.seq}" in entry.characters
     return f"New character: {told}" if made else told
