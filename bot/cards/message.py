@@ -3,7 +3,7 @@
 import asyncio
 import io
 from dataclasses import dataclass, field
-from math import ceil
+from math import inf
 from typing import Any
 
 import discord
@@ -16,6 +16,7 @@ from rules.core.words import shortened
 
 COLOURS = {"plain": 0x8A7F6A, "good": 0x4F7942, "bad": 0x9E2B25, "grim": 0x2B2233}
 PINGS = 50
+PHONE, PADDING = 43, 5  # a row's width, and what a button adds to its label, in letters
 PICTURES = (".png", ".jpg")
 
 Row = dict[str, Any]
@@ -85,16 +86,25 @@ def rows_of(controls: list[tuple[Button | Menu, str]], campaign: int, seq: int) 
         if not page or len(press.custom_id()) <= LIMIT:
             label, style = shortened(control.label, 80), 1 if control.main else 2
             buttons.append({"type": 2, "style": style, "label": label, "custom_id": _id(press)})
-    rows = [[menu] for menu in menus] + _evenly(buttons, ROWS - len(menus))
+    rows = [[menu] for menu in menus] + _packed(buttons, ROWS - len(menus))
     return [{"type": 1, "components": row} for row in rows]
 
 
-def _evenly(buttons: list[Row], most_rows: int) -> list[list[Row]]:
-    """A phone wraps a full row, and leaves its last button alone on a line."""
-    if not buttons:
-        return []
-    width = ceil(len(buttons) / min(ceil(len(buttons) / (ROW - 1)), most_rows))
-    return [buttons[at : at + width] for at in range(0, len(buttons), width)]
+def _packed(buttons: list[Row], most_rows: int) -> list[list[Row]]:
+    """Rows that a phone won't wrap, if there is room for that many."""
+    for width in (PHONE, 2 * PHONE, inf):
+        rows: list[list[Row]] = []
+        left = 0.0
+        for button in buttons:
+            size = len(button["label"]) + PADDING
+            if size > left or len(rows[-1]) == ROW:
+                rows.append([])
+                left = width
+            rows[-1].append(button)
+            left -= size
+        if len(rows) <= most_rows:
+            break
+    return rows
 
 
 def _id(press: Press) -> str:

@@ -46,7 +46,8 @@ def _fit(controls: Sequence[Control]) -> bool:
 
 def paginate(events: Sequence[AnyEvent]) -> list[Page]:
     """Controls repeat on every page if they all fit, and otherwise stay by their text."""
-    head = events[0] if events and title_of(events[0]) else None
+    first = next((event for event in events if not isinstance(event, Control)), None)
+    head = first if first and title_of(first) else None
     title = escaped(shortened(title_of(head), TITLE)) if head else ""
     tone = head.tone if isinstance(head, Headline | Rolled) else "plain"
     controls = list({_key(e): e for e in events if isinstance(e, Control)}.values())

@@ -1,6 +1,6 @@
 """The real bot in a simulated Discord: scripts, a browser playground and the tests' stage.
 
-The two commands here import the simulator only once they know that it is installed.
+The two commands here import the simulator only when they run, so that the bot itself never does.
 """
 
 import asyncio
@@ -10,8 +10,6 @@ from importlib.util import find_spec
 
 def replay(file: str, seed: int | None) -> int:
     """Play a script (`-` is standard input), print the conversation and give the exit code."""
-    if _lacks("simcord"):
-        return 1
     from bot.playground.transcript import print_replay
 
     return print_replay(file, seed)
@@ -22,7 +20,7 @@ def serve(port: int | None, game: str | None) -> int:
 
     With no game, there is no campaign yet.
     """
-    if _lacks("simcord", "markdown_it", "linkify_it", "regex"):
+    if _lacks("markdown_it", "linkify_it", "regex"):
         return 1
     from bot.playground.browser import serve_until_stopped
 

@@ -75,12 +75,20 @@ def _show_slot(table: Table, slot: Slot, is_up: bool) -> None:
     table.note(f"{lead}{slot.label}: {standing} of {len(members)} up", "bold" if is_up else "plain")
     alike: dict[str, list[str]] = {}
     for member in members:
-        alike.setdefault(_state(table, member), []).append(
-            member.name.removeprefix(f"{slot.label} ")
-        )
+        alike.setdefault(_state(table, member), []).append(member.name)
     for state, names in alike.items():
-        who = ", ".join(names) if len(names) <= LISTED_SINGLY else f"{len(names)} of them"
-        table.note(f"· {state}: {who}")
+        who = _roll_call(names, slot.label)
+        table.note(f"· {state}: {who if len(names) <= LISTED_SINGLY else f'{len(names)} of them'}")
+
+
+def _roll_call(names: list[str], said: str) -> str:
+    """Wolf 1, 2, Boar 1: a mob's name is given once, unless it has just been said."""
+    called = []
+    for name in names:
+        mob, _, number = name.rpartition(" ")
+        called.append(number if mob == said and number.isdecimal() else name)
+        said = mob
+    return ", ".join(called)
 
 
 def _state(table: Table, persona: Persona) -> str:

@@ -20,7 +20,9 @@ async def test_the_commands_page_is_current(stage):
     assert commands.PAGE.read_text("utf-8") == current, "run: python -m docs.commands"
 
 
-@pytest.mark.parametrize("page", filter(script_of, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if script_of(page)], ids=lambda page: page.name
+)
 async def test_each_pages_examples_play_with_nothing_refused(stage, page):
     script = script_of(page)
     if "/setup campaign" not in script:

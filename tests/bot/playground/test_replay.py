@@ -51,5 +51,5 @@ def test_a_bad_script_is_refused_in_one_line_before_any_play(tmp_path, capsys, c
 
 def test_the_playground_says_which_extra_it_needs(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "linkify_it", None)
-    assert playground.serve(None) == 1
+    assert playground.serve(None, None) == 1
     assert ".[playground]" in capsys.readouterr().err
