@@ -148,7 +148,12 @@ class Visit:
 
     @cached_property
     def public_channel(self) -> int:
-        """Where the table is: here, unless this is the GM's own channel."""
+        """Where the table is: here, unless this is the GM's own channel or a thread of it."""
         assert self.campaign
         here = self._interaction.channel_id if self._interaction else None
-        return here if here and here != self.campaign.gm_channel else self.campaign.channel
+        parent = getattr(self._interaction and self._interaction.channel, "parent_id", None)
+        return (
+            here
+            if here and self.campaign.gm_channel not in (here, parent)
+            else self.campaign.channel
+        )

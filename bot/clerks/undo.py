@@ -17,6 +17,7 @@ from bot.store import Entry
 from bot.visit import Changes, Visit, read_events
 from rules.core.action import Action, Who, decode_action
 from rules.core.documents import Persona
+from rules.core.events import Headline
 from rules.core.names import fold
 from rules.core.refusal import Refusal
 from rules.core.table import Person
@@ -133,6 +134,11 @@ async def undo(visit: Visit, action: Undo) -> None:
     visit.table.concerned = {id: None for undone in chain for id in undone.characters}
     visit.table.headline(f"Undone: {_gist(entry, reader)}")
     _list(visit, [undone for undone in chain[1:] if undone.public or reader], reader)
+    # Posted announcements are not tracked, so they can't be struck through.
+    events = (event for undone in chain for event in visible(read_events(undone.events), None))
+    if posted := [event.text for event in events if event.card and isinstance(event, Headline)]:
+        more = f", and {len(posted) - 3} more" if len(posted) > 3 else ""
+        visit.table.note(f"No longer standing: {'; '.join(posted[:3])}{more}.")
 
 
 def _list(visit: Visit, entries: list[Entry], reader: Person | None) -> None:

@@ -156,7 +156,7 @@ def _digest(table: Table, lived: int) -> None:
     if stopped and all(halt.to is not EVERYONE for halt in halts):
         table.note("Something waits for the GM.", "bold")
     to_go = f" · {calendar.remaining:,} to go" if calendar.remaining else ""
-    table.note(f"{counted(lived, 'day')} passed{to_go}")
+    table.note(f"{counted(lived, 'day') if lived else 'No time has'} passed{to_go}")
     offer_to_continue(table, main=True)
     table.button("Pass one day", Resume(calendar.day.toordinal(), one_day=True))
     table.fire(Moment.STATUS)

@@ -216,8 +216,8 @@ class Table(Narrator):
         """Keep what follows to the audience of this person's action."""
         secrecy = getattr(action, "secret", "")
         if secrecy == "blind":
-            self.tell(Headline(f"{self.person.name} rolls blind", details="GM: result"))
-            self.note("Only the GM can see the result.")
+            title = f"{self.person.name} rolls blind"
+            self.tell(Headline(title, details="GM: result", stand_in=True))
             self.audience = GM
         elif secrecy or action.private:
             self.audience = self.person.id

@@ -80,7 +80,13 @@ def _id_of(table: Table, name: str) -> str:
     for combatant in fight.combatants if fight else ():
         if fold(combatant.name) == typed:
             return combatant.id
-    return Names(_everyone(table).items(), _WHAT).find(name)
+    everyone = Names(_everyone(table).items(), _WHAT)
+    try:
+        return everyone.find(name)
+    except Refusal as refusal:
+        if fight or everyone.matches(name):
+            raise
+        raise Refusal(f"{refusal} Foes appear once the GM uses /gm fight start.") from None
 
 
 def _everyone(table: Table) -> dict[str, str]:

@@ -103,3 +103,9 @@ async def test_announcements_can_leave_another_campaigns_channel(stage):
     await stage.say("gm: /setup channel use:news channel:#other")
     assert "no longer uses" in await stage.say("gm: /setup channel use:nothing channel:#other")
     assert "Vienna" in await stage.say("gm in #other: /help")
+
+
+async def test_a_fight_begun_in_a_thread_of_the_gm_channel_is_tracked_at_the_table(stage, den):
+    await stage.say("gm: /setup channel use:gm channel:#den")
+    reply = await stage.say("gm in #den/plans: /gm fight start foe:Wolf")
+    assert [post.channel for post in reply.posted if "unhurt" in post.text] == ["#table"]

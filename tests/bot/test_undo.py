@@ -146,3 +146,8 @@ async def test_a_secret_roll_that_the_gm_amended_can_still_be_revealed(prague):
     amended = await submit(prague, "gm", Amend((await shelf(prague)).seq, "using", "Luck"), card)
     assert amended.private and "same dice" in amended
     assert "Needed" in (await prague.say("gm: [Reveal]", on=amended)).public
+
+
+async def test_undo_says_which_announcements_no_longer_stand(prague):
+    await prague.say("gm: /gm time pass days:5")
+    assert "No longer standing: New moon, 4 March 1620" in await prague.say("gm: /gm undo")

@@ -80,8 +80,14 @@ def test_any_card_pages_within_discords_limits_and_loses_no_button(lengths, butt
 
 
 @pytest.mark.parametrize(
-    ("buttons", "widths"), [(4, [4]), (5, [3, 2]), (6, [3, 3]), (20, [4] * 5), (25, [5] * 5)]
+    ("label", "buttons", "widths"),
+    [
+        ("Pass", 4, [4]),
+        ("End turn", 5, [3, 2]),
+        ("Spend Luck: Ilse", 3, [2, 1]),
+        ("End turn", 25, [5] * 5),
+    ],
 )
-def test_buttons_are_spread_over_rows_that_fit_a_phone(buttons, widths):
-    rows = rows_of([(Button(f"{n}", "Undo[1]"), "") for n in range(buttons)], 1, 1)
+def test_buttons_are_spread_over_rows_that_fit_a_phone(label, buttons, widths):
+    rows = rows_of([(Button(label, "Undo[1]"), "") for _ in range(buttons)], 1, 1)
     assert [len(row["components"]) for row in rows] == widths
