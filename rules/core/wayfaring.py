@@ -76,7 +76,7 @@ def set_out(table: Table, action: Travel, days: int | None) -> None:
     elif to == way.bound:
         journey = Depart(to, way.days_left, way.mode, way.forage)
     else:
-        raise Refusal(f"How far is {to}? This game has no map, so give the “cost” option too.")
+        raise Refusal(f"How far is {to}? This game has no map, so give the days as “cost”.")
     if not 0 <= journey.days <= LONGEST_JOURNEY:
         raise Refusal(f"A journey takes 0 to {LONGEST_JOURNEY} days. Break it into stages.")
     if table.person.is_gm:

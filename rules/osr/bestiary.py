@@ -66,7 +66,7 @@ class Monster(Breed, frozen=True, kw_only=True):
         yield self.line
         beyond = " (the table ends at 9 HD; award more if you like)" if self.hd >= len(XP) else ""
         yield f"Worth {self.xp:,} XP{beyond}"
-        yield "A Hit Die is a d8, a figure from memory: see Foes in one line."
+        yield "A Hit Die is a d8 (unchecked: see Foes in one line)."
 
 
 class Hireling(Breed, frozen=True, kw_only=True):
