@@ -34,6 +34,14 @@ T = TypeVar("T")
 # second. A larger file is rewritten when the bot stops.
 QUICK_REWRITE_PAGES = 1024
 
+SETTINGS = (
+    "synchronous = FULL",
+    "fullfsync = ON",
+    "secure_delete = ON",
+    # Syncing a log that is still growing takes twice as long, so let it start over early.
+    "wal_autocheckpoint = 128",
+)
+
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
@@ -58,7 +66,7 @@ def plain_errors() -> Iterator[None]:
 def connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=LOCK_WAIT_MS / 1000, isolation_level=None)
     try:
-        for setting in ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
+        for setting in SETTINGS:
             connection.execute(f"PRAGMA {setting}")
     except sqlite3.Error:
         connection.close()
