@@ -3,15 +3,19 @@
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
+from threading import Lock
 
 import ephem
 
 # ephem counts days from here. Its own dates turn Julian before 1582; ours never do.
 _EPOCH = datetime(1899, 12, 31, 12, tzinfo=UTC)
+# ephem searches with one shared Sun and Moon, so two threads at once get wrong dates.
+_SEARCHING = Lock()
 
 
 def _find(search: Callable[[float], float], moment: datetime) -> datetime:
-    days = search((moment - _EPOCH) / timedelta(days=1))
+    with _SEARCHING:
+        days = search((moment - _EPOCH) / timedelta(days=1))
     return (_EPOCH + timedelta(days=float(days))).replace(microsecond=0)
 
 

@@ -1,3 +1,5 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
 
@@ -66,3 +68,15 @@ def test_the_real_moon_after_a_moon_is_the_next():
     eclipse = new_moon_after(datetime(1999, 8, 1, tzinfo=UTC))
     assert (eclipse.date(), eclipse.hour) == (date(1999, 8, 11), 11)
     assert (new_moon_after(eclipse) - eclipse).days == 29
+
+
+def test_tables_that_look_at_the_sky_at_once_see_the_same_moons():
+    starts = [datetime(year, 1, 1, tzinfo=UTC) for year in range(1600, 2000)]
+    alone = list(map(new_moon_after, starts))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as workers:
+            assert list(workers.map(new_moon_after, starts)) == alone
+    finally:
+        sys.setswitchinterval(interval)
