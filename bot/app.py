@@ -123,6 +123,10 @@ class Totentanz(commands.Bot):
                 discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS),
             )
 
+    async def on_connect(self) -> None:
+        # If the machine has slept, so has the scheduler's timer.
+        self._scheduler.check_back()
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         _prepare_pictures()
         if interaction.type in buttons.PRESSES:

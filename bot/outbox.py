@@ -1,7 +1,7 @@
 """Announcements: written with the action that caused them, and sent until they arrive."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import discord
 import msgspec
@@ -61,14 +61,18 @@ def _stand_in(source: Source) -> Card:
 
 
 class Outbox:
-    def __init__(self, client: discord.Client, store: Store) -> None:
+    def __init__(
+        self, client: discord.Client, store: Store, check_back: Callable[[], None]
+    ) -> None:
         self._client = client
+        self._check_back = check_back
         self._store = store
         self.errands = Errands(self._deliver)
         # Per campaign, how many stuck posts its GM has been told of. Absent means not looked yet.
         self._told: dict[int, int] = {}
 
     async def _deliver(self, id: int) -> None:
+        self._check_back()  # for whatever this round leaves unsent
         shelf = await self._store.shelf(id)
         if shelf is None:
             return

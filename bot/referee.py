@@ -64,6 +64,7 @@ class Referee:
     store: Store
     outbox: Outbox
     board: Board
+    check_back: Callable[[], None]  # asks the scheduler for a pulse within a minute
 
     def __init__(self, client: discord.Client, per_minute: int) -> None:
         self.client = client
@@ -80,7 +81,7 @@ class Referee:
 
     def open(self, store: Store) -> None:
         self.store = store
-        self.outbox = Outbox(self.client, store)
+        self.outbox = Outbox(self.client, store, self.check_back)
         self.board = Board(self.client, store)
 
     async def drain(self, seconds: float) -> None:
@@ -109,7 +110,8 @@ class Referee:
 
     async def slowly(self, work: Callable[..., Any], *arguments: Any) -> Any:
         """Run pure work off the event loop."""
-        return await asyncio.get_running_loop().run_in_executor(self._workers, work, *arguments)
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._workers, _in_thread, work, *arguments)
 
     async def play(self, interaction: discord.Interaction, asked: Action | Request) -> None:
         request = asked if isinstance(asked, Request) else Request(asked)
@@ -219,7 +221,7 @@ class Referee:
             async with self._slow_turns.setdefault(visit.id, asyncio.Lock()):
                 await self.slowly(visit.table.run, action)
         elif len(visit.documents) > CROWD:
-            await asyncio.to_thread(visit.table.run, action)
+            await asyncio.to_thread(_in_thread, visit.table.run, action)
         else:
             visit.table.run(action)
         return action
@@ -229,6 +231,8 @@ class Referee:
         if shelf and entry:
             if message and interaction.channel_id:
                 self.store.note_message(shelf.id, entry.seq, interaction.channel_id, message)
+            if visit.commit.due:
+                self.check_back()
             if visit.commit.posts:
                 self.outbox.errands.ask(shelf.id)
             if visit.commit.documents:
@@ -240,6 +244,14 @@ class Referee:
                 await interaction.followup.send(**await notice(text).arguments(), ephemeral=True)
         except (*UNREACHABLE, StoreError) as error:
             log.warning("Interaction %s's follow-up failed: %s", interaction.id, error)
+
+
+def _in_thread(work: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return work(*arguments)
+    except StopIteration as error:
+        # Python 3.11 can't hand this to a future, so the campaign would stay locked for ever.
+        raise RuntimeError("An iterator ran dry") from error
 
 
 def _offers_undo(entry: Entry, visit: Visit) -> bool:

@@ -1,6 +1,7 @@
 """The bot's own pulse: real-sky moons, and announcements that didn't get through."""
 
 import logging
+from datetime import datetime, timedelta
 
 import discord
 from discord.ext import tasks
@@ -11,22 +12,42 @@ from rules.core.clock import Wake
 
 log = logging.getLogger(__name__)
 
+SOON = timedelta(minutes=1)
+IDLE = timedelta(days=1)
+
 
 class Scheduler:
+    """Sleeps until the next alarm, unless something may be left undone."""
+
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
+        referee.check_back = self.check_back
 
-    @tasks.loop(minutes=1)
+    @tasks.loop(seconds=IDLE.total_seconds())
     async def pulse(self) -> None:
         # Anything uncaught would end the loop for good.
-        store = self._referee.store
+        self.pulse.change_interval(seconds=IDLE.total_seconds())
+        store, now = self._referee.store, discord.utils.utcnow()
         try:
-            for campaign in await store.due(discord.utils.utcnow()):
+            for campaign in await store.due(now):
                 await self._wake(campaign)
             for campaign in {post.campaign for post in await store.unsent()}:
                 self._referee.outbox.errands.ask(campaign)
+            if alarm := await store.next_due():
+                # One still overdue has failed, or is another shard's.
+                self._pulse_by(alarm if alarm > now else now + SOON)
         except StoreError as error:
             log.warning("The scheduler will try again in a minute: %s", error)
+            self.check_back()
+
+    def check_back(self) -> None:
+        self._pulse_by(discord.utils.utcnow() + SOON)
+
+    def _pulse_by(self, moment: datetime) -> None:
+        planned, seconds = self.pulse.next_iteration, self.pulse.seconds
+        if planned and seconds and moment < planned:
+            # An interval counts from the last pulse, not from now.
+            self.pulse.change_interval(seconds=max(seconds - (planned - moment).total_seconds(), 1))
 
     async def _wake(self, campaign: int) -> None:
         try:

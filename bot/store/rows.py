@@ -22,6 +22,10 @@ def microseconds(moment: datetime) -> int:
     return (moment - _EPOCH) // _MICROSECOND
 
 
+def moment_of(microseconds: int) -> datetime:
+    return _EPOCH + microseconds * _MICROSECOND
+
+
 def commit_steps(campaign: int, commit: Commit) -> Iterator[Step]:
     for seq in commit.purged:
         for purge in sql.PURGE_ENTRY:
@@ -66,7 +70,7 @@ def _entry_steps(campaign: int, entry: Entry, purge_keys: list[str]) -> Iterator
 def entry_from(row: Row) -> Entry:
     fields = dict(zip(_ENTRY_COLUMNS, row, strict=True))
     del fields["campaign"]
-    fields["at"] = _EPOCH + fields["at"] * _MICROSECOND
+    fields["at"] = moment_of(fields["at"])
     fields["characters"] = tuple(json.decode(fields["characters"]))
     fields["before"] = fields["before"] and decode_images(fields["before"])
     for flag in ("rolled", "public", "barrier", "undone"):

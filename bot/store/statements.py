@@ -3,7 +3,17 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, Insert, Table, bindparam, null, select, true
+from sqlalchemy import (
+    ClauseElement,
+    ColumnElement,
+    Insert,
+    Table,
+    bindparam,
+    func,
+    null,
+    select,
+    true,
+)
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -62,6 +72,7 @@ DUE = (
     .where(campaign.c.due <= bindparam("now"))
     .order_by(campaign.c.due)
 )
+NEXT_DUE = select(func.min(campaign.c.due))
 
 ADD_BINDING = binding.insert()
 BIND = Upsert(binding)

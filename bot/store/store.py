@@ -164,6 +164,11 @@ class Store:
         found = await self._driver.read(sql.DUE, now=rows.microseconds(now))
         return [campaign for campaign, guild in found if self._shards.own(guild)]
 
+    async def next_due(self) -> datetime | None:
+        """The earliest alarm of any campaign."""
+        ((earliest,),) = await self._driver.read(sql.NEXT_DUE)
+        return None if earliest is None else rows.moment_of(earliest)
+
     async def _read_shelf(self, campaign: int) -> Shelf | None:
         found = await self._driver.read(sql.SHELF, id=campaign)
         if not found:

@@ -6,6 +6,8 @@ import pytest
 
 from bot import responder
 from bot.app import PERMISSIONS
+from bot.games import DEFAULT_GAME
+from rules.core.clock import PassTime
 from rules.core.verbs import Check
 
 TABLE = """
@@ -95,3 +97,10 @@ async def test_slow_work_is_deferred_and_still_lands_in_the_open(table, monkeypa
 async def test_simultaneous_commands_all_count(table):
     await table.together(*["gm: /gm time pass hours:1"] * 5)
     assert "14:00" in await table.say("gm: /gm time pass hours:1")
+
+
+async def test_any_bug_in_slow_work_is_answered_and_frees_the_campaign(table, monkeypatch):
+    monkeypatch.setitem(DEFAULT_GAME.handlers, PassTime, lambda table, action: next(iter(())))
+    with table.tolerating():
+        assert "Something broke" in await table.say("gm: /gm time pass days:1")
+    assert "Greta" in await table.say("ann: /check what:Climb")

@@ -146,6 +146,16 @@ async def away_until(stage, moment):
     return await stage.wait(seconds) + await stage.restart()
 
 
+async def test_a_bot_left_running_posts_each_real_moon_on_time(prague):
+    await prague.wait(7200)
+    await prague.say("gm: /campaign option name:moon value:real")
+    with prague.env.time_context():
+        seconds = (JANUARY_MOON - discord.utils.utcnow()).total_seconds()
+    assert await prague.wait(seconds - 120) == []
+    assert ["New moon" in post for post in await prague.wait(240)] == [True]
+    assert len(await prague.wait(60 * 86_400)) == 2
+
+
 async def test_a_real_moon_is_posted_once_across_restarts(prague):
     await prague.say("gm: /campaign option name:moon value:real")
     assert not await away_until(prague, JANUARY_MOON - timedelta(minutes=3))
