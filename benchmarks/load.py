@@ -161,7 +161,7 @@ async def scale(folder: Path, rounds: int) -> str:
                 pulse = milliseconds(await rig.order("pulse", 200)) if rig.name != "bare" else ""
                 idle = rig.megabytes()
         rows.append([label, f"{min(starts):.2f}", pulse, flagged(f"{idle:.0f}", idle > 100)])
-    heads = ["Campaigns stored", "Start-up, s", "Scheduler's minute, ms", "Idle memory, MB"]
+    heads = ["Campaigns stored", "Start-up, s", "Scheduler's pulse, ms", "Idle memory, MB"]
 
     steps, played = [], 0
     async with many.running():
