@@ -95,11 +95,16 @@ def sum_up(table: Table, stricken: list[Creature]) -> None:
     if not stricken:
         table.lead("Nobody falls ill", "good")
         return
-    if len(stricken) == 1:
-        caught = table.book[Disease][stricken[0].illnesses[-1].disease]
-        table.lead(f"{stricken[0].name} has {caught.name}", "grim")
-    else:
+    if len(stricken) > 1:
         table.lead(f"{listed(who.name for who in stricken)} fall ill", "grim")
+    for who in stricken:
+        caught = table.book[Disease][who.illnesses[-1].disease]
+        if len(stricken) > 1:
+            table.note(f"{who.name} catches {caught.name}.", "bold")
+        else:
+            table.lead(f"{who.name} has {caught.name}", "grim")
+        outlook = "" if who.is_foe else f" {illness.outlook(table, who)}"
+        table.note(caught.course + outlook)
     vigil.offer_vigil(table)
     table.button("Sick list", SickList())
 

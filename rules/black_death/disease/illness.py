@@ -129,7 +129,7 @@ def outlook(table: Table, who: Creature) -> str:
     return f"Untreated: {about}{percent(survival)} to survive, and could die on {day}."
 
 
-def infect(table: Table, who: Creature, id: str, why: str = "") -> bool:
+def infect(table: Table, who: Creature, id: str) -> bool:
     """With no test. False if they are proof against it, or have it already."""
     disease = table.book[Disease][id]
     table.concerned[who.id] = None
@@ -140,8 +140,6 @@ def infect(table: Table, who: Creature, id: str, why: str = "") -> bool:
         table.note(f"{who.name} has {disease.name} already, and is no worse.")
         return False
     who.illnesses.append(Illness(disease=id, since=table.calendar.day))
-    table.note(f"{who.name} catches {disease.name}{f' ({why})' if why else ''}.", "bold")
-    table.note(disease.course if who.is_foe else f"{disease.course} {outlook(table, who)}")
     table.ping(who)
     return True
 

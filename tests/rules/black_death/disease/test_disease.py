@@ -365,3 +365,11 @@ def test_the_card_leads_with_who_fell_ill_and_medicine_shows_its_odds():
 def test_a_disease_that_must_be_thrown_off_cannot_kill():
     assert "It can't kill" in text(sick("cholera", CON=13).do(SickList()))
     assert "could die" in text(sick("cholera", CON=12).do(SickList()))
+
+
+def test_the_card_names_each_new_illness_once():
+    game = Mortals().add("Greta").add("Jakob", by=BOB)
+    alone = text(game.do(Infect("cholera", "Greta")))
+    assert alone.count("Cholera") == 1 and "to survive" in alone
+    both = text(game.do(Infect("flux", "party")))
+    assert "Greta catches Flux" in both and "Jakob catches Flux" in both
