@@ -17,6 +17,7 @@ from rules.black_death.equipment import (
     wares,
 )
 from rules.black_death.equipment.beds import Lodging
+from rules.black_death.equipment.dealing import dealer
 from rules.black_death.equipment.wares import CLOTHES, OUTFITS, REPAIRS
 from rules.black_death.equipment.wielding import acquire
 from rules.black_death.gear import MONEY, Gear, Hireling, Item
@@ -91,7 +92,7 @@ def _purchase(table: Table, buyer: Creature, ware: Item | Gear | str, count: int
 
 
 def buy(table: Table, action: Buy) -> None:
-    buyer = acting(table, Creature, action.actor)
+    buyer = dealer(table, action.actor)
     haggling = action.haggle or action.luck
     if haggling and action.price:
         raise Refusal("Haggling halves the going price. Either haggle or name a price.")

@@ -6,6 +6,7 @@ from math import ceil
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import belongings, chest, coins, hirelings, inventory, outfit
 from rules.black_death.equipment.chest import Chest
+from rules.black_death.equipment.dealing import dealer
 from rules.black_death.equipment.wielding import acquire, tell_load
 from rules.black_death.gear import MONEY
 from rules.core.belongings import CHEST, OpenChest, is_chest
@@ -54,7 +55,7 @@ def take(table: Table, action: Take) -> None:
     if not action.item.strip():
         table.submit(OpenChest())
         return
-    taker, box = acting(table, Creature, action.actor), table.the(Chest)
+    taker, box = dealer(table, action.actor), table.the(Chest)
     if amount := belongings.money_meant(box.items, action.item, action.count):
         if amount > box.money:
             waiting = " Treasure must be split, not taken." if box.spoils else ""

@@ -2,6 +2,7 @@
 
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import belongings, coins, outfit
+from rules.black_death.equipment.dealing import dealer
 from rules.black_death.equipment.wielding import tell_load
 from rules.black_death.gear import MONEY
 from rules.core import offers
@@ -22,7 +23,7 @@ class AgreedSale(Action, frozen=True):
 
 
 def sell(table: Table, action: Sell) -> None:
-    seller = acting(table, Creature, action.actor)
+    seller = dealer(table, action.actor)
     item = belongings.chosen(table, seller.items, action.item, action.count, seller.name)[0]
     gear, name = outfit.gear_of(table, item), belongings.title(table, item)
     worth = gear.price * action.count // gear.lot

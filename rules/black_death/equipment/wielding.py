@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from rules.black_death.creature import Creature
 from rules.black_death.equipment import belongings, inventory, load, outfit
+from rules.black_death.equipment.dealing import dealer
 from rules.black_death.equipment.gates import objection
 from rules.black_death.gear import Gear, Item, Slot
 from rules.black_death.tallies import gain_ap
@@ -14,7 +15,7 @@ from rules.core.pack import count_of
 from rules.core.refusal import Refusal
 from rules.core.table import Table
 from rules.core.verbs import Attack, Buy, Equip
-from rules.core.whom import acting, named
+from rules.core.whom import named
 from rules.core.words import listed
 
 HALF_AP_FOR_MAGIC = 6
@@ -95,7 +96,7 @@ def _slot(who: Creature, gear: Gear, name: str, typed: str) -> Slot:
 
 
 def equip(table: Table, action: Equip) -> None:
-    who = acting(table, Creature, action.actor)
+    who = dealer(table, action.actor)
     stacks = belongings.held(table, who.items, action.item, who.name)
     gear, name = outfit.gear_of(table, stacks[0]), belongings.title(table, stacks[0])
     slot = _slot(who, gear, name, action.slot)
