@@ -28,6 +28,7 @@ ABILITY_NAMES: list[tuple[str, Ability]] = [
     ("Willpower", "WIL"),
     ("DEX", "AGI"),  # ruling name-dex
     ("Dexterity", "AGI"),
+    ("REF", "AGI"),  # ruling name-ref-for
 ]
 BY_NAME = Names(ABILITY_NAMES, "ability")
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from rules.black_death import checks, fortune, powers
 from rules.black_death.callings import Calling
 from rules.black_death.characters.attempt import (
@@ -42,7 +44,8 @@ def _scores(skills: Index[Skill]) -> list[tuple[str, str]]:
     """Each name of anything that has a target value, with what `checks.task` calls it."""
     pairs = [(name, key) for key, (name, *_) in PAIRS.items()]
     named = [(name, skill.id) for name, skill in skills.named]
-    return [*named, *ABILITY_NAMES, *pairs, ("MR", "magic_resistance")]
+    also = [("MR", "magic_resistance"), ("Test of courage", "courage")]
+    return [*named, *ABILITY_NAMES, *pairs, *also]
 
 
 @lru_cache(1)
@@ -51,7 +54,15 @@ def _checkable(skills: Index[Skill]) -> Names[str | Gift]:
     return Names([*_scores(skills), *gifts], "skill or ability")
 
 
+@lru_cache(1)
+def _healings(skills: Index[Skill]) -> dict[str, str]:
+    """The book names Healing's tiers as if they were checks: "serious healing" (p. 30)."""
+    return {fold(f"{tier.name} healing"): tier.name for tier in skills["healing"].tiers}
+
+
 def check(table: Table, action: Check) -> None:
+    if tier := _healings(table.book[Skill]).get(fold(action.what)):
+        action = replace(action, what="healing", difficulty=action.difficulty or tier)
     hero = acting(table, Creature, action.actor)
     attempt = Attempt(table, hero, action)
     names = _checkable(table.book[Skill])

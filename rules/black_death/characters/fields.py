@@ -42,6 +42,11 @@ def fields(table: Table, who: Creature) -> Iterator[Field]:
     yield field("heretic", _set_heretic)
     yield from (field(skill.name, _set_skill, skill) for skill in table.book[Skill])
     yield from (field(name, _set_current, ability) for ability, name in FULL_NAMES.items())
+    yield field("Damnation Points", _set_dp)
+    for skill in table.book[Skill]:
+        # An alias that begins as its skill does would make their common prefix ambiguous.
+        unlike = (alias for alias in skill.aliases if alias[:2] != skill.name[:2])
+        yield from (field(alias, _set_skill, skill) for alias in unlike)
 
 
 def _set_current(table: Table, who: Creature, ability: Ability, typed: str) -> None:

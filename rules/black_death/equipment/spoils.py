@@ -41,6 +41,9 @@ SHORT_NAMES = {
     "Jewels": "Random jewel",
     "Magic item": "Random magic item",
     "Magic items": "Random magic item",
+    "Table I": "Individual treasure",
+    "Table II": "Random jewel",
+    "Table III": "Random magic item",
 }
 
 

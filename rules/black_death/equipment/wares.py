@@ -35,6 +35,7 @@ HIRELINGS, LODGING = "Hirelings", "Lodging"
 DEPARTMENTS = (*SHELVES, HIRELINGS, LODGING)
 OTHER_WORDS = {
     "Armour": "Armor",
+    "Plate armor": "plate",
     "Gear": "Goods",
     "Potions": "potion",
     "Henchmen": HIRELINGS,

@@ -1,0 +1,60 @@
+"""Someone with the book open types what it prints."""
+
+import pytest
+
+from rules.black_death.blocks import Block
+from rules.black_death.equipment import wares
+from rules.core.overrule import Edit
+from rules.core.verbs import Check, RollTable
+from tests.mortals import Mortals
+from tests.sitting import ANN, text
+
+# With the prices of pp. 22-28.
+PRINTED = {
+    "Axe, horseman’s": "36 Gr",
+    "Axe, hand": "18 Gr",
+    "Hammer, German war": "68 Gr",
+    "Pick, Military": "63 Gr",
+    "Basler (Swiss sword)": "36 Gr",
+    "Arrows (24)": "40 Gr",
+    "Shot & Powder (36)": "36 Gr",
+    "Pouch": "4 Gr",
+    "Satchel, pouch": "20 ₰",
+    "Rope (50’)": "16 Gr",
+    "Rations, 7 days’ worth": "3 Gr",
+    "Laboratory, alchemical": "22 Th",
+    "Dog, war": "24 Gr",
+    "Horse, riding": "100 Gr",
+}
+
+
+def test_the_price_lists_labels_each_mean_one_ware():
+    table = Mortals().table()
+    costs = {label: [ware.cost for ware in wares.meant(table, label)] for label in PRINTED}
+    assert costs == {label: [cost] for label, cost in PRINTED.items()}
+    assert {"Partial plate", "Full plate"} <= {w.name for w in wares.meant(table, "Plate armor")}
+
+
+def test_foes_answer_to_the_names_in_the_encounters_and_regions():
+    blocks = Mortals().table().book[Block]
+    found = [blocks.find(name).name for name in ("assassins", "pilgrims", "Hajdu", "Tatzelworm")]
+    assert found == ["Soldier", "Villager", "Brigand", "Lindworm"]
+
+
+@pytest.mark.parametrize(("tier", "con"), [("Light", 2), ("Serious", 3), ("Critical", 4)])
+def test_healing_is_asked_for_by_its_tier(tier, con):
+    game = Mortals().add("Greta", lost={"CON": 3})
+    game.do(Check(f"{tier} healing"), ANN, dice=(1, 1, 1, 1))
+    assert game.score("Greta", "CON") == con
+
+
+def test_the_gm_edits_by_the_books_other_names():
+    game = Mortals().add("Greta")
+    for field, value in [("Damnation", "12"), ("Sneak", "3"), ("Archery", "5"), ("Hear", "2")]:
+        game.do(Edit("Greta", field, value))
+    assert game["Greta"].dp == 12
+    assert game["Greta"].skills == {"stealth": 3, "marksmanship": 5, "hear_noise": 2}
+
+
+def test_the_treasure_tables_answer_to_their_numbers():
+    assert "Amulet" in text(Mortals().do(RollTable("Table III"), dice=(1, 3)))
