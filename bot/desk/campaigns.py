@@ -9,6 +9,7 @@ from bot.clerks.setup import LONGEST_NAME, campaigns_in, found_campaign
 from bot.desk import saves
 from bot.desk.chronicle import Chronicle, hand_over_chronicle
 from bot.desk.files import download, file_name, keep_private, upload
+from bot.desk.renumbering import fresh_ids, renumbered
 from bot.desk.saves import LARGEST, Opened, Save
 from bot.visit import Changes, Visit
 from rules.core.action import Action, Who
@@ -150,13 +151,16 @@ async def _install(visit: Visit, opened: Opened) -> None:
     abroad = opened.save.server != visit.interaction.guild_id
     documents = _disowned(opened.documents) if abroad else opened.documents
     images: Changes = {key: None for key in visit.documents if saves.travels(key)}
-    images |= await visit.referee.slowly(saves.encoded, documents)
+    incoming = await visit.referee.slowly(saves.encoded, documents)
     # Ids are made from the log's numbers, so the log goes on from the highest.
     numbers = [int(found[1]) for key in documents if (found := _LOG_NUMBER.search(key))]
     fights = [fight.began for fight in documents.values() if isinstance(fight, Fight)]
     visit.skipped = max([0, *numbers, *fights])
+    personas = [persona for persona in documents.values() if isinstance(persona, Persona)]
+    if visit.shelf and (ids := await fresh_ids(visit, personas)):
+        incoming = await visit.referee.slowly(renumbered, incoming, ids)
     visit.undoable = False
-    visit.rewind({**images, "campaign:": msgspec.json.encode(visit.campaign)})
+    visit.rewind({**images, **incoming, "campaign:": msgspec.json.encode(visit.campaign)})
 
     table = visit.table
     table.headline(f"{visit.campaign.name} is imported", "grim")

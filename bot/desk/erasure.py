@@ -8,14 +8,14 @@ from bot.clerks.undo import DEPTH
 from bot.desk.blotting import GONE, Blotter, blot_documents, blot_journal
 from bot.desk.characters import chosen, hand_over, household, own_characters
 from bot.desk.files import keep_private
-from bot.desk.log import batches
-from bot.store import Commit
-from bot.visit import Visit, read_events
+from bot.desk.log import batches, former_names
+from bot.store import Commit, StoreError
+from bot.visit import Visit
 from rules.core import offers
 from rules.core.action import Action
 from rules.core.ask import Asked
 from rules.core.documents import CHARACTER, Persona, Seat
-from rules.core.events import Changed, People
+from rules.core.events import People
 from rules.core.fight import Fight
 from rules.core.interview import Draft
 from rules.core.refusal import Refusal
@@ -141,8 +141,16 @@ async def erase_mine(visit: Visit, action: EraseMine) -> None:
     doomed, ids = await _mine(visit, action.whole_server)
     if ids != action.ids:
         raise Refusal("Your characters have changed since I asked. Begin again from /help.")
-    for part in doomed:
-        await _erase(part, action)
+    for done, part in enumerate(doomed):
+        try:
+            await _erase(part, action)
+        except (Refusal, StoreError) as error:
+            if not done:
+                raise
+            raise Refusal(
+                f"I erased yours in {counted(done, 'campaign')} of {len(doomed)}, and then had to "
+                "stop. Begin again from /help for the rest."
+            ) from error
     _tell_erased(visit)
 
 
@@ -150,16 +158,6 @@ def _tell_erased(visit: Visit) -> None:
     table = keep_private(visit)
     table.headline("Erased", "grim")
     table.note("Nothing of them is kept. Messages already posted in Discord stay where they are.")
-
-
-async def _former_names(visit: Visit, persona: Persona) -> set[str]:
-    names = set()
-    async for batch in batches(visit, character=persona.id):
-        for entry in batch:
-            if b'"what":"name"' in entry.events:
-                changes = (e for e in read_events(entry.events) if isinstance(e, Changed))
-                names |= {change.before for change in changes if change.what == "name"}
-    return names
 
 
 def _households(table: Table, characters: list[Persona]) -> list[Persona]:
@@ -179,7 +177,7 @@ async def _erase(doomed: _Doomed, action: Action) -> None:
     # A henchman may be called just "Porter", which is no name to blot out.
     names = {one.name for one in characters} | {d.subject for d in drafts if d.topic == "new"}
     for character in characters:
-        names |= await _former_names(before, character)
+        names |= await former_names(before, character)
     commit, blotter = Commit(), Blotter(before.table, names, ids)
     async for batch in batches(before, before=before.seq):
         await referee.slowly(blot_journal, commit, batch, ids, owners, blotter)

@@ -44,6 +44,16 @@ async def batches(
         before = batch[-1].seq
 
 
+async def former_names(visit: Visit, persona: Persona) -> set[str]:
+    names = set()
+    async for batch in batches(visit, character=persona.id):
+        for entry in batch:
+            if b'"what":"name"' in entry.events:
+                changes = (e for e in read_events(entry.events) if isinstance(e, Changed))
+                names |= {change.before for change in changes if change.what == "name"}
+    return names
+
+
 def _summary(entry: Entry, events: Sequence[AnyEvent]) -> str:
     told = gist(events) or "No card"
     # A total or a date alone doesn't say what happened.
