@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,3 +54,14 @@ def test_empty_and_overlong_names_are_refused(typed):
 @given(st.text(st.characters(categories=["Lu", "Ll", "Nd", "Zs"]), min_size=1, max_size=20))
 def test_spacing_never_matters(text):
     assert fold(f"  {text} ") == fold(text)
+
+
+def test_long_typed_texts_are_not_hoarded():
+    tracemalloc.start()
+    try:
+        for number in range(200):
+            assert fold(f"{number} {'Öl ' * 300}") == f"{number}{'ol' * 300}"
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert held < 1_500_000  # all 200 would take over 3 MB
