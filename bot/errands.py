@@ -27,10 +27,14 @@ class Errands:
         try:
             while campaign in self._wanted:
                 self._wanted.discard(campaign)
-                await self._errand(campaign)
+                await self._attempt(campaign)
+        finally:
+            del self.tasks[campaign]
+
+    async def _attempt(self, campaign: int) -> None:
+        try:
+            await self._errand(campaign)
         except StoreError as error:
             log.warning("Campaign %s must wait: %s", campaign, error)
         except Exception:
             log.exception("An errand for campaign %s failed", campaign)
-        finally:
-            del self.tasks[campaign]

@@ -21,7 +21,7 @@ from bot.games import GAMES
 from bot.outbox import Outbox
 from bot.pace import Pace
 from bot.responder import UNREACHABLE, Responder
-from bot.store import Entry, Repeated, Store, StoreError
+from bot.store import Entry, Repeated, Store, StoreError, Unconfirmed
 from bot.visit import Visit
 from rules.core.action import Action, decode_action
 from rules.core.dice import Dice
@@ -122,7 +122,14 @@ class Referee:
             if outcome.modal:
                 await responder.ask(outcome.modal)
                 return
-            message = await responder.send(outcome.cards, replace=outcome.replace)
+            try:
+                message = await responder.send(outcome.cards, replace=outcome.replace)
+            except Exception:
+                # A map is drawn only now. What was saved still stands, and must be announced.
+                message = None
+                text = report_fault(interaction, bool(outcome.visit and outcome.visit.commit.entry))
+                if not interaction.response.is_done():
+                    await responder.send([notice(text)])
             if outcome.visit:
                 await self._follow_up(outcome.visit, None if outcome.cards[0].private else message)
         finally:
@@ -158,6 +165,10 @@ class Referee:
             text = str(refusal)
         except Repeated:
             text = "That is done already: it counts once."
+        except Unconfirmed as error:
+            log.warning("Interaction %s may not have been saved: %s", interaction.id, error)
+            self.check_back()  # for any announcement or alarm that was
+            text = f"I can't tell whether that was saved. {error} Look before you repeat it."
         except StoreError as error:
             log.warning("Interaction %s wasn't saved: %s", interaction.id, error)
             text = f"Nothing was changed. {error} Try again shortly, or tell whoever hosts me."
@@ -268,8 +279,9 @@ def _redraws(pressed: discord.Message | None, card: Card, action: Action, reques
     return request.page is not None or action.in_place or (card.private and action.private)
 
 
-def report_fault(interaction: discord.Interaction) -> str:
+def report_fault(interaction: discord.Interaction, saved: bool = False) -> str:
     """Log the exception being handled, under an id that the user is shown too."""
     fault = f"{interaction.id:x}"
     log.exception("Fault %s", fault)
-    return f"Something broke on my side, and nothing was changed. Tell whoever hosts me: {fault}."
+    state = "but that was saved: don't repeat it" if saved else "and nothing was changed"
+    return f"Something broke on my side, {state}. Tell whoever hosts me: {fault}."

@@ -39,15 +39,20 @@ class Scheduler:
         except StoreError as error:
             log.warning("The scheduler will try again in a minute: %s", error)
             self.check_back()
+        except Exception:
+            log.exception("The scheduler will try again in a minute")
+            self.check_back()
 
     def check_back(self) -> None:
         self._pulse_by(discord.utils.utcnow() + SOON)
 
     def _pulse_by(self, moment: datetime) -> None:
         planned, seconds = self.pulse.next_iteration, self.pulse.seconds
-        if planned and seconds and moment < planned:
-            # An interval counts from the last pulse, not from now.
-            self.pulse.change_interval(seconds=max(seconds - (planned - moment).total_seconds(), 1))
+        if planned and seconds:
+            # An interval counts from the last pulse, not from now. Even an unchanged one is set
+            # again, because the timer stands still while the machine sleeps.
+            sooner = max((planned - moment).total_seconds(), 0)
+            self.pulse.change_interval(seconds=max(seconds - sooner, 1))
 
     async def _wake(self, campaign: int) -> None:
         try:

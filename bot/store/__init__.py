@@ -1,7 +1,17 @@
 """Durable storage for campaigns. It knows bytes and ids, and nothing of the rules."""
 
-from bot.store.records import Commit, Entry, Post, Repeated, Shelf, StoreError
+from bot.store.records import Commit, Entry, Post, Repeated, Shelf, StoreError, Unconfirmed
 from bot.store.store import Store
 from bot.store.urls import parse_url
 
-__all__ = ["Commit", "Entry", "Post", "Repeated", "Shelf", "Store", "StoreError", "parse_url"]
+__all__ = [
+    "Commit",
+    "Entry",
+    "Post",
+    "Repeated",
+    "Shelf",
+    "Store",
+    "StoreError",
+    "Unconfirmed",
+    "parse_url",
+]

@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.store import migrations
 from bot.store.driver import DISK_FULL, LOCK_WAIT_MS, LOCKED, REPEAT_GUARDS, Driver, Row, Step
-from bot.store.records import Repeated, StoreError, Unreachable
+from bot.store.records import Repeated, StoreError, Unconfirmed, Unreachable
 from bot.store.shards import Shards
 
 _CONNECT_SECONDS = 5
@@ -21,6 +21,8 @@ _STATEMENT_SECONDS = 60
 _READERS = 4
 # Advisory locks: one key for whoever is migrating, and (shard count, shard) for each shard.
 _MIGRATION_LOCK = int.from_bytes(b"totentz")
+_LOST = (OSError, asyncpg.PostgresConnectionError, asyncpg.InterfaceError)
+_AWAY = "The PostgreSQL server can't be reached."
 _OTHER_SHARD_COUNT = """
     SELECT classid::bigint FROM pg_locks
     WHERE locktype = 'advisory' AND objsubid = 2 AND classid::bigint <> $1
@@ -36,8 +38,8 @@ def plain_errors() -> Iterator[None]:
         raise StoreError(DISK_FULL) from error
     except asyncpg.LockNotAvailableError as error:
         raise Unreachable(LOCKED) from error
-    except (OSError, asyncpg.PostgresConnectionError, asyncpg.InterfaceError) as error:
-        raise Unreachable("The PostgreSQL server can't be reached.") from error
+    except _LOST as error:
+        raise Unreachable(_AWAY) from error
     except (asyncpg.PostgresError, DBAPIError) as error:
         if getattr(error, "constraint_name", None) in REPEAT_GUARDS:
             raise Repeated from error
@@ -141,6 +143,7 @@ class Postgres(Driver):
         with plain_errors():
             if self._writer.is_closed():
                 self._writer = await claim(self._dsn, self._shards)
+            committing = False
             try:
                 async with self._writer.transaction():
                     if self._locked_out:
@@ -148,6 +151,11 @@ class Postgres(Driver):
                         await self._writer.execute("SET LOCAL lock_timeout = 1")
                     for text, rows in _abreast(queues):
                         await self._writer.executemany(text, rows)
+                    committing = True
+            except _LOST as error:
+                if committing:
+                    raise Unconfirmed(_AWAY) from error
+                raise
             except asyncpg.LockNotAvailableError:
                 self._locked_out = True
                 raise

@@ -19,6 +19,10 @@ class Unreachable(StoreError):
     """The database is locked or away, so trying again at once would only wait again."""
 
 
+class Unconfirmed(Unreachable):
+    """The connection was lost during the commit itself, which may have gone through."""
+
+
 class Shelf(Struct, frozen=True):
     """A snapshot of one campaign."""
 
