@@ -90,10 +90,12 @@ class Names(Generic[T]):
         typed = fold(text)
         if not typed:
             return []
+        # Sifted first, since a list may ask this of a crowd once for each name in it.
+        near = [pair for pair in self._named if typed in fold(pair[0])]
         return _distinct(
-            [pair for pair in self._named if fold(pair[0]) == typed]
-            or [pair for pair in self._named if _begins(fold(pair[0]), typed)]
-            or [pair for pair in self._named if _begins_a_word(pair[0], typed)]
+            [pair for pair in near if fold(pair[0]) == typed]
+            or [pair for pair in near if _begins(fold(pair[0]), typed)]
+            or [pair for pair in near if _begins_a_word(pair[0], typed)]
         )
 
     def find(self, text: str) -> T:
