@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import Commit, Store, StoreError, sqlite
+from bot.store import Commit, Store, StoreError, Unconfirmed, sqlite
 from tests.bot.store.samples import (
     CAMPAIGN,
     GUILD,
@@ -101,6 +101,22 @@ async def test_play_resumes_after_the_server_drops_every_connection(store, url):
     await assert_unchanged_and_playable(store)
     with pytest.raises(StoreError, match="Another Totentanz process"):
         await Store.open(url)
+
+
+@postgres_only
+async def test_a_connection_lost_in_the_commit_leaves_it_in_doubt(store, url):
+    await on_postgres(
+        url,
+        "CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS "
+        "'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()); RETURN NULL; END'",
+    )
+    await on_postgres(
+        url,
+        "CREATE CONSTRAINT TRIGGER die AFTER INSERT ON journal INITIALLY DEFERRED "
+        "FOR EACH ROW EXECUTE FUNCTION die()",
+    )
+    with pytest.raises(Unconfirmed):
+        await act(store)
 
 
 async def test_closing_leaves_no_thread_or_log(sqlite_url, file):
