@@ -14,7 +14,7 @@ MOON_NEWS = Option(
     "moon_news",
     "News of the moon",
     {
-        "named": "The table learns who is marked, and how.",
+        "named": "Everyone hears each name and its mutation.",
         "omen": "Only the marked and the GM learn it.",
     },
 )

@@ -19,7 +19,7 @@ class Check(Action, frozen=True):
 
 
 class Attack(Action, frozen=True):
-    # Retargeting is the GM's, or a miss could be moved to a softer foe.
+    # A player who could retarget would shop a failed roll round the weaker foes.
     amendable = {"move": Who.ANYONE, "using": Who.ANYONE, "target": Who.GM}
     target: str
     actor: str = ""

@@ -1,4 +1,4 @@
-"""Kinds of fault that users of other dice bots and virtual tabletops have reported."""
+"""Small inputs of the sort that break dice bots."""
 
 import re
 from datetime import date, timedelta

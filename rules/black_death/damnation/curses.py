@@ -126,7 +126,7 @@ def sate_demon(table: Table, owner: Creature, _: Creature) -> None:
 
 @powers.named
 def call_imp(table: Table, master: Creature, _: Creature) -> None:
-    table.note("It takes the shape of a black cat, toad, snake, lizard or raven, as it is bidden.")
+    table.note("Raven, toad, lizard, snake or black cat: it appears as it is bidden.")
     table.button("GM: the imp is killed", KillImp(master.id))
 
 
