@@ -131,6 +131,11 @@ class Award(Action, frozen=True):
     whom: str = ""
     amount: str = ""
 
+    def by_default(self, what: str) -> "Award":
+        """A bare number in place of the reason is that much of `what`."""
+        bare = self.what.strip().removeprefix("+")[:1].isdecimal() and not self.amount
+        return Award(what, self.whom, self.what) if bare else self
+
 
 class Loot(Action, frozen=True):
     who = Who.GM

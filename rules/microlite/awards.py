@@ -132,6 +132,7 @@ AWARDS: dict[str, tuple[Giver, str]] = {
 
 
 def award(table: Table, action: Award) -> None:
+    action = action.by_default("XP")
     spells = table.book[Spell].names.exactly(action.what)
     kinds = Names(
         [*((name, name) for name in AWARDS), ("Experience", "XP"), ("Money", "Silver")], "award"

@@ -61,6 +61,7 @@ def _hurt_or_heal(table: Table, kind: str, action: Award) -> None:
 
 
 def award(table: Table, action: Award) -> None:
+    action = action.by_default("XP each")
     kind = one_of(action.what, AWARDS, "award")
     if not action.amount.strip():
         raise Refusal("Say how much in “amount”, such as 500.")

@@ -135,3 +135,17 @@ async def test_four_characters_rest_one_night(prague):
         gm: /gm time rest days:1
     """)
     assert str(decoded(await documents(prague))["calendar:"].day) == "1620-03-02"
+
+
+@pytest.mark.parametrize(
+    ("game", "shown"), [("black-death", "AP 7"), ("microlite", "XP 7/"), ("osr", "XP 7/")]
+)
+async def test_a_bare_number_is_awarded_to_each_in_every_game(stage, game, shown):
+    await stage.play(f"""
+        gm: /setup campaign name:Prague game:{game}
+        ann: /char new name:Greta quick:true
+        bob: /char new name:Odo quick:true
+        gm: /gm award what:7
+    """)
+    assert shown in await stage.say("ann: /char sheet")
+    assert shown in await stage.say("bob: /char sheet")
