@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace as altered
 
 import aiohttp
@@ -69,9 +70,12 @@ class Responder:
 
     async def _answer(self, card: Card, replace: bool) -> int:
         interaction = self._interaction
-        arguments = await card.arguments(editing=replace)
         self._timer.cancel()
-        if card.files and not self._deferral:
+        uploads = bool(card.files or card.page.chart)
+        # A private card, or one redrawn in place, may be replaced before a late map could land.
+        if card.page.chart and not (self._deferral or card.private or replace):
+            return await self._answer_before_map(card)
+        if uploads and not self._deferral:
             # The three seconds include the upload. A placeholder's edit would ping nobody.
             self._defer(private=card.private or bool(card.page.pings))
         if self._deferral:
@@ -79,15 +83,29 @@ class Responder:
             try:
                 return await self._answer_late(card, replace)
             except UNREACHABLE as error:
-                if not card.files:
+                if not uploads:
                     raise
                 logger.warning("Interaction %s's upload failed: %s", interaction.id, error)
                 return await self._answer_late(_without_files(card), replace)
+        arguments = await card.arguments(editing=replace)
         if replace and interaction.message:
             await interaction.response.edit_message(**arguments)
             return interaction.message.id
         sent = await interaction.response.send_message(**arguments, ephemeral=card.private)
         return sent.message_id or 0
+
+    async def _answer_before_map(self, card: Card) -> int:
+        """The words and buttons don't wait for a map to be drawn and uploaded."""
+        id = await self._answer(altered(card, page=altered(card.page, chart=None), files={}), False)
+        edit = self._interaction.edit_original_response
+        try:
+            whole = await card.arguments(editing=True)
+            await edit(embed=whole["embed"], attachments=whole["attachments"])
+        except UNREACHABLE as error:
+            logger.warning("Interaction %s's upload failed: %s", self._interaction.id, error)
+            with suppress(*UNREACHABLE):
+                await edit(embed=(await _without_files(card).arguments())["embed"])
+        return id
 
     async def _answer_late(self, card: Card, replace: bool) -> int:
         edit = self._interaction.edit_original_response

@@ -16,8 +16,7 @@ def last_callback(stage):
 @pytest.mark.parametrize(
     ("lines", "private"),
     [
-        (PLAN, False),
-        (f"{PLAN}\ngm: [Depart]", False),
+        ("gm: /prep site name:Crypt", True),
         ("ann: /odds dice:3d6", False),
         ("ann: /char export", True),
         ("ann: /help\nann: [Your data]\nann: [Export my character]", True),
@@ -31,6 +30,16 @@ async def test_a_card_with_a_file_is_acknowledged_first_and_keeps_its_audience(
     carrying = [seen for seen in reply.answers if seen.files]
     assert {seen.private for seen in carrying} == {private}
     assert "Done." not in reply
+
+
+async def test_a_card_comes_at_once_and_its_map_by_one_more_request(prague):
+    before = len(prague.env.http_requests)
+    reply = await prague.say(PLAN)
+    answer, upload = prague.env.http_requests[before:]
+    assert answer.json["type"] == 4 and answer.json["data"]["components"]
+    assert "components" not in upload.json  # a quick press may have spent the buttons
+    [card] = reply.answers
+    assert list(card.files) == ["map.webp"] and card.buttons and not card.private
 
 
 async def test_a_deferred_press_still_edits_its_own_card(prague, monkeypatch):
