@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from rules.core.engine.game import Game
-from rules.core.engine.stored import ids_by_age, skimmed
+from rules.core.engine.stored import keys_by_age, skimmed
 from rules.core.model import CHARACTER, Document, Persona
 from rules.core.model.documents import in_library
 from rules.core.refusal import Refusal
@@ -47,7 +47,7 @@ class Documents:
         self.has_library = has_library  # `stored` holds that too
         self._stored = stored
         self._open: dict[str, Any] = {}  # None once dropped
-        self._listed: dict[str, list[str]] = {}  # ids by the start of their keys
+        self._listed: dict[str, list[str]] = {}  # keys, by how they begin
         self._ids = 0
         self.characters_read: dict[str, None] = {}  # their keys, here or on any copy
 
@@ -77,7 +77,9 @@ class Documents:
 
     def all(self, kind: type[D], prefix: str = "") -> list[D]:
         """Every document of a kind, oldest first."""
-        return self.each(kind, self._ids_of(kind, prefix))
+        opened, at = self._open.get, len(kind.kind) + 1
+        keys = self._keys_of(kind, prefix)
+        return [found for key in keys if (found := opened(key) or self.find(kind, key[at:]))]
 
     def each(self, kind: type[D], ids: Iterable[str]) -> list[D]:
         """Those of these documents that exist."""
@@ -87,10 +89,9 @@ class Documents:
     def names(self, prefix: str) -> dict[str, str]:
         """The ids of personas by name, oldest first, without decoding the rest of their sheets."""
         found = {}
-        for id in self._ids_of(Persona, prefix):
-            key = f"{Persona.kind}:{id}"
+        for key in self._keys_of(Persona, prefix):
             if persona := self._open[key] if key in self._open else _read_name(self._stored[key]):
-                found[persona.name] = id
+                found[persona.name] = key.partition(":")[2]
         return found
 
     def skim(self, kind: type[Document], shape: type[S], prefix: str = "") -> list[S]:
@@ -98,24 +99,23 @@ class Documents:
 
         The records are shared with other actions, so never edit one.
         """
-        start, known, opened = f"{kind.kind}:", skimmed(shape), self._open
-        keys = [start + id for id in self._ids_of(kind, prefix)]
+        known, opened, stored = skimmed(shape), self._open, self._stored
         return [
-            known[encode(opened[key]) if key in opened else self._stored[key]]
-            for key in keys
-            if opened.get(key, True)
+            known[encode(opened[key]) if key in opened else stored[key]]
+            for key in self._keys_of(kind, prefix)
+            if key not in opened or opened[key]
         ]
 
     def _reach_for(self, kind: type[Document]) -> None:
         if not self.has_library and in_library(kind.kind):
             raise LibraryNeeded
 
-    def _ids_of(self, kind: type[Document], prefix: str) -> list[str]:
+    def _keys_of(self, kind: type[Document], prefix: str) -> list[str]:
         start = f"{kind.kind}:{prefix}"
         if start not in self._listed:
             self._reach_for(kind)
             added = [key for key in self._open if key not in self._stored]
-            self._listed[start] = ids_by_age(tuple(self._stored), added, start)
+            self._listed[start] = keys_by_age(tuple(self._stored), added, start)
         return self._listed[start]
 
     def put(self, document: D) -> D:

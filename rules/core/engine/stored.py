@@ -28,23 +28,21 @@ class _Skimmed(dict[bytes, Any]):
 skimmed = cache(_Skimmed)
 
 
-def ids_by_age(keys: tuple[str, ...], added: Iterable[str], start: str) -> list[str]:
-    """The ids in those of the stored and the added keys that begin so, oldest first."""
-    ids = list(_stored_ids(keys, start))
-    for id in _ids(added, start):
-        insort(ids, id, key=_age)
-    return ids
+def keys_by_age(stored: tuple[str, ...], added: Iterable[str], start: str) -> list[str]:
+    """Those of the stored and the added keys that begin so, oldest first."""
+    keys = list(_stored_keys(stored, start))
+    for key in added:
+        if key.startswith(start):
+            insort(keys, key, key=_age)
+    return keys
 
 
 @lru_cache(128)
-def _stored_ids(keys: tuple[str, ...], start: str) -> tuple[str, ...]:
-    return tuple(sorted(_ids(keys, start), key=_age))
-
-
-def _ids(keys: Iterable[str], start: str) -> list[str]:
-    return [key.partition(":")[2] for key in keys if key.startswith(start)]
+def _stored_keys(stored: tuple[str, ...], start: str) -> tuple[str, ...]:
+    return tuple(sorted([key for key in stored if key.startswith(start)], key=_age))
 
 
 @lru_cache(8192)
-def _age(id: str) -> tuple[tuple[int, str], ...]:
-    return tuple((len(part), part) for part in id.split("."))
+def _age(key: str) -> str:
+    """Sorts as the numbers in its id do. Strings compare several times as fast as tuples."""
+    return "".join(chr(len(part)) + part for part in key.partition(":")[2].split("."))

@@ -33,6 +33,10 @@ class Heading(Struct, gc=False):
     met: bool = False
     status: Status = "open"
     persona: str = ""
+    key: str = ""  # its title, folded
+
+    def __post_init__(self) -> None:
+        self.key = fold(self.title)
 
 
 def readers_characters(table: Table) -> set[str]:
@@ -66,8 +70,10 @@ def people_met(table: Table) -> list[Heading]:
     ]
 
 
-def by_name(headings: Iterable[Heading]) -> dict[str, Heading]:
+def by_name(headings: list[Heading]) -> dict[str, Heading]:
     """A player may take a title that the GM has kept hidden, so the later one gets a number."""
+    if len({heading.key for heading in headings}) == len(headings):
+        return {heading.title: heading for heading in headings}
     found: dict[str, Heading] = {}
     taken: set[str] = set()
     for heading in headings:
@@ -80,7 +86,7 @@ def by_name(headings: Iterable[Heading]) -> dict[str, Heading]:
     return found
 
 
-def titles(headings: Iterable[Heading]) -> Names[Heading]:
+def titles(headings: list[Heading]) -> Names[Heading]:
     return Names(by_name(headings).items(), "journal entry")
 
 
@@ -92,7 +98,9 @@ def by_id(id: str) -> str:
 def entry_named(table: Table, name: str) -> JournalEntry:
     """By title or `by_id`. A hidden entry is refused in the same words as a missing one."""
     if not (name.startswith("j~") and seq_of(name)):
-        return table.get(JournalEntry, titles(known(table)).find(name).id)
+        named = by_name(known(table))  # a chosen suggestion is exact, and needs no index
+        heading = named.get(name) or Names(named.items(), "journal entry").find(name)
+        return table.get(JournalEntry, heading.id)
     entry = table.find(JournalEntry, name.removeprefix("j~"))
     if entry and (
         table.user.is_gm or entry.shared or readers_characters(table) & {*entry.known_to}
@@ -118,7 +126,7 @@ def free_title(table: Table, typed: str, own_id: str = "") -> str:
     title = clean(typed, "title", limits.TITLE)
     key = fold(title)
     for heading in known(table):
-        if fold(heading.title) == key and heading.id != own_id:
+        if heading.key == key and heading.id != own_id:
             raise Refusal(
                 f"The journal already has “{heading.title}”. Choose another title, or change "
                 "that entry with /journal edit."

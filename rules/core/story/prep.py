@@ -11,7 +11,7 @@ from rules.core.model import Action, Choice, Entry, Homebrew, Menu, Who
 from rules.core.refusal import Refusal
 from rules.core.story import entries
 from rules.core.story.actions import RemoveEntry, ShowEntry
-from rules.core.text import Names, shortened
+from rules.core.text import Names, fold, shortened
 
 NEWEST = 10  # of each kind, on the first page
 
@@ -88,9 +88,10 @@ def _list_kind(table: Table, action: ListPrep, found: list[Prepared]) -> None:
 def remove_prep(table: Table, action: RemovePrep) -> None:
     if not (found := everything(table)):
         raise Refusal("You have no prep to remove.")
-    named = Names(((one.name, one) for one in found), "").exactly(action.name)
-    labelled = Names(((_label(one), one) for one in found), "prep")
-    one = named[0] if len(named) == 1 else labelled.find(action.name)
+    key = fold(action.name)
+    named = [one for one in found if fold(one.name) == key]
+    labelled = ((_label(one), one) for one in found)
+    one = named[0] if len(named) == 1 else Names(labelled, "prep").find(action.name)
     one.remove(table)
     if not table.events:
         table.headline(f"Removed: {_label(one)}")

@@ -27,7 +27,7 @@ from rules.core.story.actions import (
 )
 from rules.core.story.entries import Heading, by_id, searchable
 from rules.core.story.person_entries import tell_scores
-from rules.core.text import Names, counted, fold, listed, shortened, written
+from rules.core.text import Names, counted, listed, shortened, written
 
 PLURALS: dict[Category, str] = {
     "quest": "Quests",
@@ -92,11 +92,11 @@ def linked(table: Table, entry: JournalEntry, among: list[Heading], secrets: boo
 
 def _labels(table: Table, headings: list[Heading]) -> list[str]:
     """Titles, with a quest's end and, where two are alike, who wrote each."""
-    alike = Counter(fold(heading.title) for heading in headings)
+    alike = Counter(heading.key for heading in headings)
     labels = []
     for one in headings:
         marks: list[str] = [one.status] * (one.category == "quest" and one.status != "open")
-        if alike[fold(one.title)] > 1:
+        if alike[one.key] > 1:
             author = table.find(Persona, one.author)
             marks.append(f"by {author.name if author else 'the GM'}")
         labels.append(f"{one.title} ({', '.join(marks)})" if marks else one.title)

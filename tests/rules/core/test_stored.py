@@ -5,10 +5,10 @@ from rules.core.engine import stored
 
 def test_ids_are_listed_by_their_numbers_with_new_ones_in_their_places():
     keys = ("note:10", "seat:3", "note:9.10", "note:9.2", "note:9")
-    by_age = ["9", "9.2", "9.10", "10"]
+    by_age = ["note:9", "note:9.2", "note:9.10", "note:10"]
     added = ["note:11", "seat:4", "note:2"]
-    assert stored.ids_by_age(keys, added, "note:") == ["2", *by_age, "11"]
-    assert stored.ids_by_age(keys, [], "note:") == by_age  # another action's are not remembered
+    assert stored.keys_by_age(keys, added, "note:") == ["note:2", *by_age, "note:11"]
+    assert stored.keys_by_age(keys, [], "note:") == by_age  # another action's are forgotten
 
 
 def test_skimmed_documents_are_forgotten_once_they_fill_their_room(monkeypatch):
