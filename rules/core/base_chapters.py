@@ -14,7 +14,17 @@ from rules.core.model import CHARACTER, Amend, Campaign, Homebrew, Persona, Upgr
 from rules.core.model.actions import Infect
 from rules.core.model.upgrades import Documents
 from rules.core.sites import explore, key
-from rules.core.story import fights, offstage, people, prep, quests, reading, speech, writing
+from rules.core.story import (
+    fights,
+    offstage,
+    people,
+    prep,
+    quests,
+    reading,
+    rewards,
+    speech,
+    writing,
+)
 from rules.core.story.tables import commands as tables
 
 
@@ -93,6 +103,7 @@ BASE_CHAPTERS = (
     prep.CHAPTER,
     writing.CHAPTER,
     quests.CHAPTER,
+    rewards.CHAPTER,
     key.CHAPTER,
     explore.CHAPTER,
     people.CHAPTER,

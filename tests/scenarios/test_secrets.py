@@ -19,6 +19,9 @@ EVERY_GAME = """
     gm: /journal add title:<Zyzzogeton|Aardvark> kind:<clue|quest> text:<Greta|Odo> did it.
     gm: /journal add title:Grendel text:A name. secret:<Zyzzogeton|Nothing> lies behind it.
     gm: /journal reveal entry:Grendel
+    gm: /journal add title:The bell kind:quest text:It is lost. secret:<Sold|Sunk>.
+    gm: /journal reveal entry:The bell
+    gm: /journal quest entry:The bell status:done
     gm: /prep site name:<Zyzzogeton|Aardvark> rooms:<6|9>
     ann: /char note text:<Poisoned the margrave|Loves the cook>
     gm: /gm time remind date:1 text:<The cellarer is a spy|The well is dry>

@@ -44,7 +44,8 @@ def rehearse_persona(table: Table, persona: Persona) -> None:
         try_out(persona.name, step)
     for reading in (roster.summary, roster.glance, combat.wounds, combat.initiative):
         try_out(persona.name, partial(reading, table, persona))
-    try_out(persona.name, partial(suggested, table, "field", {"who": persona.id}))
+    with table.privately():
+        try_out(persona.name, partial(suggested, table, "field", {"who": persona.id}))
     table.events.clear()
 
 

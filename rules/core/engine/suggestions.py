@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from rules.core.engine.table import Table
-from rules.core.model import Choice
+from rules.core.model import EVERYONE, Choice
 
 
 def suggestions(table: Table, topic: str, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -15,7 +15,9 @@ def suggestions(table: Table, topic: str, filled: Mapping[str, str]) -> Iterator
 
 
 def suggested(table: Table, topic: str, filled: Mapping[str, str]) -> list[Choice]:
-    """The suggestions as a menu's choices."""
+    """The suggestions as a menu's choices. They hold what this user may know, so it is private."""
+    if table.audience is EVERYONE:
+        raise ValueError(f"The suggestions for “{topic}” would show on a public card")
     found: dict[str, str] = {}
     for label, value in suggestions(table, topic, filled):
         found.setdefault(value, label)

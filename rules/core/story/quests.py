@@ -1,19 +1,15 @@
-"""Finishing a quest, and paying what it promised."""
+"""Finishing a quest."""
 
-import re
 from collections.abc import Iterator, Mapping
 
-from rules.core.engine import Chapter, Table, offers
-from rules.core.engine.suggestions import suggested
-from rules.core.model.actions import Award, Loot
+from rules.core.engine import Chapter, Table
 from rules.core.model.journal import JournalEntry, Status
 from rules.core.refusal import Refusal
-from rules.core.story.actions import GiveReward, SetStatus
+from rules.core.story.actions import SetStatus
 from rules.core.story.entries import all_know, by_id, by_name, known
+from rules.core.story.rewards import offer_reward
 from rules.core.story.writing import own_entry
-from rules.core.text import lists
 
-_EXPERIENCE = re.compile(r"[\d\s.,]+(?:ap|xp)(?: each)?", re.IGNORECASE)
 _TOLD: dict[Status, str] = {"open": "taken up again", "done": "done", "failed": "failed"}
 
 
@@ -48,26 +44,9 @@ def _title(entry: JournalEntry, status: Status) -> str:
 
 def end(table: Table, entry: JournalEntry, status: Status) -> None:
     """Mark a quest, and ask the GM about its reward if it is done."""
-    entry.status, topic = status, f"reward:{entry.id}"
-    offers.lapse(table, topic)
+    entry.status = status
     table.headline(_title(entry, status), "good" if status == "done" else "plain", story=True)
-    if status != "done":
-        return
-    if entry.reward:
-        choices = {"GM: give the reward": GiveReward(by_id(entry.id)), "GM: not this time": None}
-        offers.offer(table, topic, f"The reward for {entry.title} is {entry.reward}.", choices)
-    table.menu("GM: award experience", Award(""), "what", suggested(table, "award", {}))
-
-
-def give_reward(table: Table, action: GiveReward) -> None:
-    entry = table.get(JournalEntry, action.entry.removeprefix("j~"))
-    parts = lists.entries(entry.reward)
-    experience = [part for part in parts if _EXPERIENCE.fullmatch(part)]
-    for part in experience:
-        table.run(Award(re.sub(r"(?i) each$", "", part)))
-    if goods := [part for part in parts if part not in experience]:
-        table.run(Loot(", ".join(goods) if experience else entry.reward))
-    table.lead(f"The reward for {entry.title}", "good")
+    offer_reward(table, entry)
 
 
 def suggest_quests(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -78,6 +57,4 @@ def suggest_quests(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[st
         yield f"{name} · {heading.status}", name
 
 
-CHAPTER = Chapter(
-    handlers={SetStatus: set_status, GiveReward: give_reward}, suggestions={"quest": suggest_quests}
-)
+CHAPTER = Chapter(handlers={SetStatus: set_status}, suggestions={"quest": suggest_quests})

@@ -7,7 +7,7 @@ from rules.core.model.action import GM_ONLY
 from rules.core.model.events import Blank
 from rules.core.model.journal import Category, JournalEntry
 from rules.core.refusal import Refusal
-from rules.core.story import entries, reading
+from rules.core.story import entries, reading, rewards
 from rules.core.story.actions import (
     TO_ALL,
     TO_SCENE,
@@ -73,12 +73,15 @@ def _check_gm_parts(table: Table, secret: str | None, reward: str | None) -> Non
         raise Refusal("Only the GM sets a quest's reward. Write what was promised in the text.")
 
 
-def _set_reward(entry: JournalEntry, typed: str) -> None:
-    entry.reward = clean(typed, "reward", limits.TEXT) if typed.strip() else ""
+def _set_reward(table: Table, entry: JournalEntry, typed: str) -> None:
+    reward = clean(typed, "reward", limits.TEXT) if typed.strip() else ""
+    is_new, entry.reward = reward != entry.reward, reward
     if entry.reward and entry.category == "note":
         entry.category = "quest"
     elif entry.reward and entry.category != "quest":
         raise Refusal("Only a quest has a reward. Make its kind quest, or leave the reward out.")
+    if is_new and reward:
+        rewards.check_reward(table, reward)
 
 
 def write_entry(table: Table, action: WriteEntry) -> None:
@@ -87,7 +90,7 @@ def write_entry(table: Table, action: WriteEntry) -> None:
     entry = entries.new_entry(table, entries.free_title(table, action.title), action.category)
     entry.text, entry.secret = paragraphs(action.text), paragraphs(action.secret_text, "secret")
     entry.picture = action.picture
-    _set_reward(entry, action.reward)
+    _set_reward(table, entry, action.reward)
     if author:
         entry.author, entry.owner = author.id, author.owner
         share(table, entry)
@@ -162,9 +165,10 @@ def edit_entry(table: Table, action: EditEntry) -> None:
     if action.category and action.category != entry.category:
         entry.category, entry.reward, entry.status = action.category, "", "open"
     if action.reward is not None and table.user.is_gm:
-        _set_reward(entry, _typed(action.reward))
+        _set_reward(table, entry, _typed(action.reward))
     entry.picture = _typed(action.picture or entry.picture)
     follow_entry(table, entry)
+    rewards.follow_reward(table, entry)
     reading.show(table, entry)
     if entry.picture:
         table.button("Drop the picture", EditEntry(by_id(entry.id), picture=CLEARED))

@@ -113,6 +113,43 @@ async def test_a_finished_quest_offers_its_reward_once(stage, game, reward, gain
     assert (await stage.say("gm: [GM: give the reward]", on=done)).private
 
 
+@pytest.mark.parametrize("game", ["black-death", "microlite", "osr"])
+async def test_a_finished_quest_has_a_form_for_experience(stage, game):
+    await stage.play(f"""
+        gm: /setup campaign name:Here game:{game}
+        ann: /char new name:Greta quick:true
+        gm: /journal add title:Find the bell text:It is lost. kind:quest
+        gm: [Reveal to everyone]
+    """)
+    done = await stage.say("gm: /journal quest entry:bell")
+    assert not any("options" in control for seen in done.messages for control in seen.controls)
+    await stage.say("gm: [GM: award experience]")
+    await stage.say("gm: {Experience for each, as a number: 7}")
+    assert ("AP 7" if game == "black-death" else "XP 7") in await stage.say("ann: /char sheet")
+
+
+@pytest.mark.parametrize(("game", "coin"), [("black-death", "Gr"), ("osr", "gp")])
+async def test_a_reward_is_read_when_saved_and_paid_as_it_now_stands(stage, game, coin):
+    await stage.play(f"""
+        gm: /setup campaign name:Here game:{game}
+        ann: /char new name:Greta quick:true
+        bob: /char new name:Jakob quick:true
+        gm: /gm edit who:Greta field:money value:0
+        gm: /gm edit who:Jakob field:money value:0
+    """)
+    refused = await stage.say("gm: /journal add title:Bell text:Lost. reward:the abbot's thanks")
+    assert "couldn't pay" in refused
+    await stage.play(f"""
+        gm: /journal add title:Bell text:Lost. reward:10 {coin}
+        gm: /journal reveal entry:Bell
+        gm: /journal quest entry:Bell
+        gm: /journal edit entry:Bell reward:50 {coin} each and 3 XP
+    """)
+    assert f"is 50 {coin} each" in await stage.say("gm: /gm panel")
+    paid = await stage.say("gm: [GM: give the reward]")
+    assert str(paid).count(f"0 {coin} → 50 {coin}") == 2
+
+
 async def test_every_change_is_undone_and_redone(prague):
     states = [await library(prague)]
     for line in (WIDOW, "gm: /journal reveal entry:widow", "gm: /journal remove entry:widow"):
