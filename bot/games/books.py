@@ -1,10 +1,11 @@
 """Reading a game's tables from data/."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
+
+import rtoml  # eight times as fast as tomllib, which was a tenth of start-up
 
 from rules.core.engine import Game
 from rules.core.model import Book
@@ -32,7 +33,7 @@ def _table(folder: Traversable, name: str) -> dict[str, Any]:
     parts = (folder / name).iterdir() if (folder / name).is_dir() else [folder / f"{name}.toml"]
     table: dict[str, Any] = {}
     for part in sorted(parts, key=lambda part: part.name):
-        entries = tomllib.loads(part.read_text("utf-8"))
+        entries = rtoml.loads(part.read_text("utf-8"))
         if twice := entries.keys() & table.keys():
             raise BookError(f"In {name}: {min(twice)} is defined twice.")
         table |= entries
