@@ -18,6 +18,7 @@ from rules.core import free_roll
 from rules.core.absence.away import ComeBack
 from rules.core.gm.scenes import OpenScene
 from rules.core.model import Action, actions
+from rules.core.solo.actions import ChooseGame, ReadStory
 from rules.core.story.actions import EditEntry, WriteEntry
 from rules.core.story.fights import PrepareFight
 from rules.core.story.people import MakePerson
@@ -31,6 +32,8 @@ HANDLERS: Mapping[type[Action], Handler] = {
     playing.BeginOrGoOn: playing.begin_or_go_on,
     playing.BeginAnother: playing.begin,
     playing.SwitchCampaign: playing.switch_campaign,
+    ChooseGame: playing.choose_game,
+    ReadStory: playing.read_story,
     playing.ShowOwn: playing.show_own,
     chair.ShowChair: chair.show_chair,
     chair.HandOver: chair.hand_over,

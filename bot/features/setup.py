@@ -84,7 +84,7 @@ async def campaign_called(
 async def found_campaign(context: ActionContext, campaign: Campaign, beside: bool = False) -> None:
     """Turn the context to a new campaign in this channel, if there is room for one.
 
-    In a DM, it may be meant to go `beside` the present one, from which it takes the channel.
+    It may be meant to go `beside` the present one, from which it takes the channel.
     """
     interaction = context.interaction
     assert interaction.channel_id
@@ -93,24 +93,25 @@ async def found_campaign(context: ActionContext, campaign: Campaign, beside: boo
         taken = set(map(fold, await campaigns_here(context)))
         names = (campaign.name, *(f"{campaign.name[: LONGEST_NAME - 4]} ({n})" for n in "234"))
         campaign.name = next(name for name in names if fold(name) not in taken)
-        if beside:
-            context.commit.unbind = [interaction.channel_id]
     else:
-        await _check_room_in_server(context, campaign)
+        await _check_room_in_server(context, campaign, beside)
+    if beside:
+        context.commit.unbind = [interaction.channel_id]
     campaign.channel = interaction.channel_id
     context.create_campaign(interaction.id, campaign)
     context.commit.bind = [interaction.channel_id]
 
 
-async def _check_room_in_server(context: ActionContext, campaign: Campaign) -> None:
+async def _check_room_in_server(context: ActionContext, campaign: Campaign, beside: bool) -> None:
     interaction = context.interaction
     if interaction.guild_id is None or interaction.channel_id is None:
         raise Refusal("A campaign is played in a server's channel, or in a DM with me.")
     if is_visiting(interaction):
         raise Refusal("I haven't been added to this server. /help has the invitation.")
-    if await context.store.campaign_at(interaction.channel_id):
+    holder = await context.store.campaign_at(interaction.channel_id)
+    if holder and not (beside and holder == context.id):
         # A button drawn before the campaign began doesn't know of it.
-        here = context.campaign.name if context.campaign else "A campaign"
+        here = context.campaign.name if context.campaign and holder == context.id else "A campaign"
         raise Refusal(
             f"{here} is already played here. Begin the new one in another channel, "
             "or first free this one with /setup channel use:nothing."

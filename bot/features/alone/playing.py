@@ -1,5 +1,6 @@
 """/play: beginning a campaign with no GM, going on with one, and choosing among a person's own."""
 
+from functools import partial
 from itertools import count
 
 import discord
@@ -7,8 +8,13 @@ import discord
 from bot.cards.compose import Origin, compose
 from bot.cards.press import Press, Stamp
 from bot.delivery.installs import in_own_dm, is_visiting
+from bot.delivery.messages import delete
 from bot.features.alone.chair import ShowChair
+from bot.features.alone.replacing import gives_way, is_untouched
+from bot.features.files import keep_private
+from bot.features.log.chronicle import Chronicle, chronicle
 from bot.features.setup import campaigns_here, found_campaign
+from bot.features.transfer.campaigns import DeleteCampaign, ExportCampaign
 from bot.games.registry import DEFAULT_GAME, GAMES
 from bot.games.tables import campaign_of, stamp_of, table_of
 from bot.pipeline import access
@@ -17,8 +23,9 @@ from rules.core.characters.roster import ShowSheet
 from rules.core.engine import Game, Moment
 from rules.core.model import Action, Campaign, People, Persona
 from rules.core.model.documents import Calendar
+from rules.core.model.saga import Saga
 from rules.core.refusal import Refusal
-from rules.core.solo.actions import Play
+from rules.core.solo.actions import ChooseGame, Play, ReadStory
 from rules.core.text import counted, fold, listed, written
 
 PLAYABLE = [game for game in GAMES.values() if Play in game.handlers]
@@ -34,7 +41,7 @@ class BeginOrGoOn(Action, frozen=True):
 
 
 class BeginAnother(BeginOrGoOn, frozen=True):
-    """A further campaign in a DM, once its owner has seen those that they have."""
+    """A further campaign, once its leader has seen what becomes of those that there are."""
 
 
 class SwitchCampaign(Action, frozen=True):
@@ -53,15 +60,17 @@ class ShowOwn(Action, frozen=True):
 async def begin_or_go_on(context: ActionContext, action: BeginOrGoOn) -> Action | None:
     interaction, campaign = context.interaction, context.campaign
     wants_new = action != BeginOrGoOn()
+    if wants_new and gives_way(context):
+        if await _has_room(context):
+            return await begin(context, action)
+        await choose_game(context, ChooseGame())
+        return None
     if in_own_dm(interaction):
         if (wants_new or not campaign) and await campaigns_here(context):
             await _list_own(context, action)
             return None
     elif campaign and campaign.bot_is_gm and wants_new:
-        raise Refusal(
-            f"{campaign.name} is played here, and a bare /play goes on with it. "
-            "Begin another in a free channel, or in a DM with me."
-        )
+        raise Refusal(_under_way(campaign))
     if campaign is None:
         return await begin(context, action)
     if not campaign.bot_is_gm:
@@ -92,17 +101,86 @@ async def begin(context: ActionContext, action: BeginOrGoOn) -> Action:
         _check_channel(context)
     if game not in PLAYABLE:
         raise Refusal(f"I can't run {game.title} by myself. It needs a person as its GM.")
+    old = await _make_way(context)
     name = await _name(context, game)
     campaign = Campaign(name=name, game=game.id, leader=context.user.id, no_undo=not action.undo)
-    await found_campaign(context, campaign, beside=isinstance(action, BeginAnother))
+    beside = bool(old) or (in_own_dm(interaction) and isinstance(action, BeginAnother))
+    await found_campaign(context, campaign, beside)
     table = context.table
     table.put(Calendar(day=game.first_day))
     with table.apart():  # what it tells is for a GM
         table.fire(Moment.OPENING)
     await context.run_rules(Play())
+    if old and not isinstance(action, BeginAnother):
+        table.note(_kept(context, old), "small")
     if not action.undo:
         table.note("In this campaign, no roll can be undone.", "small")
     return Play()
+
+
+async def _make_way(context: ActionContext) -> Campaign | None:
+    """Erase this channel's campaign if nothing was ever done in it, or return it, to be kept."""
+    store, channel = context.store, context.interaction.channel_id or 0
+    if not gives_way(context) or await store.campaign_at(channel) != context.id:
+        return None
+    if not await is_untouched(context):
+        return context.campaign
+    access.check_switched_on(context.services.dm_campaigns, context.interaction)
+    if card := await store.messages.find(context.id, f"{Saga.kind}:"):
+        context.after_reply.append(partial(delete, context.services.client, card))
+    await store.erase(context.id)
+    return None
+
+
+def _kept(context: ActionContext, old: Campaign) -> str:
+    way = "/setup channel" if context.interaction.guild_id else "/help, Your campaigns"
+    return f"{old.name} is kept. {way} brings it back."
+
+
+async def _has_room(context: ActionContext) -> bool:
+    """Whether one more campaign would be within a DM's limit."""
+    if not in_own_dm(context.interaction):
+        return True
+    owned = await context.store.campaigns_owned(context.user.id)
+    return len(owned) - await is_untouched(context) < context.services.dm_campaigns
+
+
+async def choose_game(context: ActionContext, action: ChooseGame) -> None:
+    interaction, campaign, table = context.interaction, context.campaign, keep_private(context)
+    context.read_only = True
+    access.check_switched_on(context.services.dm_campaigns, interaction)
+    if not in_own_dm(interaction):
+        _check_channel(context)
+    if campaign and not gives_way(context):
+        raise Refusal(_under_way(campaign))
+    if not await _has_room(context):
+        table.headline("Make room for another")
+        table.note(f"You can keep {counted(context.services.dm_campaigns, 'campaign')} here.")
+        if campaign:
+            table.note(f"I can hand you {campaign.name}'s export and chronicle, and then erase it.")
+            table.button("Download, then erase", DeleteCampaign(), main=True)
+        table.button("Your campaigns", ShowOwn())
+        return
+    table.headline("Which game?")
+    for game in PLAYABLE:
+        assert game.solo
+        table.note(game.title, "bold")
+        table.note(game.solo.pitch)
+        table.button(game.title, BeginAnother(game.id, not (campaign and campaign.no_undo)))
+    if campaign and not await is_untouched(context):
+        table.note(_kept(context, campaign), "small")
+        table.button("Export the old one", ExportCampaign())
+
+
+async def read_story(context: ActionContext, action: ReadStory) -> None:
+    await chronicle(context, Chronicle())
+
+
+def _under_way(campaign: Campaign) -> str:
+    return (
+        f"{campaign.name} is under way, and a bare /play goes on with it. "
+        "Begin another in a free channel, or with /play game: in a DM with me."
+    )
 
 
 def _check_channel(context: ActionContext) -> None:

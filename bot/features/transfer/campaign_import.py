@@ -118,7 +118,7 @@ async def _import_as_new(context: ActionContext, name: str, beside: bool = False
     opened, user = incoming.opened, context.user.id
     campaign = Campaign(name=_name(name or opened.name), game=opened.game, no_undo=opened.no_undo)
     campaign.gms, campaign.leader = ([], user) if opened.bot_is_gm else ([user], 0)
-    await found_campaign(context, campaign, beside)
+    await found_campaign(context, campaign, beside and not context.interaction.guild_id)
     _install(context, incoming)
 
 

@@ -16,6 +16,7 @@ from bot.pipeline.context import ActionContext
 from bot.store import LogEntry, Restorer
 from rules.core.model import FORMAT, Action, Choice, Who
 from rules.core.refusal import Refusal
+from rules.core.solo.actions import ChooseGame
 from rules.core.text import counted
 
 RESTORE_DAYS = 30
@@ -199,3 +200,6 @@ async def erase_campaign(context: ActionContext, action: EraseCampaign) -> None:
     context.table.headline(f"{context.campaign.name} is erased", "grim")
     context.table.note("Nothing of it is kept. /help begins another.")
     context.table.note(way_back.replace("it is played", "it was played"), "small")
+    if context.campaign.bot_is_gm:
+        context.snapshot = None  # so that the button belongs to no campaign
+        context.table.button("Play again", ChooseGame(), main=True)

@@ -10,6 +10,7 @@ from rules.core.solo import play
 SOLO = Solo(
     episodes=PlagueEpisode,
     plots=PlaguePlot,
+    pitch="War, plague and devils, on the roads of 17th-century Europe.",
     prologue=(
         "Prague, March 1620. The war is two years old, the plague is older, and Hell is coming up "
         "through the cracks. You have a year, at best."

@@ -15,10 +15,12 @@ from rules.black_death.model.conditions import end_conditions
 from rules.black_death.model.creature import LUCK, Creature
 from rules.black_death.model.gear import MONEY
 from rules.black_death.model.inventory import gear_of
-from rules.black_death.model.mutations import DAMNED, HERETIC, SINNER, Mutation
+from rules.black_death.model.mutations import DAMNED, Mutation
 from rules.black_death.model.scores import class_of, current_score
 from rules.black_death.model.traits import ConditionEntry
+from rules.black_death.solo.verdicts import OF_THE_DEAD, OF_THE_LIVING
 from rules.core.engine import Table, conduct, lift, offers, open_draft
+from rules.core.engine.solo import Epitaph
 from rules.core.model import MINUTES_A_DAY
 from rules.core.model.saga import Saga
 from rules.core.solo.quiet import quietly
@@ -133,22 +135,14 @@ def is_damned(table: Table) -> bool:
     return all(one.dp >= DAMNED for one in table.party(Creature))
 
 
-def epitaph(table: Table, who: Creature) -> str:
-    marks = listed(table.book[Mutation][id].name.lower() for id in who.mutations)
-    life = f"{who.name}, {class_of(table, who).name.lower()}"
-    life += f", who lived for {who.allegiances[0]}." if who.allegiances else "."
-    if who.standing == "dead":
-        life += f" Died {written(date.fromordinal(max(who.died // MINUTES_A_DAY, 1)))}."
-    if marks:
-        life += f" Marked by the moon: {marks}."
-    verdicts = (
-        (DAMNED, "Hell has the receipt.", "Is expected below."),
-        (HERETIC, "Buried outside the wall.", "No priest will share the road."),
-        (SINNER, "No worse than the times.", "Sleeps badly, but sleeps."),
-        (1, "Had a little left to confess.", "Has a little left to confess."),
-        (0, "Owed Hell nothing.", "Owes Hell nothing."),
-    )
+def epitaph(table: Table, who: Creature) -> Epitaph:
+    facts = [f"Lived for {cause}." for cause in who.allegiances[:1]]
+    if dead := who.standing == "dead":
+        facts.append(f"Died {written(date.fromordinal(max(who.died // MINUTES_A_DAY, 1)))}.")
+    if marks := listed(table.book[Mutation][id].name.lower() for id in who.mutations):
+        facts.append(f"Marked by the moon: {marks}.")
     # Those who lived to see the party give itself to Hell are Hell's, whatever went before.
-    lost = table.get(Saga, "").ending == "damnation" and who.standing != "dead"
-    dead, living = next(words for least, *words in verdicts if lost or who.dp >= least)
-    return f"{life} {dead if who.standing == 'dead' else living}"
+    dp = DAMNED if table.get(Saga, "").ending == "damnation" and not dead else who.dp
+    verdicts = OF_THE_DEAD if dead else OF_THE_LIVING
+    sayings = next(verdicts[least] for least in verdicts if dp >= least)
+    return Epitaph(class_of(table, who).name.lower(), " ".join(facts), sayings)

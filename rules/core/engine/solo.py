@@ -43,12 +43,19 @@ class Errand(NamedTuple):
     menu: bool = False
 
 
+class Epitaph(NamedTuple):
+    calling: str  # follows the name
+    facts: str
+    sayings: Sequence[str]  # that would suit, of which the first not yet said of another is used
+
+
 @dataclass(frozen=True, kw_only=True)
 class Solo:
     """`Any` is the game's own Persona. Money is in the units that episodes name."""
 
     episodes: type[Episode]
     plots: type[Plot]
+    pitch: str  # a line for someone who is choosing among the games
     prologue: str
     primer: str  # a sentence on what is the game's own, told with the first quest
     begin: Callable[[Table], None]  # house rules, and the first town
@@ -60,7 +67,7 @@ class Solo:
     causes: Mapping[str, str] = field(default_factory=dict)  # what a first character may serve
     swear: Callable[[Table, Any, str], None] = lambda table, who, cause: None
     kill: Callable[[Table, Any, str], None]
-    epitaph: Callable[[Table, Any], str]
+    epitaph: Callable[[Table, Any], Epitaph]
     is_damned: Callable[[Table], bool] = lambda table: False  # so that even a victory is Hell's
 
     # Episodes

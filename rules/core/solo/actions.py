@@ -42,3 +42,16 @@ class PlayFor(Action, frozen=True):
     """The leader's: have the bot take the turn, or give the answer, that a fight waits for."""
 
     step: int
+
+
+class ChooseGame(Action, frozen=True):
+    """See the games that could take the place of this one. The bot answers it, as it knows them."""
+
+    view = True
+    anywhere = True
+
+
+class ReadStory(Action, frozen=True):
+    """Download the chronicle as the table saw it, which any player may. The bot has the log."""
+
+    view = True

@@ -7,15 +7,16 @@ from rules.core.engine import Table
 from rules.core.engine.solo import Errand
 from rules.core.fight import live_card
 from rules.core.limits import MENU
-from rules.core.model import EVERYONE, Choice, Menu, Persona
+from rules.core.model import CHARACTER, EVERYONE, Choice, Menu, Persona
 from rules.core.model.saga import Saga
 from rules.core.model.sites import Visit
 from rules.core.sites.actions import Explore
 from rules.core.sites.card import tell_room
 from rules.core.sites.delve import Delve
 from rules.core.solo import decks, fighting, quests
-from rules.core.solo.actions import Choose, Join, Skip
+from rules.core.solo.actions import Choose, ChooseGame, Join, Skip
 from rules.core.solo.choices import choices, episode_of
+from rules.core.solo.ending import tell_ending
 from rules.core.solo.quiet import without_gm
 from rules.core.solo.words import at_finale, filled, is_decisive, players, plot_of, solo_of
 from rules.core.text import counted, shortened
@@ -29,7 +30,7 @@ def draw(table: Table, saga: Saga) -> None:
     if not table.saga:
         return
     if saga.ending:
-        quests.tell_ending(table, saga, saga.ending)
+        tell_ending(table, saga, saga.ending)
     elif table.fight:
         live_card.tell_fight(table, table.fight, fighting.button(table, table.fight))
     elif not players(table):
@@ -37,6 +38,9 @@ def draw(table: Table, saga: Saga) -> None:
         table.headline("Who are you?" if opening else "Who takes up the road?", "grim")
         table.note(solo_of(table).prologue if opening else "The work is not finished.")
         offer_callings(table)
+        if opening and not table.names(CHARACTER):
+            table.note(f"This is {table.game.title}. I can run other games too.", "small")
+            table.button("Another game", ChooseGame())
     elif saga.peril or saga.screen != "site":
         _situation(table, saga)
         offered = choices(table, saga)

@@ -58,7 +58,7 @@ def join(table: Table, action: Join) -> None:
         table.audience = table.user.id
         table.run(ShowSheet(own.id))
     elif saga.ending:
-        raise Refusal("This story is over. /campaign chronicle downloads it.")
+        raise Refusal("This story is over. /play has its chronicle, and Play again.")
     elif not action.calling:
         table.audience = table.user.id
         table.headline("Who are you?")

@@ -4,27 +4,20 @@ from datetime import timedelta
 
 from rules.core.calendar import clock, moons
 from rules.core.engine import Table
-from rules.core.model import CHARACTER, Persona
+from rules.core.model import Note
 from rules.core.model.episodes import Plot
 from rules.core.model.journal import JournalEntry
 from rules.core.model.saga import Ending, Quest, Saga
 from rules.core.solo import decks
+from rules.core.solo.ending import epitaphs
 from rules.core.solo.quiet import run_quietly
 from rules.core.solo.words import at_finale, filled, plot_of, region_name, solo_of
-from rules.core.text import counted, written
 
 MOST_THREAT = 6
 WARNED_AT = (2, 4)
 OFFERED = 2
 YEAR = timedelta(365)
 GRACE = timedelta(7)  # in which no new moon feeds the threat
-ENDINGS: dict[Ending, str] = {
-    "victory": "Victory",
-    "damnation": "Damnation",
-    "death": "Death",
-    "defeat": "Too late",
-    "untold": "Left untold",
-}
 
 
 def make_quest(table: Table, plot: Plot, region: str) -> Quest:
@@ -131,12 +124,9 @@ def finish(table: Table, saga: Saga, *, won: bool) -> None:
     if entry := table.find(JournalEntry, quest.entry):
         entry.status, entry.text = "done" if won else "failed", [*entry.text, told]
     if at_finale(saga):
-        table.note(told, story=True)
-        end(
-            table,
-            saga,
-            ("damnation" if solo_of(table).is_damned(table) else "victory") if won else "defeat",
-        )
+        damned = won and solo_of(table).is_damned(table)
+        table.tell(Note(told, story=True, detail=not damned))  # or else the last card tells it
+        end(table, saga, "damnation" if damned else "victory" if won else "defeat")
         return
     table.note(f"Quest {'won' if won else 'lost'}: {plot.name}", "bold", story=True)
     table.note(told, story=True)
@@ -166,7 +156,8 @@ def _close(table: Table, id: str, line: str) -> None:
 
 def end(table: Table, saga: Saga, ending: Ending) -> None:
     saga.ending, saga.screen, saga.pending, saga.agenda = ending, "end", [], []
-    saga.peril, last = None, f"The end: {ENDINGS[ending].lower()}."
+    saga.peril, last = None, f"The end: {'left untold' if ending == 'untold' else ending}."
+    table.lead("How it ended", "good" if ending == "victory" else "grim")
     table.note(last, "bold", story=True)
     evil = decks.write_up(table, plot_of(table, saga.evil).name, "quest", last)
     if evil.status == "open":
@@ -174,22 +165,5 @@ def end(table: Table, saga: Saga, ending: Ending) -> None:
     if saga.quest:
         _close(table, saga.quest.entry, last)
     with table.in_detail():  # the last card has them too; these are for the chronicle
-        for line in epitaphs(table):
-            table.note(line, story=True)
-
-
-def epitaphs(table: Table) -> list[str]:
-    everyone = table.all(Persona, CHARACTER)
-    return [solo_of(table).epitaph(table, one) for one in everyone if one.standing != "retired"]
-
-
-def tell_ending(table: Table, saga: Saga, ending: Ending) -> None:
-    evil = plot_of(table, saga.evil)
-    table.headline(f"{ENDINGS[ending]}: {evil.name}", "good" if ending == "victory" else "grim")
-    if ending == "damnation":
-        table.note("Hell has lost nothing by this year's work. It has you.")
-    for line in epitaphs(table):
-        table.note(line)
-    won = counted(len(saga.done), "quest")
-    table.note(f"{written(table.calendar.day)} · {won} won, {len(saga.failed)} not", "small")
-    table.note("/campaign chronicle downloads the whole story.", "small")
+        for heading, line in epitaphs(table):
+            table.note(f"{heading}. {line}".strip(), story=True)

@@ -67,6 +67,7 @@ def solo(game: Hooks, quests: int) -> Solo:
     return Solo(
         episodes=game.episodes,
         plots=game.plots,
+        pitch=game.pitch,
         prologue=game.prologue,
         primer=game.primer,
         begin=begin,

@@ -1,6 +1,7 @@
 """The party with no GM: recruiting it, keeping it on its feet, and the last word on each."""
 
 from rules.core.engine import Table, offers
+from rules.core.engine.solo import Epitaph
 from rules.core.inventory.purse import Bearer
 from rules.core.model import CHARACTER, Persona
 from rules.core.model.saga import Saga
@@ -15,6 +16,8 @@ _GRAVES = (
     "Went first, as usual.",
     "Still owes the innkeeper.",
     "Had said that it looked safe.",
+    "Was carrying the rope.",
+    "Is a landmark now.",
 )
 _FATES = {
     "victory": (
@@ -23,8 +26,18 @@ _FATES = {
         "Sleeps with a candle lit, but sleeps.",
         "Tells it differently every time.",
     ),
-    "damnation": ("Has a position below, with prospects.", "Signed, and is kept busy."),
-    "defeat": ("Got out, and does not say from where.", "Is still walking away."),
+    "damnation": (
+        "Has a position below, with prospects.",
+        "Signed, and is kept busy.",
+        "Did not read the second page.",
+        "No longer feels the cold.",
+    ),
+    "defeat": (
+        "Got out, and does not say from where.",
+        "Is still walking away.",
+        "Goes by another name, two valleys over.",
+        "Keeps a bag packed.",
+    ),
 }
 
 
@@ -80,15 +93,10 @@ def ruling(table: Table, offer: offers.Offer) -> int:
     return -1 if offer.topic.startswith(("buying", "selling", "hire", "gear", "journey")) else 0
 
 
-def epitaph(game: Hooks, table: Table, who: Persona) -> str:
-    calling = table.book[table.game.npcs.classes][class_id(who)].name.lower()
-    life = f"{who.name}, {calling} of level {game.level(who)}."
-    everyone = table.all(Persona, CHARACTER)
-    place = [one.id for one in everyone if one.standing == who.standing].index(who.id)
+def epitaph(game: Hooks, table: Table, who: Persona) -> Epitaph:
+    name = table.book[table.game.npcs.classes][class_id(who)].name.lower()
+    calling = f"{name} of level {game.level(who)}"
     if who.standing == "dead":
         grave = table.ensure(Descent).graves.get(who.id, depth(table).name)
-        return f"{life} Lies in {grave.replace('The', 'the', 1)}. {_GRAVES[place % len(_GRAVES)]}"
-    if table.get(Saga, "").ending == "untold":
-        return life
-    fates = _FATES.get(table.get(Saga, "").ending or "", _FATES["defeat"])
-    return f"{life} {fates[place % len(fates)]}"
+        return Epitaph(calling, f"Lies in {grave.replace('The', 'the', 1)}.", _GRAVES)
+    return Epitaph(calling, "", _FATES.get(table.get(Saga, "").ending or "", ()))

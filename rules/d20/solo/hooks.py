@@ -28,6 +28,7 @@ class Hooks:
     episodes: type[Episode]
     plots: type[Plot]
     town: str
+    pitch: str
     prologue: str
     primer: str  # how characters grow
     house_rules: Mapping[str, str]

@@ -15,6 +15,7 @@ HOOKS = Hooks(
     episodes=DescentEpisode,
     plots=DescentPlot,
     town="Candlewick",
+    pitch="Quick heroics: five depths of dungeon, and a Diabolic Prince.",
     prologue=(
         "The gods have fled. Candlewick is the last town on its road, and its cathedral has begun "
         "to go down farther than it was built."

@@ -11,6 +11,7 @@ HOOKS = Hooks(
     episodes=ClimbEpisode,
     plots=ClimbPlot,
     town="Saint-Gall",
+    pitch="A deadlier dungeon, where treasure brought home is experience.",
     prologue=(
         "Saint-Gall, May 1600. The wars are over, and have left you a trade that nobody wants. "
         "The hill behind the town is hollow, and people come out of it rich, or not at all."

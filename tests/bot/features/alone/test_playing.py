@@ -39,10 +39,11 @@ async def test_help_begins_a_campaign_in_a_dm_that_outlives_a_restart(stage):
 
 
 async def test_a_person_keeps_three_and_commands_follow_the_last_played(stage):
-    await stage.say(f"{DM} /play")
+    await stage.play(f"{DM} /play\n{DM} [Cleric]")
     await another(stage)
+    await stage.say(f"{DM} [Cleric]")
     listing = await stage.say(f"{DM} /play game:Black Death")
-    await stage.say(f"{DM} [New: Black Death]")
+    await stage.play(f"{DM} [New: Black Death]\n{DM} [Cleric]")
     await stage.wait(10)
     assert "3 campaigns" in await stage.say(f"{DM} [New: Black Death]", on=listing)
     assert len(await owned(stage)) == 3 and (await present(stage)).name == "Black Death 3"

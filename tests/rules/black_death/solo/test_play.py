@@ -7,16 +7,19 @@ from rules.black_death.model.atlas import neighbours
 from rules.black_death.model.conditions import start_condition
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.ids import ConditionId
+from rules.black_death.model.mutations import DAMNED
 from rules.black_death.solo.entries import PlagueEpisode
+from rules.black_death.solo.verdicts import OF_THE_LIVING
 from rules.core.engine import User, offers
 from rules.core.model import CHARACTER, Button, Buy, Campaign, Rolled, decode_action
 from rules.core.model.actions import RollTable
 from rules.core.model.journal import JournalEntry
 from rules.core.model.saga import Saga
 from rules.core.refusal import Refusal
-from rules.core.solo import decks, director, outcomes, quests
+from rules.core.solo import decks, director, outcomes
 from rules.core.solo.actions import Choose, Join, Skip
 from rules.core.solo.choices import choices
+from rules.core.solo.ending import epitaphs
 
 BOB, CAT = User(3, name="bob"), User(4, name="cat")
 
@@ -247,7 +250,9 @@ def test_a_joiner_chooses_a_cause(run):
 def test_those_who_kneel_are_remembered_as_hells(run):
     meet(run, "the_countess_rises")
     choose(run, next(one.key for one in choices(run.table(), run.saga) if one.label == "Kneel"))
-    assert all(line.endswith("Is expected below.") for line in quests.epitaphs(run.table()))
+    lines = [line for _, line in epitaphs(run.table())]
+    said = [saying for line in lines for saying in OF_THE_LIVING[DAMNED] if line.endswith(saying)]
+    assert len(set(said)) == len(lines) == 4
 
 
 def test_a_site_names_what_it_is_entered_for(run):
