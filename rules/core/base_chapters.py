@@ -8,7 +8,7 @@ from rules.core.calendar import clock, reminders
 from rules.core.characters import notes, roster, welcome
 from rules.core.engine import Chapter, Table, blind, interview, leave, offers, resolve
 from rules.core.fight import careful, distance, flow, foe_turns, forecast, lifecycle, live_card
-from rules.core.gm import edit, effects, group_check, house_rules, panel, scenes
+from rules.core.gm import edit, effects, group_check, house_rules, own_roll, panel, scenes
 from rules.core.inventory import hiring
 from rules.core.model import CHARACTER, Amend, Campaign, Homebrew, Persona, Upgrade
 from rules.core.model.actions import Infect
@@ -74,6 +74,7 @@ BASE_CHAPTERS = (
         },
     ),
     group_check.CHAPTER,
+    own_roll.CHAPTER,
     blind.CHAPTER,
     clock.CHAPTER,
     reminders.CHAPTER,

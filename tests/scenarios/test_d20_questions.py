@@ -139,13 +139,13 @@ def test_a_result_that_is_the_gms_alone_stays_so_when_asked_for(what, result):
     assert result not in text(session.do(ShowResults(asked), ANN), ANN)
 
 
-def test_the_rest_are_rolled_though_the_first_healer_leaves_the_next_no_patient():
+def test_an_asked_test_of_first_aid_heals_nobody():
     session = Session(OSR)
     for name in ("Odo", "Ulf"):
         session.do(EnterCharacter(name, "Guerrier", "13 10 10 10 10 10", "First aid 4"))
     session.do(Award("Damage", "Odo", "1"))
     session.do(RollTheRest(ask(session, "First aid")), dice=[1, 3])
-    assert session["Odo"].hp == 10 and not waiting(session)
+    assert session["Odo"].hp == 9 and not waiting(session)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,10 @@ from rules.core.refusal import Refusal
 def heal(attempt: Attempt) -> None:
     table, healer = attempt.table, attempt.hero
     tiers = table.book[Skill]["healing"].tiers
+    if table.asked:  # the GM has a patient or a question of their own in mind
+        attempt.roll("healing", attempt.dice(tiers))
+        table.note("This test heals nobody. To treat someone, name them with “vs”.", "small")
+        return
     hurt = [] if healer.is_foe else [one for one in table.company(Creature) if "CON" in one.lost]
     if not attempt.vs and not hurt:
         attempt.roll("healing", attempt.dice(tiers))
@@ -63,10 +67,12 @@ def after_fight(table: Table) -> None:
     company = table.company(Creature)
     for one in company:
         one.treated = 0
-    if not any("CON" in one.lost for one in company):
+    if not (hurt := [one for one in company if "CON" in one.lost]):
         return
     # Whoever else pressed it would waste the patient's one try.
     if best := healing.best_healer(table):
-        table.button(f"Tend wounds: {best.name}", Check("healing", best.id))
+        whom = "the wounded" if hurt[1:] else "own wounds" if hurt[0] is best else hurt[0].name
+        patient = "" if hurt[1:] else hurt[0].id
+        table.button(f"{best.name}: tend {whom}", Check("healing", best.id, vs=patient))
     else:
         table.button("Tend wounds", Check("healing"))

@@ -35,7 +35,7 @@ class _Sixes(Dice):
 
 def offer_vigil(table: Table) -> None:
     if illness.the_sick(table):
-        table.button("Until it changes", KeepVigil(table.calendar.day.toordinal()))
+        table.button("GM: until it changes", KeepVigil(table.calendar.day.toordinal()))
 
 
 def is_over(table: Table, action: KeepVigil) -> bool:

@@ -155,6 +155,11 @@ def _named_or_own(table: Table, whom: str) -> list[Creature]:
 
 
 def expose(table: Table, action: Expose) -> None:
+    if disease := table.book[Disease].names.recognised(action.exposure):
+        raise Refusal(
+            f"{disease.name} is a disease, and an exposure is a way of catching one. "
+            f"To give it to someone, use /disease infect:{disease.name} with “who”."
+        )
     exposure = table.book[Exposure].find(action.exposure)
     whom = action.whom or ("party" if table.user.is_gm else "")
     _test_exposure(table, _named_or_own(table, whom), exposure)

@@ -23,6 +23,7 @@ from rules.core.model import Term, modifiers, total
 from rules.core.model.effects import Source
 from rules.core.text import listed, percent, written
 
+LIKELY = 0.95  # to survive, past which a date of death is no forecast
 DISEASE = Option(
     "disease",
     "Disease tests",
@@ -194,8 +195,16 @@ def outlook(table: Table, who: Creature) -> str:
         return "It can't kill."
     day = written(table.calendar.day + timedelta(earliest))
     about = "about " if len(who.illnesses) > course.FEW and 0.01 < survival < 0.99 else ""
-    odds = f"Untreated: {about}{percent(survival)} to survive, and could die on {day}."
-    if any(not uses_endure(table, one) for one in diseases_of(table, who)):
+    odds = f"Untreated: {about}{percent(survival)} to survive"
+    odds += (
+        f". Only the worst luck kills, and not before {day}."
+        if survival > LIKELY
+        else f", and could die on {day}."
+    )
+    diseases = diseases_of(table, who)
+    if all(one.ability == "WIL" for one in diseases):
+        return f"{odds} Medicine or prayer may cure it, but Healing can't restore WIL."
+    if any(not uses_endure(table, one) for one in diseases):
         return f"{odds} Medicine or prayer may cure it, but Healing can't slow it."
     return f"{odds} Healing betters that, by restoring up to 3 lost CON a day."
 

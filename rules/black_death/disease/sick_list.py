@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from itertools import takewhile
 
 from rules.black_death.disease import death_warning, exposure, illness, luck, town_care, treatment
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.scores import current_score, full_score
 from rules.core.calendar.clock import Resume
 from rules.core.engine import Field, Table, offers, several
-from rules.core.model import Action, Choice, SickList, Who
+from rules.core.gm.sick_elsewhere import nobody_sick, tell_sick_elsewhere
+from rules.core.model import Action, Choice, Headline, Note, SickList, Who
 from rules.core.refusal import Refusal
 from rules.core.text import Names, counted, percent, written
 
@@ -36,8 +38,12 @@ def show(table: Table, action: SickList) -> None:
             risk = 0 if illness.ward(table, who) else exposure.infection_chance(table, who)
             table.note(f"{who.name} is well. Chance of falling ill if exposed: {percent(risk)}.")
             exposure.offer_luck(table, who)
+    if not asked:
+        tell_sick_elsewhere(
+            table, Creature, lambda c: (d.name for d in illness.diseases_of(table, c))
+        )
     if not sick and not asked:
-        table.note("Nobody is sick. To test someone, give /disease an exposure.")
+        table.note(f"{nobody_sick(table)}. To test someone, give /disease an exposure.")
     _show_controls(table, sick)
 
 
@@ -80,8 +86,22 @@ def _show_patient(table: Table, who: Creature) -> None:
 
 
 def status(table: Table) -> None:
-    for who in illness.the_sick(table):
-        table.note(f"{who.name} has {illness.names_of(table, who)}. {illness.outlook(table, who)}")
+    with table.apart(table.audience) as told:
+        for who in illness.the_sick(table):
+            taken = dict.fromkeys(
+                illness.under_attack(table, who, d) for d in illness.diseases_of(table, who)
+            )
+            left = ", ".join(
+                f"{a} {current_score(table, who, a)} of {full_score(table, who, a)}" for a in taken
+            )
+            table.note(f"{who.name} has {illness.names_of(table, who)}: {left}.", "bold")
+            table.note(illness.outlook(table, who))
+    # Under the title and whatever stopped the clock, since the rest matters less than a life.
+    heads = (
+        isinstance(e, Headline) or (isinstance(e, Note) and e.style == "bold") for e in table.events
+    )
+    top = sum(takewhile(bool, heads))
+    table.events[top:top] = told
     death_warning.offer_vigil(table)
     death_warning.repeat_death_offers(table)
     _offer_help(table, illness.the_sick(table))

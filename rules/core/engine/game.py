@@ -111,6 +111,8 @@ class Chapter:
     documents: Sequence[type[Document]] = ()
     upgrades: Sequence[Upgrade] = ()
     handlers: Mapping[type[Action], Handler] = field(default_factory=dict)
+    # Plays a person's own action in place of its handler, or returns False to leave it be.
+    claims: Mapping[type[Action], Callable[[Table, Any], bool]] = field(default_factory=dict)
     # The fields that a handler reads, between spaces, if not all. Any other is refused if given.
     reads: Mapping[type[Action], str] = field(default_factory=dict)
     suggestions: Mapping[str, Suggester] = field(default_factory=dict)  # by the topic in cogs/
@@ -258,6 +260,10 @@ class Game:
     @cached_property
     def handlers(self) -> dict[type[Action], Handler]:
         return _unique(pair for chapter in self.chapters for pair in chapter.handlers.items())
+
+    @cached_property
+    def claims(self) -> dict[type[Action], Callable[[Table, Any], bool]]:
+        return _unique(pair for chapter in self.chapters for pair in chapter.claims.items())
 
     @cached_property
     def reads(self) -> dict[type[Action], str]:

@@ -19,13 +19,18 @@ def tried(table: Table, action: Action) -> Table | None:
     return trial
 
 
-def chance_of(table: Table, deed: Callable[[Table], object]) -> float | None:
-    """The odds of the first test that a deed would roll, if it has any that are told."""
+def first_rolls(table: Table, deed: Callable[[Table], object]) -> list[Rolled]:
+    """What a deed would roll on a copy, with dice of its own. One that is refused rolls nothing."""
     trial = table.copier()()
     trial.dice, trial.silent, trial.user = Dice(0), False, User(GM, is_gm=True)
     try:
         deed(trial)
     except Refusal:
-        return None
-    rolls = (event for event in trial.events if isinstance(event, Rolled))
+        return []
+    return [event for event in trial.events if isinstance(event, Rolled)]
+
+
+def chance_of(table: Table, deed: Callable[[Table], object]) -> float | None:
+    """The odds of the first test that a deed would roll, if it has any that are told."""
+    rolls = first_rolls(table, deed)
     return next((roll.chance for roll in rolls if roll.chance is not None), None)

@@ -123,13 +123,19 @@ def _offer_to_end(table: Table, fight: FightInTheWay) -> None:
     table.button("End that fight", EndFight(fight.began))
 
 
+def _run_unless_claimed(table: Table, action: Action) -> None:
+    claim = table.game.claims.get(type(action))
+    if not (claim and claim(table, action)):
+        table.run(action)
+
+
 def _run_narrated(table: Table, action: Action) -> None:
     """Put the action's line of narration under its outcome. The game's rule never sees it."""
     if not (isinstance(action, Attack | Cast | Check) and action.say.strip()):
-        table.run(action)
+        _run_unless_claimed(table, action)
         return
     line, first = clean(action.say, "narration", limits.TEXT), len(table.events)
-    table.run(replace(action, say=""))
+    _run_unless_claimed(table, replace(action, say=""))
     table.note(f"“{line}”")
     told = enumerate(table.events[first:], first)
     after = next((at + 1 for at, event in told if isinstance(event, Headline)), first)

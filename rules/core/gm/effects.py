@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from rules.core.engine import Chapter, Table, impose, lift, several
 from rules.core.engine.conditions import lasting
+from rules.core.engine.suggestions import suggested
+from rules.core.fight.turns import AskFirst
 from rules.core.model import GM, MINUTES_A_DAY, Action, Condition, Modifier, Persona, Who
 from rules.core.refusal import Refusal
 from rules.core.text import Names, clean, one_of
@@ -28,6 +30,10 @@ def add_effect(table: Table, action: AddEffect) -> None:
     bearers = several(table, Persona, action.whom)
     if any(persona.hidden for persona in bearers):
         table.audience = GM
+    if table.guarded and not (action.remove or action.value) and _is_disease(table, action.name):
+        raise AskFirst(
+            "That would only be a label. To make someone ill, use /disease with “infect”."
+        )
     for persona in bearers:
         if action.remove:
             bearing = ((condition.name, condition) for condition in persona.conditions)
@@ -38,6 +44,17 @@ def add_effect(table: Table, action: AddEffect) -> None:
             fight = table.fight
             condition.through_turn = not (fight and fight.slot and persona.id in fight.slot.ids)
             impose(table, persona, condition)
+
+
+def _is_disease(table: Table, typed: str) -> bool:
+    """Whether a name is that of a disease which the game can run, and of no condition."""
+    if table.book[table.game.roster.conditions].names.exactly(typed):
+        return False
+    tables = (table.book[kind] for kind in table.book.kinds if kind.noun == "disease")
+    names = [name for diseases in tables for name, _ in diseases.named]
+    with table.privately():  # only the GM is told of a match
+        names += [one.value.partition(",")[0] for one in suggested(table, "disease", {})]
+    return Names(((name, name) for name in (*names, "disease", "plague")), "disease").knows(typed)
 
 
 def _rounds(table: Table, action: AddEffect) -> int:

@@ -115,7 +115,7 @@ def excuse(asked: Asked, personas: list[Persona]) -> None:
     asked.personas = [id for id in asked.personas if id not in excused]
 
 
-def _check(asked: Asked, persona: Persona, using: str = "") -> Check:
+def check_for(asked: Asked, persona: Persona, using: str = "") -> Check:
     aids = ",".join(filter(None, [asked.using, using]))
     return Check(asked.what, persona.id, asked.difficulty, asked.mod, aids, secret=asked.secrecy)
 
@@ -127,7 +127,7 @@ def _obstacles(table: Table, asked: Asked, personas: list[Persona]) -> dict[str,
         trial = copy()
         trial.dice, trial.asked = Dice(0), True
         try:
-            trial.run(_check(asked, persona))
+            trial.run(check_for(asked, persona))
         except Refusal as refusal:
             found[persona.id] = refusal
     return found
@@ -161,7 +161,7 @@ def ask(table: Table, action: Ask) -> None:
         table.headline(f"Test {asked.what}: {listed(persona.name for persona in personas)}")
 
 
-def _mine(table: Table, asked: Asked) -> Persona:
+def mine(table: Table, asked: Asked) -> Persona:
     """The presser's next, characters before henchmen."""
     late = yet_to_roll(table, asked)
     mine = [p for p in late if table.user.id in (p.owner, table.player_of(p))]
@@ -173,7 +173,8 @@ def _mine(table: Table, asked: Asked) -> Persona:
 
 def roll_asked(table: Table, action: RollAsked) -> None:
     asked = table.get(Asked, action.asked)
-    _roll(table, asked, _mine(table, asked), action.using)
+    persona = mine(table, asked)
+    roll(table, asked, persona, check_for(asked, persona, action.using))
     table.play_on(asked)
     tell_if_complete(table, asked)
 
@@ -198,30 +199,34 @@ def roll_the_rest(table: Table, action: RollTheRest) -> None:
 def roll_for(table: Table, personas: list[Persona], asked: Asked) -> None:
     table.amended = True  # several rolls can't be amended as one
     for persona in personas:
-        # Looked for in turn, since one healer's roll may leave the next no patient.
         if obstacles := _obstacles(table, asked, [persona]):
             asked.results.append(Result(persona=persona.id, text="no roll"))
             with table.privately(), table.in_detail():
                 table.note(str(obstacles[persona.id]))
         else:
-            _roll(table, asked, persona)
+            roll(table, asked, persona, check_for(asked, persona))
     table.play_on(asked)
     tell_if_complete(table, asked)
 
 
-def _audience(asked: Asked, persona: Persona) -> Audience:
-    return {"": EVERYONE, "secret": persona.owner, "blind": GM}[asked.secrecy]
+def _audience(secrecy: Secrecy, persona: Persona) -> Audience:
+    return {"": EVERYONE, "secret": persona.owner, "blind": GM}[secrecy]
 
 
-def _roll(table: Table, asked: Asked, persona: Persona, using: str = "") -> None:
-    audience, table.asked = _audience(asked, persona), True
-    with table.apart(audience) as told, nullcontext() if asked.secrecy else table.tersely():
-        table.run(_check(asked, persona, using))
-        if asked.secrecy and not any(isinstance(event, Headline) for event in table.events):
+def roll(
+    table: Table, asked: Asked, persona: Persona, check: Check, *, on_card: bool = True
+) -> None:
+    """`on_card` leaves it to the test's own card to show the roll."""
+    audience, table.asked = _audience(check.secret, persona), True
+    terse = on_card and not check.secret
+    with table.apart(audience) as told, table.tersely() if terse else nullcontext():
+        table.run(check)
+        if check.secret and not any(isinstance(event, Headline) for event in table.events):
             table.lead(f"{persona.name}, in secret")  # a headline sends it to whoever may see it
     table.events += told
     asked.results.append(result := _result(persona, told, audience))
-    for note in (event for event in told if isinstance(event, Note) and event.to is EVERYONE):
+    result.for_gm |= check.secret != asked.secrecy
+    for note in (e for e in told if on_card and isinstance(e, Note) and e.to is EVERYONE):
         note.detail |= note.style == "small" or result.for_gm  # not worth a message of its own
 
 
@@ -259,13 +264,18 @@ def tell_results(table: Table, asked: Asked, whose: list[str]) -> None:
             _tell(table, persona, result)
 
 
+def terms(asked: Asked) -> str:
+    manner = {"": "", "secret": "In secret", "blind": "Blind: only the GM sees the dice"}
+    given = {"Difficulty": asked.difficulty, "Modifier": asked.mod and f"{asked.mod:+}"}
+    said = [f"{name} {value}" for name, value in (given | {"Using": asked.using}).items() if value]
+    return " · ".join(filter(None, [*said, manner[asked.secrecy]]))
+
+
 def _draw(table: Table, asked: Asked) -> None:
     results, waiting = _results(table, asked), yet_to_roll(table, asked)
     count = f": {len(results)} of {len(results) + len(waiting)} rolled" if results else ""
     table.headline(f"Test {asked.what}{count}")
-    manner = {"": "", "secret": "In secret", "blind": "Blind: only the GM sees the dice"}
-    terms = [asked.difficulty, f"{asked.mod:+}" if asked.mod else "", asked.using]
-    if said := " · ".join(filter(None, [*terms, manner[asked.secrecy]])):
+    if said := terms(asked):
         table.note(said, "small")
     tell_results(table, asked, asked.personas)
     if not (results or waiting):
@@ -280,7 +290,7 @@ def _draw(table: Table, asked: Asked) -> None:
 
 def choose_aid(table: Table, action: ChooseAid) -> None:
     asked = table.get(Asked, action.asked)
-    persona = _mine(table, asked)
+    persona = mine(table, asked)
     aids = suggested(table, "using", {"what": asked.what, "as": persona.id})
     aids = [aid for aid in aids if fold(aid.value) != fold(asked.using)]
     table.headline(f"{persona.name} tests {asked.what}")
@@ -294,7 +304,7 @@ def show_results(table: Table, action: ShowResults) -> None:
     asked, user = table.get(Asked, action.asked), table.user
     table.headline(f"Test {asked.what}")
     for persona, result in _results(table, asked):
-        if may_see(GM if result.for_gm else _audience(asked, persona), user.id, user.is_gm):
+        if may_see(GM if result.for_gm else _audience(asked.secrecy, persona), user.id, user.is_gm):
             _tell(table, persona, result)
         else:
             table.note(f"{persona.name} has rolled.")

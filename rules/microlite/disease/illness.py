@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from rules.core import limits
 from rules.core.engine import Chapter, Moment, Table, formula, offers, several, throw
 from rules.core.engine.resolve import controls
+from rules.core.gm.sick_elsewhere import nobody_sick, tell_sick_elsewhere
 from rules.core.model import Expose, SickList
 from rules.core.model.actions import Infect
 from rules.core.refusal import Refusal
@@ -94,11 +95,13 @@ def expose(table: Table, action: Expose) -> None:
 def sick_list(table: Table, action: SickList) -> None:
     heroes = several(table, Creature, action.whom) if action.whom else table.party(Creature)
     sick = [(hero, disease) for hero in heroes for disease in hero.diseases]
-    table.headline("The sick list" if sick else "Nobody is sick")
+    table.headline("The sick list" if sick else nobody_sick(table))
     for hero, disease in sick:
         now = f"{disease.attribute} is {hero.natural(disease.attribute)}"
         made = f"{disease.saves} of {SAVES_TO_RECOVER} saves made"
         table.note(f"{hero.name}: {_as_typed(disease)} a day. {now}; {made}.")
+    if not action.whom:
+        tell_sick_elsewhere(table, Creature, lambda hero: (one.name for one in hero.diseases))
     if not sick:
         table.note(f"The GM names a disease with its numbers: {EXAMPLE}", "small")
 

@@ -16,7 +16,7 @@ LISTENER = "the listener"  # when /gm ask calls for flattery, and so names nobod
 
 def check_skill(table: Table, creature: Creature, skill: Skill, action: Check) -> None:
     """Try a skill. The roll itself heads the card, unless more than the roll decides it."""
-    if skill.heals:
+    if skill.heals and not table.asked:  # the GM's test has no patient
         _treat(table, creature, skill, action)
     elif skill.id == "flatter":
         won = _flatter(table, creature, skill, action)

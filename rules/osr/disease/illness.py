@@ -19,6 +19,7 @@ from rules.core.engine import (
     use,
 )
 from rules.core.engine.game import Waiting
+from rules.core.gm.sick_elsewhere import nobody_sick, tell_sick_elsewhere
 from rules.core.model import Action, Choice, Condition, Expose, Modifier, SickList, Who
 from rules.core.model.actions import Infect
 from rules.core.refusal import Refusal
@@ -133,12 +134,14 @@ def _waiting(table: Table) -> Iterator[Waiting]:
 def sick_list(table: Table, action: SickList) -> None:
     meant = several(table, Creature, action.whom) if action.whom else table.company(Creature)
     sick = [creature for creature in meant if _diseases(creature)]
-    table.headline("The sick list" if sick else "Nobody is sick")
+    table.headline("The sick list" if sick else nobody_sick(table))
     for patient in sick:
         for ill in _diseases(patient):
             effects = [name for name, penalty in PENALTIES.items() if penalty in ill.effects]
             effects += ["fatal unless cured"] * (ill.trait == ConditionId.WASTING)
             table.note(", ".join([f"{patient.name}: {described(table, ill)}", *effects]))
+    if not action.whom:
+        tell_sick_elsewhere(table, Creature, lambda one: (ill.name for ill in _diseases(one)))
     cases = [(patient, ill) for patient in sick for ill in reversed(_diseases(patient))]
     for patient, ill in cases[:MENUS] if table.user.is_gm else ():
         _offer_courses(table, patient, ill)

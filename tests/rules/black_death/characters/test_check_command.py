@@ -208,7 +208,7 @@ def test_a_patient_has_one_try_a_day_and_another_after_a_fight(company):
         with pytest.raises(Refusal, match="has been treated"):
             party.check("Healing", by=BOB, vs="Odo")
         renew()
-    party.press("Tend wounds: Greta", ANN, [2] * 4)
+    party.press("Greta: tend Odo", ANN, [2] * 4)
     assert party["Odo"].lost == {"CON": 1}
 
 

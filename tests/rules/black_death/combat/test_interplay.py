@@ -70,7 +70,7 @@ def test_a_wound_settled_by_the_fights_end_can_be_tended(yard):
     yard.attack("Greta", *HIT, actor="Wolf 1")
     yard.do(EndFight(), dice=[6])
     assert yard.score("Greta") == 1
-    assert "Tend wounds: Greta" in yard.buttons and "Attack" not in yard.buttons
+    assert "Greta: tend own wounds" in yard.buttons and "Attack" not in yard.buttons
 
 
 def test_fire_draws_no_blood(yard):

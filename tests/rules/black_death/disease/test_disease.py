@@ -193,14 +193,16 @@ def test_a_long_jump_stops_on_the_eve_and_again_for_the_gms_word():
 
 def test_until_it_changes_stops_at_a_recovery_and_keeps_the_days_to_go():
     game = sick("flux", STR=6)
-    assert "come through Flux" in text(game.press("Until it changes", dice=(*FAIL, *FAIL, 1, 1)))
+    assert "come through Flux" in text(
+        game.press("GM: until it changes", dice=(*FAIL, *FAIL, 1, 1))
+    )
     assert (game.today, game.table().calendar.remaining) == (date(1620, 3, 4), 0)
     game.do(Infect("cholera", "Greta"))
     game.days(60, dice=FAIL * 3)
     game.change("Greta", lost={})
-    assert "56 to go" in text(game.press("Until it changes", dice=(1, 1)))
+    assert "56 to go" in text(game.press("GM: until it changes", dice=(1, 1)))
     with pytest.raises(Refusal, match="Nobody is sick"):
-        game.press("Until it changes")
+        game.press("GM: until it changes")
 
 
 def test_a_digest_tells_a_long_struggle_in_one_line():
@@ -222,8 +224,8 @@ def test_the_odds_of_many_diseases_are_near_the_exact_ones(monkeypatch):
 
 def test_until_it_changes_stops_on_the_eve_of_death():
     game = sick("cholera")
-    assert "tomorrow (100%)" in text(game.press("Until it changes", dice=FAIL * 3))
-    assert "come through" not in text(game.press("Until it changes"))
+    assert "tomorrow (100%)" in text(game.press("GM: until it changes", dice=FAIL * 3))
+    assert "come through" not in text(game.press("GM: until it changes"))
     assert game.today == date(1620, 3, 5) and game["Greta"].condition("dying")
 
 
@@ -382,7 +384,7 @@ def test_the_card_leads_with_who_fell_ill_and_medicine_shows_its_odds():
 
 def test_a_disease_that_must_be_thrown_off_cannot_kill():
     assert "It can't kill" in text(sick("cholera", CON=13).do(SickList()))
-    assert "could die" in text(sick("cholera", CON=12).do(SickList()))
+    assert "worst luck kills" in text(sick("cholera", CON=12).do(SickList()))
 
 
 def test_the_card_names_each_new_illness_once():
