@@ -93,6 +93,9 @@ class D20Belongings(Belongings[B, T]):
                 pack.add(table.ensure(self.chest).pack, item)
         found = ", ".join(haul) or "Nothing, by the dice."
         table.lead(f"{alone.name if alone else 'The party'} finds loot", "good", found)
+        if haul:
+            with table.in_detail():  # in words that can stand alone in a recap
+                table.note(f"Treasure: {found}", "bold", story=True)
         if not alone:
             held = table.ensure(self.chest).pack
             self.offer_contents(table, [item for item in held if item not in before])

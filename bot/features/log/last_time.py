@@ -15,6 +15,7 @@ from rules.core.text import listed, shortened, written
 
 REACH = 2000  # log entries
 FEWEST, MOST = 3, 12  # lines of news; a night with fewer has only just begun
+SIFTED = 100  # lines from which those are chosen
 QUESTS, PEOPLE, LINE = 8, 8, 160
 
 
@@ -29,10 +30,10 @@ def _all_saw(event: AnyEvent, players: set[int]) -> bool:
     return event.to is EVERYONE
 
 
-async def _news(context: ActionContext) -> list[str]:
+async def _last_night(context: ActionContext) -> list[AnyEvent]:
     """What mattered in the last game night, newest first."""
     counts_nights = context.table.calendar.night > 1
-    lines: list[str] = []
+    lines: list[AnyEvent] = []
     later: LogEntry | None = None
     present = (context.table.find(Persona, id) for id in context.table.witnesses or ())
     players = {one.owner for one in present if one}
@@ -42,12 +43,27 @@ async def _news(context: ActionContext) -> list[str]:
             ended = later and story.begins_a_night(
                 later.action_name, later.at, entry.at, counts_nights
             )
-            if len(lines) >= (FEWEST if ended else MOST):
-                return lines[:MOST]
+            if len(lines) >= (FEWEST if ended else SIFTED):
+                return lines
             told = [e for e in read_events(entry.events) if e.story and _all_saw(e, players)]
-            lines += dict.fromkeys(map(story.words_of, reversed(told)))
+            lines += reversed(told)
             later = entry
-    return lines[:MOST]
+    return lines
+
+
+def _is_grave(event: AnyEvent) -> bool:
+    """Falls and treasure are told in bold, and deaths and quests as headlines."""
+    return not isinstance(event, Note) or event.style == "bold"
+
+
+async def _news(context: ActionContext) -> list[str]:
+    """The lines that there is room for, oldest first."""
+    grave: dict[str, bool] = {}
+    for event in await _last_night(context):
+        if not (line := story.news_of(event)).endswith(story.JOINS):
+            grave.setdefault(line, _is_grave(event))
+    kept = sorted(grave, key=lambda line: not grave[line])[:MOST]
+    return [line for line in reversed(grave) if line in kept]
 
 
 def _tell_state(table: Table) -> None:
@@ -81,7 +97,7 @@ async def left_off(context: ActionContext, action: LeftOff) -> None:
         table.note(listed([*(entry.title for entry in people[:PEOPLE]), *others]))
     if news := await _news(context):
         table.note("Last time", "bold")
-    for line in reversed(news):
+    for line in news:
         table.note(f"· {shortened(line, LINE)}")
     linked = [*quests[:QUESTS], *(heading for heading in shared if heading.id in met)]
     reading.offer_entries(table, "Read in the journal", linked)

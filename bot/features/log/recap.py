@@ -1,109 +1,179 @@
-"""Catching a player up: what became of their own characters, and then what happened."""
+"""The catch-up, on one phone screen: what is owed, one's own characters, speech, and the rest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
+from typing import NamedTuple
 
-from bot.cards.compose import visible
 from bot.cards.lines import plain, title_of
 from bot.cards.pages import gist
-from bot.features.log.pages import batches
-from bot.features.log.story import words_of
-from bot.games.tables import read_events
+from bot.features.log.missed import RECAPPED, SPEECH, Missed, last_act, missed_since
+from bot.features.log.owing import tell_owed
+from bot.features.log.story import news_of, words_of
 from bot.pipeline.context import ActionContext
 from rules.core.engine import Table
+from rules.core.fight.moves import state_of
 from rules.core.gm.last_word import QUESTION_TITLES
-from rules.core.model import CHARACTER, AnyEvent, Changed, Note, Persona
+from rules.core.model import CHARACTER, HENCHMAN, AnyEvent, Changed, Fight, Note, Persona, Rolled
 from rules.core.model.actions import Recap
-from rules.core.text import shortened
+from rules.core.model.events import PageBreak
+from rules.core.text import counted, shortened
 
-RECAPPED = 50
-REACH = 5000
-LINE = 200
-OUTCOMES = 6  # for one action, besides those that are part of the story
-BEFELL = 12  # lines for one character
-_NO_NEWS = ("RemindLate", "PausePlay", "Undone")
-
-Told = list[AnyEvent]
+ROWS, COLUMNS = 21, 38  # of text on a phone, between a card's title and its buttons
+FEWEST = 5  # rows for speech, and as many for the rest, however much comes before them
+LINE, SPOKEN = 110, 190
+BLOWS = 3  # of a fight that is still on
+TIMED_OUT = "TimeUp"
 
 
-async def _missed(context: ActionContext, since: int, own: set[str]) -> list[Told]:
-    """What the asker missed, newest first. What is hidden leaves no gap, number or count.
+class Line(NamedTuple):
+    text: str
+    lasting: bool = False
 
-    Beyond what a recap lists, it goes on only for the sake of their `own` characters.
-    """
-    user = context.user
-    # Reading a sheet or keeping a note isn't acting.
-    last = await context.store.entries(context.id, user=user.id, public_only=True, limit=1)
-    after = max(since or (last[0].seq if last else 0), context.seq - REACH)
-    missed: list[Told] = []
-    async for batch in batches(context, after=after):
-        for entry in batch:
-            if entry.undone or entry.user == user.id or entry.action_name in _NO_NEWS:
-                continue
-            if len(missed) <= RECAPPED or not own.isdisjoint(entry.characters):
-                seen = visible(read_events(entry.events), user)
-                # The reply first, since a card that only holds its question may lead the log.
-                missed += [sorted(seen, key=lambda event: event.card)] if gist(seen) else []
-        if len(missed) > RECAPPED and not own:
-            break
-    return missed
+
+def _rows(lines: Iterable[str]) -> int:
+    return sum(ceil(len(line) / COLUMNS) for line in lines)
 
 
 def _is_grave(event: AnyEvent) -> bool:
     return event.story or (isinstance(event, Note) and event.style == "bold")
 
 
-def _tell_what_changed(table: Table, name: str, events: Told) -> None:
+def _net(steps: list[Changed]) -> str:
+    first, last = steps[0], steps[-1]
+    why = f" ({last.because})" if last.because and not steps[1:] else ""
+    return f"{first.what} {first.before} → {last.after}{why}" * (first.before != last.after)
+
+
+def _tell_own(table: Table, who: Persona, missed: list[Missed]) -> set[str]:
+    """All that changed for one of the reader's own. Returns the lines that need no retelling."""
+    events = [event for one in missed for event in one.seen]
     steps: dict[str, list[Changed]] = {}
     for event in events:
-        if isinstance(event, Changed) and event.who == name:
+        if isinstance(event, Changed) and event.who == who.name:
             steps.setdefault(event.what, []).append(event)
-    net = ((what, run[0].before, run[-1].after) for what, run in steps.items())
-    scores = [f"{what} {before} → {after}" for what, before, after in net if before != after]
-    about = re.compile(rf"{re.escape(name)}\b").match
-    befell = list(dict.fromkeys(filter(about, map(words_of, filter(_is_grave, events)))))
-    if scores or befell:
-        table.note(f"What changed for {name}", "bold")
-    for line in [*befell[-BEFELL:], *filter(None, [" · ".join(scores)])]:
+    name = re.compile(rf"\b{re.escape(who.name)}(?!\w)")
+    grave = {words_of(e): e for e in reversed(events) if _is_grave(e) and name.match(words_of(e))}
+    befell = [line for line in reversed(grave) if not isinstance(grave[line], Changed)]
+    late = sum(one.action == TIMED_OUT and bool(name.search(gist(one.seen))) for one in missed)
+    played = [f"I played for you {counted(late, 'time')}, as time ran out."] * bool(late)
+    if lines := [*befell, *filter(None, map(_net, steps.values())), *played]:
+        table.note(f"{who.name}, now {state_of(table, who)}", "bold")
+    for line in lines:
+        table.note(line)
+    return set(grave)
+
+
+def _speech(one: Missed) -> str:
+    words = " ".join(event.text for event in one.seen if isinstance(event, Note))
+    return f"{gist(one.seen)}: {words}"
+
+
+def _outcomes(one: Missed) -> list[str]:
+    """How an action came out, in a line, or in one for each roll that the bot made."""
+    if one.action == TIMED_OUT:  # whose heading says only that it was late
+        rolls = [title_of(event) for event in one.seen if isinstance(event, Rolled)]
+        return [*dict.fromkeys(filter(None, rolls))] or [gist(one.seen)]
+    lead = gist(event for event in one.seen if not event.detail and title_of(event))
+    lead = lead if lead and lead not in QUESTION_TITLES else gist(one.seen)
+    return [lead]
+
+
+def _happenings(table: Table, missed: list[Missed], told: set[str]) -> Iterator[Line]:
+    """Of a finished fight, only what lasts. Of one that is still on, its last blows too."""
+    began = {fight.id: fight.began for fight in table.all(Fight)}
+    going_on = [one.seq for one in missed if one.fight in began and one.seq >= began[one.fight]]
+    for one in missed:
+        lasting = [event for event in one.seen if event.story]
+        if not lasting and (one.fight is None or one.seq in going_on[-BLOWS:]):
+            yield from map(Line, _outcomes(one))
+        for event in lasting:
+            if words_of(event) not in told:
+                yield Line(news_of(event), lasting=True)
+
+
+def _fitting(lines: Sequence[Line], rows: int) -> list[str]:
+    """What fits, in its order: first what lasts, and of that the latest."""
+    kept: list[int] = []
+    for place in sorted(range(len(lines)), key=lambda n: (lines[n].lasting, n), reverse=True):
+        rows -= _rows([lines[place].text])
+        if rows < 0 and kept:
+            break
+        kept.append(place)
+    return [lines[place].text for place in sorted(kept)]
+
+
+def _tell_part(table: Table, title: str, lines: Sequence[Line], rows: int) -> None:
+    kept = _fitting(lines, max(rows, FEWEST))
+    if kept:
+        table.note(title + f" ({len(kept)} of {len(lines)})" * (len(kept) < len(lines)), "bold")
+    for line in kept:
         table.note(line)
 
 
-def _outcome(event: AnyEvent) -> str:
-    """What an event adds to a recap. Small notes are only the working, so they add nothing."""
-    if isinstance(event, Changed) or (isinstance(event, Note) and event.style != "small"):
-        return shortened(plain(event).removesuffix("."), LINE)
-    return title_of(event)
+def _tell_briefly(table: Table, missed: list[Missed], told: set[str]) -> None:
+    def room() -> int:
+        return ROWS - 1 - _rows(event.text for event in table.events if isinstance(event, Note))
+
+    said = [Line(shortened(_speech(one), SPOKEN)) for one in missed if one.action == SPEECH]
+    done = _happenings(table, [one for one in missed if one.action != SPEECH], told)
+    rest = [Line(f"· {shortened(line.text, LINE)}", line.lasting) for line in done]
+    needed = _rows(line.text for line in rest)
+    _tell_part(table, "Said", said, room() - min(needed + 1, room() // 2))
+    _tell_part(table, "What happened", rest, room())
 
 
-def _tell_action(table: Table, seen: Sequence[AnyEvent]) -> None:
-    seen = [event for event in seen if event.story or not event.detail] or seen
-    lead = gist(seen)
-    table.note(f"· {lead}")
-    said = {line: event for event in seen if (line := _outcome(event))}
-    lines = [line for line in said if line not in (lead, lead.removesuffix("."), *QUESTION_TITLES)]
-    for line in (line for line in lines if said[line].story):
-        table.note(f"{line}.")
-    rest = [line for line in lines if not said[line].story]
-    kept = sorted(rest, key=lambda line: not _is_grave(said[line]))[:OUTCOMES]
-    if kept:
-        more = [f"and {len(rest) - OUTCOMES} more"] * (len(rest) > OUTCOMES)
-        table.note("; ".join([*(line for line in rest if line in kept), *more]), "small")
+def _in_full(one: Missed) -> list[str]:
+    """An action's heading and its outcomes. Small notes are only the working."""
+    if one.action == SPEECH:
+        return [gist(one.seen), *(event.text for event in one.seen if isinstance(event, Note))]
+    front = [e for e in one.seen if e.story or not e.detail or isinstance(e, Rolled)] or one.seen
+    said = (
+        plain(e) if isinstance(e, Changed | Note) else title_of(e)
+        for e in front
+        if not (isinstance(e, Note) and e.style == "small")
+    )
+    lines = dict.fromkeys(line for line in said if line and line not in QUESTION_TITLES)
+    return [*lines] or [gist(one.seen)]
+
+
+def _tell_everything(table: Table, missed: list[Missed]) -> None:
+    rows = 0
+    for heading, *lines in map(_in_full, missed):
+        rows += (height := _rows([heading, *lines]))
+        if rows > ROWS * 3 // 2:
+            table.tell(PageBreak())
+            rows = height
+        table.note(heading, "bold")
+        for line in lines:
+            table.note(line)
+
+
+def _title(action: Recap) -> str:
+    if action.earlier:
+        return "Since an earlier move of yours"
+    return "While you were away" if action.after else "Since you last acted"
 
 
 async def recap(context: ActionContext, action: Recap) -> None:
     table = context.table
-    everyone = table.all(Persona, CHARACTER) if action.after else []
-    own = [one for one in everyone if one.owner == context.user.id]
-    missed = await _missed(context, action.after, {one.id for one in own})
-    table.headline("While you were away" if action.after else "Since you last acted")
-    told = len(table.events)
-    for character in own:
-        _tell_what_changed(table, character.name, [e for seen in reversed(missed) for e in seen])
-    if len(table.events) > told:
-        table.note("What happened", "bold")
-    if len(missed) > RECAPPED:
-        table.note(f"Only the latest {RECAPPED} are shown.", "small")
-    for seen in reversed(missed[:RECAPPED]):
-        _tell_action(table, seen)
-    if not missed:
+    company = (*table.all(Persona, CHARACTER), *table.all(Persona, HENCHMAN))
+    own = [one for one in company if one.owner == context.user.id]
+    start = await last_act(context, action)
+    missed = await missed_since(context, start, {one.id for one in own})
+    table.headline(_title(action))
+    if not action.whole:
+        tell_owed(table, [one for one in own if one.standing == "active"])
+        told = {line for one in own for line in _tell_own(table, one, missed)}
+        _tell_briefly(table, missed[-RECAPPED:], told)
+    else:
+        if missed[RECAPPED:]:
+            table.note(f"Only the latest {RECAPPED} actions are shown.", "small")
+        _tell_everything(table, missed[-RECAPPED:])
+    if missed:
+        other = Recap(action.after, action.earlier, whole=not action.whole)
+        table.button("In brief" if action.whole else "Everything", other)
+    else:
         table.note("Nothing has happened.")
+    if start:
+        table.button("Earlier", Recap(start, earlier=True, whole=action.whole))

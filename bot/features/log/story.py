@@ -1,5 +1,6 @@
 """What of a log entry belongs in the story, and where one game night gives way to the next."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -14,6 +15,8 @@ NEW_NIGHT = "NewNight"
 # Entries from before the log noted what each had read.
 _BLOWS = ("StartFight", "Attack", "MobAttack", "EndTurn", "NextTurn")
 _ASKED = ("RollAsked", "RollTheRest")
+JOINS = " joins the party"
+_SUMMARY = re.compile(rf"({JOINS}| reaches level \d+)[:,] .*")
 
 
 def group_check(entry: LogEntry) -> str:
@@ -56,6 +59,13 @@ def story_of(entry: LogEntry, seen: Sequence[AnyEvent], routine: frozenset[str])
 def words_of(event: AnyEvent) -> str:
     """An event as the story has it: a roll's outcome, without its dice."""
     return title_of(event) or plain(event)
+
+
+def news_of(event: AnyEvent) -> str:
+    """A lasting event as a recap has it, without the scores and warnings that have gone stale."""
+    words = _SUMMARY.sub(r"\1", words_of(event))
+    grave = isinstance(event, Note) and event.style == "bold"
+    return re.sub(r"(?<=[a-z]{3})\. .*", ".", words) if grave else words
 
 
 def begins_a_night(name: str, at: datetime, before: datetime | None, counts_nights: bool) -> bool:

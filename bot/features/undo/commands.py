@@ -1,6 +1,7 @@
 """Undo, Redo and Amend, and their cards."""
 
 import asyncio
+import re
 from functools import partial
 
 import discord
@@ -40,6 +41,7 @@ LISTED = 15
 MOST_STRUCK = 4 * MOST_EDITS
 # What a player does in private to their own sheet, which a GM's bare undo passes over.
 _HOUSEKEEPING = ("NewCharacter", "Reply", "Revise", "Advance", "SwitchCharacter", "SetOrder")
+_VERBS = re.compile(r"^(?:(?:Un|Re)done: )+")
 
 
 class UndoAsGM(Undo, frozen=True):
@@ -199,7 +201,9 @@ async def amend(context: ActionContext, action: Amend) -> Action:
 
 
 def _gist(entry: LogEntry, user: User | None) -> str:
-    return gist(visible(read_events(entry.events), user)) or "a private action"
+    title = gist(visible(read_events(entry.events), user)) or "a private action"
+    # Undoing a redo takes back the action itself, so that is what it names.
+    return _VERBS.sub("", title) if entry.action_name.startswith(("Redo", "Undone")) else title
 
 
 def _as_seen_here(context: ActionContext, entry: LogEntry) -> LogEntry:

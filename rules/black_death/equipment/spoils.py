@@ -125,7 +125,8 @@ def split_spoils(table: Table, action: SplitSpoils) -> None:
 
 def _tell_haul(table: Table, haul: treasure.Haul) -> None:
     things = [item_names.counted_name(table, [item]) for item in haul.items]
-    table.note(f"Treasure: {listed([MONEY.show(haul.money)] * bool(haul.money) + things)}", "bold")
+    found = listed([MONEY.show(haul.money)] * bool(haul.money) + things)
+    table.note(f"Treasure: {found}", "bold", story=True)
     for gear in (inventory.gear_of(table, item) for item in haul.items):
         if gear.is_magic:
             table.note(f"{gear.name}: {gear.text}")

@@ -332,7 +332,7 @@ def _take_damage(table: Table, victim: Creature, blow: Wound) -> None:
         _after_dire_wound(table, victim, blow, out)
     if out and not was_out:
         if not victim.is_foe:
-            table.note(f"{victim.name} is knocked out. One more blow kills.", "bold")
+            table.note(f"{victim.name} is knocked out. One more blow kills.", "bold", story=True)
         table.run(Felled(victim.id, blow.by))
 
 

@@ -270,4 +270,6 @@ class Recap(Action, frozen=True):
 
     view = True
     private = True
-    after: int = 0  # or else since this entry of the log
+    after: int = 0  # or else since they last did before this entry of the log
+    earlier: bool = False  # they have asked to go further back, and were never away
+    whole: bool = False  # every action, over as many pages as that takes

@@ -122,7 +122,8 @@ def _tell_harm(
         return
     table.changed(target, "HP", before, after, f"{amount} damage from {why}")
     if not after:
-        table.note(f"{target.name} falls unconscious. More damage will come off STR.", "bold")
+        fallen = f"{target.name} falls unconscious. More damage will come off STR."
+        table.note(fallen, "bold", story=True)
         table.ping(target)
 
 
@@ -179,7 +180,7 @@ def drain(table: Table, hero: Creature, attribute: Attribute, amount: int, why: 
     if hp(table, hero) != had:
         tell_hp(table, hero, had, f"{attribute} lost to {why}")
     if was_up and is_unconscious(table, hero):
-        table.note(f"{hero.name} collapses.", "bold")
+        table.note(f"{hero.name} collapses.", "bold", story=True)
     elif before and not hero.natural(attribute) and attribute != "STR":
         table.note(f"{hero.name} lies helpless.", "bold")
 

@@ -149,7 +149,7 @@ def _drop_to_zero(table: Table, creature: Creature, before: int) -> None:
         ask_about_death(table, creature, text, Fate(creature.id, True), Fate(creature.id, False))
     elif creature.hp > DEAD and before >= 0:
         state = f"dying. Death comes at {DEAD} HP" if creature.hp else "unconscious"
-        table.note(f"{creature.name} is {state}.", "bold")
+        table.note(f"{creature.name} is {state}.", "bold", story=True)
         table.ping(creature)
 
 

@@ -1,0 +1,112 @@
+"""The catch-up: what is owed, one's own character, speech, and then the rest."""
+
+import pytest
+
+from bot.features.log.recap import COLUMNS
+from tests.support import campaigns
+
+HOUR = 3600
+
+
+async def catch_up(stage, who="ann"):
+    await stage.say(f"{who}: /char sheet")
+    return await stage.say(f"{who}: [Recap]")
+
+
+def rows(reply):
+    return sum(-(-len(line) // COLUMNS) for line in reply.text.splitlines())
+
+
+async def test_it_opens_with_a_roll_that_is_owed_and_its_button_settles_it(prague):
+    await prague.play("gm: /campaign option name:pace value:daily\ngm: /gm ask what:Climb")
+    await prague.wait(5 * HOUR)
+    first = (await catch_up(prague)).text.splitlines()[1]
+    assert "Climb" in first and "19 hours left" in first
+    await prague.say("ann: [Roll Climb]")
+    assert "You owe" not in await catch_up(prague)
+    assert "You owe" in await catch_up(prague, "bob")
+
+
+async def test_a_turn_that_is_owed_leads_to_its_moves(prague):
+    await prague.play("bob: /char away\ngm: /gm fight start foe:Wolf ambush:party")
+    assert "You owe a turn" in await catch_up(prague)
+    assert any("Wolf" in label for label in (await prague.say("ann: [Your turn]")).buttons)
+    assert "You owe" not in await catch_up(prague, "bob")
+
+
+async def test_a_waiting_level_is_only_its_owners_to_see(stage):
+    await campaigns.begin(stage, "microlite")
+    await stage.say("gm: /gm award what:XP amount:10 who:Greta")
+    assert "Level up: Greta" in (await catch_up(stage)).buttons
+    assert not any("Level up" in label for label in (await catch_up(stage, "bob")).buttons)
+
+
+async def test_what_is_owed_in_a_scene_says_where_and_stays_from_the_others(prague):
+    await prague.play("""
+        gm in #table/cellar: /scene open who:Greta private:true
+        gm in #table/cellar: /gm ask what:Climb
+        gm in #table/cellar: /say text:The abbot offers gold
+    """)
+    mine = await catch_up(prague)
+    assert "Climb, in cellar" in mine and "abbot" in mine and "Roll Climb" not in mine.buttons
+    theirs = await catch_up(prague, "bob"), await prague.say("bob: [Earlier]")
+    assert not any(word in card for card in theirs for word in ("Climb", "abbot"))
+    await prague.say("ann in #table/cellar: [Roll]")
+    assert "abbot" not in await catch_up(prague)
+
+
+async def test_speaking_leaves_the_marker_and_earlier_goes_behind_it(prague):
+    await prague.play("""
+        gm: /say text:A carter begs for an escort
+        ann: /say text:Sorry, was at work
+    """)
+    assert "carter" in await catch_up(prague)
+    await prague.play("ann: /check what:Climb\nann: /check what:Swim")
+    assert "Nothing has happened" in await catch_up(prague)
+    assert "carter" in await prague.say("ann: [Earlier]")
+
+
+async def test_coming_back_starts_from_the_last_act_and_not_from_going_away(prague):
+    await prague.play("""
+        gm: /say text:Old news
+        ann: /check what:Climb
+        gm: /say text:A carter begs for an escort
+        gm: /char away who:Greta
+    """)
+    card = next(seen for seen in (await prague.say("ann: /char back")).answers if seen.private)
+    assert "carter" in card.text and "Old news" not in card.text
+
+
+async def test_a_long_absence_fits_a_screen_and_keeps_ones_own_lines(prague):
+    await prague.play("gm: /gm edit who:Greta field:Luck value:2\ngm: /gm fight start foe:Wolf")
+    await prague.play("bob: /attack target:Wolf\ngm: /gm fight end")
+    await prague.play("".join(f"bob: /roll dice:1d6 label:tale{n}\n" for n in range(20)))
+    await prague.say("gm: /say text:A carter begs for an escort")
+    card = await catch_up(prague)
+    assert rows(card) <= 25 and "Next page" not in card.buttons
+    places = [card.text.index(part) for part in ("→ 2", "carter", "Wolf", "tale19")]
+    assert places == sorted(places) and card.text.count("Wolf") == 1
+    assert "tale0" not in card
+    assert "Fight: Wolf" in await prague.say("ann: [Everything]")
+
+
+@pytest.mark.parametrize(
+    ("game", "blow", "fall"),
+    [
+        ("microlite", "/gm award what:Damage amount:60 who:Greta", "Greta falls unconscious."),
+        ("osr", "/gm edit who:Greta field:HP value:=-1", "Greta is dying."),
+    ],
+)
+async def test_the_tables_recap_keeps_falls_and_treasure(stage, game, blow, fall):
+    await campaigns.begin(stage, game)
+    await stage.play(f"gm: {blow}\ngm: /gm loot what:120 {'gp' if game == 'osr' else 'silver'}")
+    recap = await stage.say("gm: /journal recap")
+    assert fall in recap and "Treasure: 120" in recap
+    assert "joins" not in recap and "HP" not in recap
+
+
+async def test_undoing_a_redo_names_the_action_once(prague):
+    await prague.play("gm: /gm loot what:40 Gr\ngm: /gm undo\ngm: /gm redo\ngm: /gm undo")
+    redone = await prague.say("gm: /gm redo")
+    assert "Redone: Loot for" in redone and redone.text.count("done:") == 1
+    assert "Treasure: 40 Gr" in await prague.say("gm: /journal recap")
