@@ -1,6 +1,7 @@
 """What someone has missed: the log since they last acted, as far as they may know it."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import NamedTuple
 
 from bot.cards.compose import visible
@@ -42,8 +43,8 @@ async def last_act(context: ActionContext, action: Recap) -> int:
     if action.earlier:  # pass over a run of their own moves, between which there is no news
         shown = await store.entries(context.id, before=before, public_only=True, limit=25)
         before = next((one.seq for one in shown if one.user != context.user.id), before)
-    own = {"user": context.user.id, "after": floor, "limit": 10}
-    while entries := await store.entries(context.id, before=before, **own):
+    own = partial(store.entries, context.id, user=context.user.id, after=floor, limit=10)
+    while entries := await own(before=before):
         if acted := next(filter(_is_acting, entries), None):
             return acted.seq
         before = entries[-1].seq
