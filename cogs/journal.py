@@ -4,10 +4,10 @@ from discord import Attachment, Interaction
 from discord.app_commands import Group, describe
 
 from bot.app import Totentanz
-from bot.features.log.last_time import LeftOff
 from bot.features.pictures import ATTACHED
 from bot.pipeline.autocomplete import autocomplete, suggest
 from cogs.base import Cog, Name, Prose, Text
+from rules.core.model.actions import LeftOff
 from rules.core.model.journal import Category, Status
 from rules.core.story import actions
 

@@ -16,7 +16,7 @@ class Scenes(Cog):
         allowed_contexts=SERVERS_ONLY,
     )
 
-    @scene.command(name="open", description="Move some characters to this thread or channel.")
+    @scene.command(name="open", description="Move some characters to a new thread, or to this one.")
     @describe(
         who="A name, or several",
         private="Keep it from the others' recaps. By default, if they can't read this channel",

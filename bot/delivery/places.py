@@ -20,6 +20,8 @@ PERMISSIONS = Permissions(
     send_messages_in_threads=True,
     embed_links=True,
     attach_files=True,
+    create_public_threads=True,  # these two only save the GM from making a scene's thread
+    create_private_threads=True,
 )
 # As Discord's settings spell them.
 _NAMES = {

@@ -67,7 +67,7 @@ HANDLERS: Mapping[type[Action], Handler] = {
     MakePerson: pictures.with_picture,
     SetPortrait: pictures.with_picture,
     Say: speech.say,
-    last_time.LeftOff: last_time.left_off,
+    actions.LeftOff: last_time.left_off,
     chronicle.Chronicle: chronicle.chronicle,
     homebrew.ShowHomebrew: homebrew.show_homebrew,
     homebrew.Brew: homebrew.upload_homebrew,

@@ -15,6 +15,7 @@ WAITS = "If this stays, I can't post here yet. Your line is kept until I can."
 
 async def say(context: ActionContext, action: Say) -> None:
     await context.run_rules(action)
+    context.reply_apart = True  # from a form too
     context.card = Card(
         paginate([Headline("Posting your line"), Note(WAITS, "small")])[0], private=True
     )

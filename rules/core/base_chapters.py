@@ -8,7 +8,7 @@ from rules.core.calendar import clock, reminders
 from rules.core.characters import notes, roster, welcome
 from rules.core.engine import Chapter, Table, blind, interview, leave, offers, resolve
 from rules.core.fight import careful, distance, flow, foe_turns, forecast, lifecycle, live_card
-from rules.core.gm import edit, effects, group_check, house_rules, own_roll, panel, scenes
+from rules.core.gm import edit, effects, group_check, house_rules, own_roll, panel, scenes, tools
 from rules.core.inventory import hiring
 from rules.core.model import CHARACTER, Amend, Campaign, Homebrew, Persona, Upgrade
 from rules.core.model.actions import Infect
@@ -91,6 +91,7 @@ BASE_CHAPTERS = (
     free_roll.CHAPTER,
     oracle.CHAPTER,
     panel.CHAPTER,
+    tools.CHAPTER,
     scenes.CHAPTER,
     roster.CHAPTER,
     live_card.CHAPTER,

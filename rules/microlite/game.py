@@ -46,6 +46,7 @@ MICROLITE = Game(
         sheet=sheet.sheet,
         summary=sheet.summary,
         glance=sheet.glance,
+        vitals=sheet.vitals,
         modifiable=edits.modifiable,
         conditions=ConditionEntry,
         lasting=(Spell,),

@@ -45,6 +45,7 @@ OSR = Game(
         sheet=sheet.sheet,
         summary=sheet.summary,
         glance=sheet.glance,
+        vitals=harm.health_text,
         modifiable=lambda table: edits.MODIFIABLE,
         conditions=ConditionEntry,
     ),

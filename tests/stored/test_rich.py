@@ -100,6 +100,8 @@ async def check(stage, facts):
     for name, fact in facts.items():
         for line in fact["lines"]:
             reply = await accepted(stage, line)
+        if name == "panel":
+            reply = await accepted(stage, "gm: [In full]", on=reply)
         assert [text for text in fact["shows"] if reworded(text) not in reply] == [], name
         for line in fact.get("then", ()):
             await accepted(stage, line)

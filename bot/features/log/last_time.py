@@ -6,7 +6,8 @@ from bot.games.tables import read_events
 from bot.pipeline.context import ActionContext
 from bot.store import LogEntry
 from rules.core.engine import Moment, Table
-from rules.core.model import EVERYONE, Action, AnyEvent, Note, Persona
+from rules.core.model import EVERYONE, AnyEvent, Note, Persona
+from rules.core.model.actions import LeftOff
 from rules.core.model.events import may_see
 from rules.core.model.journal import JournalEntry
 from rules.core.story import entries, reading
@@ -17,10 +18,6 @@ REACH = 2000  # log entries
 FEWEST, MOST = 3, 12  # lines of news; a night with fewer has only just begun
 SIFTED = 100  # lines from which those are chosen
 QUESTS, PEOPLE, LINE = 8, 8, 160
-
-
-class LeftOff(Action, frozen=True):
-    view = True
 
 
 def _all_saw(event: AnyEvent, players: set[int]) -> bool:

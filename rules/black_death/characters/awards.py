@@ -77,7 +77,7 @@ def _award_ap(table: Table, action: Award) -> None:
             if fold(served) == fold(cause)
         ]
         if not earned:
-            raise Refusal(f"None of them serves {cause}. /gm panel shows who serves what.")
+            raise Refusal(f"None of them serves {cause}. The full /gm panel has who serves what.")
         _award_in_secret(table, earned)
     elif (deed := deeds.find(what)).id in FOR_ALLEGIANCE:
         if not action.whom and len(heroes) > 1:

@@ -47,6 +47,7 @@ ROSTER = Roster(
     sheet=sheet.show,
     summary=sheet.summary,
     glance=sheet.glance,
+    vitals=sheet.vitals,
     modifiable=modifiable,
     conditions=ConditionEntry,
     welcome=sheet.welcome,

@@ -11,6 +11,7 @@ from rules.black_death.model import powers, rolls
 from rules.black_death.model.ap_and_dp import show_ap
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.gear import MONEY
+from rules.black_death.model.harm import is_down
 from rules.black_death.model.ids import ClassId
 from rules.black_death.model.mutations import Mutation, marks_are_secret, title_for
 from rules.black_death.model.scores import (
@@ -222,9 +223,17 @@ def show_skills(table: Table, action: ShowSkills) -> None:
     table.button("Sheet", ShowSheet(who.id))
 
 
+def _health(table: Table, who: Creature) -> list[str]:
+    return [show_score(table, who, a) for a in ABILITIES if a == "CON" or a in who.lost]
+
+
 def summary(table: Table, who: Creature) -> str:
-    hurt = [show_score(table, who, a) for a in ABILITIES if a == "CON" or a in who.lost]
-    return " · ".join([_class_or_kind(table, who), *hurt])
+    return " · ".join([_class_or_kind(table, who), *_health(table, who)])
+
+
+def vitals(table: Table, who: Creature) -> str:
+    down = "down" * (is_down(table, who) and not who.is_dying)  # which is a condition
+    return ", ".join(filter(None, [*_health(table, who), down, _illnesses(table, who)]))
 
 
 def glance(table: Table, who: Creature) -> str:

@@ -48,7 +48,7 @@ def sin(table: Table, action: Sin) -> None:
 def absolve(table: Table, action: Absolve) -> None:
     penitents = several(table, Creature, action.whom)
     if not any(penitent.dp for penitent in penitents):
-        raise Refusal("There is no damnation to absolve. /gm panel shows everyone's DP.")
+        raise Refusal("There is no damnation to absolve. The full /gm panel shows everyone's DP.")
     for penitent in penitents:
         with table.privately(penitent):
             table.headline(f"{penitent.name} is absolved", "good")

@@ -208,6 +208,7 @@ class Roster:
     sheet: Callable[[Table, Any, bool], None]
     summary: Callable[[Table, Any], str]  # one public line: "Landsknecht · CON 3/4"
     glance: Callable[[Table, Any], str]  # one line for the GM's panel, secrets included
+    vitals: Callable[[Table, Any], str]  # only health and diseases, for the panel's first screen
     # For /gm effect: each name, with the Modifier.to of all that it covers. The first is usual.
     modifiable: Callable[[Table], Mapping[str, str | tuple[str, ...]]]
     conditions: type[Entry]  # the table of conditions that /gm effect may name

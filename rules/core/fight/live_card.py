@@ -252,6 +252,9 @@ def _waiting(table: Table) -> Iterator[Waiting]:
         text = (
             f"The fight. Round {fight.round}: {fight.slot.label if fight.slot else 'nobody'} to act"
         )
+        if won := fight.round and victor(table, fight):
+            beaten = "The foes are beaten" if won == "party" else "The party is down"
+            text = f"{beaten}, and the fight has yet to be ended."
         yield Waiting(f"fight:{fight.id}", text, button=("The fight", ShowTracker()))
 
 

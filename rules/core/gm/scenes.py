@@ -15,6 +15,7 @@ from rules.core.model.scenes import MAIN, Scene, Scenes
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
 from rules.core.sites import meetings, turns
+from rules.core.sites.actions import Explore
 from rules.core.sites.delve import Delve
 from rules.core.text import Names, listed
 
@@ -84,11 +85,14 @@ def open_scene(table: Table, action: OpenScene) -> None:
     table.group = scene.id
     table.headline(f"Scene: {listed(one.name for one in _present(table, scene))}", "grim")
     table.ping(*coming)
-    table.note("Fights, checks and exploring here are theirs alone, until /scene close.")
+    table.note("Fights, checks and exploring here are theirs alone, until the GM closes it.")
     if scene.private:
         table.note("It stays out of everyone else's recap and chronicle.", "small")
     if fight := table.fight:
         table.play_on(fight)
+    elif table.find(Visit, scene.id):
+        table.button("Show the room", Explore(), main=True)
+    table.button("GM: close the scene", CloseScene(scene.id))
 
 
 def _ids(personas: list[Persona]) -> set[str]:
@@ -129,11 +133,21 @@ def _close(table: Table, scenes: Scenes, scene: Scene) -> None:
     scenes.open.remove(scene)
 
 
+def _is_closed(table: Table, action: CloseScene) -> bool:
+    """Whether a button's scene, which it names by id, has gone."""
+    is_id = action.scene.isdecimal() and not any(
+        action.scene == s for s in suggest_scenes(table, {})
+    )
+    return is_id and not (table.scenes and table.scenes.of_group(action.scene))
+
+
 def close_scene(table: Table, action: CloseScene) -> None:
     scenes = table.ensure(Scenes)
     if not scenes.open:
-        raise Refusal("No scene is open. /scene open begins one, in a thread or another channel.")
+        raise Refusal("No scene is open. /scene open begins one.")
     scene = table.scene or (scenes.open[0] if len(scenes.open) == 1 else None)
+    if _is_closed(table, action):
+        raise Refusal("That scene is closed already.")
     if action.scene:
         named = Names(((one.name, one) for one in scenes.open), "scene")
         scene = scenes.of_group(action.scene) or named.find(action.scene)
@@ -181,5 +195,6 @@ CHAPTER = Chapter(
     documents=[Scenes],
     handlers={OpenScene: open_scene, CloseScene: close_scene},
     waiting=_waiting,
+    spent={CloseScene: _is_closed},
     suggestions={"scene": suggest_scenes, "anywhere": suggest_characters},
 )

@@ -265,6 +265,12 @@ class ShowLog(Action, frozen=True):
     before: int = 0  # 0 starts from the newest entry
 
 
+class LeftOff(Action, frozen=True):
+    """The last game night and where things stand, for the whole table."""
+
+    view = True
+
+
 class Recap(Action, frozen=True):
     """What has happened since the asker last acted, as far as they may know."""
 

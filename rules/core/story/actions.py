@@ -88,3 +88,10 @@ class SetStatus(Action, frozen=True):
 class GiveReward(Action, frozen=True):
     who = Who.NOBODY
     entry: str
+
+
+class OpenForm(_Look, frozen=True):
+    """Open one of the GM's forms, which `gm/tools.py` lists."""
+
+    who = Who.GM
+    name: str

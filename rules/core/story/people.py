@@ -107,6 +107,8 @@ def prep_npc(table: Table, action: MakePerson) -> None:
     entry.picture = action.picture or entry.picture
     follow_entry(table, entry)
     reading.show(table, entry)
+    if not action.name.strip():
+        table.note("Made up and saved. If you don't want them, press Remove.", "small")
 
 
 def suggest_like(table: Table, filled: Mapping[str, str]) -> Iterator[str | tuple[str, str]]:

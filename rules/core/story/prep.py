@@ -10,10 +10,14 @@ from rules.core.limits import MENU
 from rules.core.model import Action, Choice, Entry, Homebrew, Menu, Who
 from rules.core.refusal import Refusal
 from rules.core.story import entries
-from rules.core.story.actions import RemoveEntry, ShowEntry
+from rules.core.story.actions import AskEntry, OpenForm, RemoveEntry, ShowEntry
 from rules.core.text import Names, fold, shortened
 
 NEWEST = 10  # of each kind, on the first page
+MAKERS: dict[str, Action] = {
+    **{noun: OpenForm(noun) for noun in ("fight", "person", "site", "table", "foe")},
+    "quest": AskEntry(category="quest"),
+}
 
 
 class ListPrep(Action, frozen=True):
@@ -60,9 +64,7 @@ def list_prep(table: Table, action: ListPrep) -> None:
         return
     table.headline("Your prep")
     if not kinds:
-        table.note(
-            "Nothing yet. Try /prep fight, /prep npc, /prep site, /prep table or /prep import."
-        )
+        table.note("Nothing yet. Make something below, or bring in files with /prep import.")
     for noun, found in kinds.items():
         more = [f"and {len(found) - NEWEST:,} more"] * (len(found) > NEWEST)
         table.note(_plural(noun), "bold")
@@ -70,6 +72,8 @@ def list_prep(table: Table, action: ListPrep) -> None:
         if len(found) > MENU // len(kinds) or more:
             table.button(f"All {_plural(noun).lower()}", ListPrep(noun))
     _offer(table, [one for found in kinds.values() for one in found[: MENU // len(kinds)]])
+    for noun, making in MAKERS.items():
+        table.button(f"New {noun}", making)
 
 
 def _list_kind(table: Table, action: ListPrep, found: list[Prepared]) -> None:
@@ -82,6 +86,8 @@ def _list_kind(table: Table, action: ListPrep, found: list[Prepared]) -> None:
         table.button("Newer", ListPrep(action.kind, max(action.start - MENU, 0)))
     if found[action.start + MENU :]:
         table.button("Older", ListPrep(action.kind, action.start + MENU))
+    if making := MAKERS.get(action.kind):
+        table.button(f"New {action.kind}", making)
     table.button("All prep", ListPrep())
 
 
@@ -107,13 +113,13 @@ def withdraw(table: Table, brewed: Iterable[Entry]) -> None:
             tables[entry.file][entry.id]["withdrawn"] = True
 
 
-def _people_and_foes(table: Table) -> Iterator[Prepared]:
+def _entries_and_foes(table: Table) -> Iterator[Prepared]:
     for name, one in entries.by_name(entries.known(table)).items():
-        if one.category == "person" and not one.author:
+        is_open_quest = one.category == "quest" and one.status == "open"
+        if (one.category == "person" or is_open_quest) and not one.author:
             id = entries.by_id(one.id)
-            yield Prepared(
-                "person", name, partial(Table.run, action=RemoveEntry(id)), ShowEntry(id)
-            )
+            remove = partial(Table.run, action=RemoveEntry(id))
+            yield Prepared(one.category, name, remove, ShowEntry(id))
     brewed = table.ensure(Homebrew).tables
     for kind in (kind for kind in table.book.kinds if kind.secret):
         for foe in (table.book[kind][id] for id in brewed.get(kind.file, ())):
@@ -133,5 +139,5 @@ def _suggest(table: Table, filled: Mapping[str, str]) -> Iterator[str]:
 CHAPTER = Chapter(
     handlers={ListPrep: list_prep, RemovePrep: remove_prep},
     suggestions={"prep": _suggest},
-    prep=_people_and_foes,
+    prep=_entries_and_foes,
 )

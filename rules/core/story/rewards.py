@@ -1,34 +1,19 @@
-"""Reading and paying what a quest promised, and the form for any other award."""
+"""Reading and paying what a quest promised."""
 
 import re
 
 from rules.core.engine import Chapter, Table, offers
 from rules.core.engine.dice import Dice
-from rules.core.model import Action, Form, Persona, Who
+from rules.core.model import Persona
 from rules.core.model.actions import Award, Loot
-from rules.core.model.events import Blank
 from rules.core.model.journal import JournalEntry
 from rules.core.refusal import Refusal
-from rules.core.story.actions import GiveReward
+from rules.core.story.actions import GiveReward, OpenForm
 from rules.core.story.entries import by_id
 from rules.core.text import lists
 
 _EACH = re.compile(r" (?:each|apiece|per (?:head|person|character))$", re.IGNORECASE)
 _EXPERIENCE = re.compile(r"[\d\s.,½]+(?:ap|xp)", re.IGNORECASE)
-
-
-class AskAward(Action, frozen=True):
-    who = Who.GM
-    view = True
-    private = True
-
-
-def ask_award(table: Table, action: AskAward) -> None:
-    blanks = [
-        Blank("what", "Experience for each, as a number"),
-        Blank("whom", "Who, if not the whole party", required=False),
-    ]
-    table.tell(Form("Award experience", Award("").code(), blanks))
 
 
 def _payments(table: Table, reward: str) -> list[Award | Loot]:
@@ -81,7 +66,7 @@ def offer_reward(table: Table, entry: JournalEntry) -> None:
         offers.offer(table, _topic(entry), _question(entry), choices)
     paid = _payments(table, entry.reward)
     if not table.bot_is_gm and not any(isinstance(payment, Award) for payment in paid):
-        table.button("GM: award experience", AskAward())
+        table.button("GM: award experience", OpenForm("award"))
 
 
 def follow_reward(table: Table, entry: JournalEntry) -> None:
@@ -99,4 +84,4 @@ def give_reward(table: Table, action: GiveReward) -> None:
     table.lead(f"The reward for {entry.title}", "good")
 
 
-CHAPTER = Chapter(handlers={GiveReward: give_reward, AskAward: ask_award})
+CHAPTER = Chapter(handlers={GiveReward: give_reward})

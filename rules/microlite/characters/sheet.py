@@ -35,6 +35,10 @@ def summary(table: Table, creature: Creature) -> str:
     return f"{class_of(table, creature).name} {creature.level} · {health_text(table, creature)}"
 
 
+def vitals(table: Table, creature: Creature) -> str:
+    return ", ".join([health_text(table, creature), *(d.name for d in creature.diseases)])
+
+
 def glance(table: Table, creature: Creature) -> str:
     ac = f"AC {total(armour_terms(table, creature))}"
     if creature.is_foe:

@@ -12,12 +12,14 @@ from rules.core.model.events import Blank
 from rules.core.model.prep import Deck, OwnTable, Row
 from rules.core.refusal import Refusal
 from rules.core.story.tables import numbering
+from rules.core.story.tables.foes_named import offer_fight
 from rules.core.story.tables.keeping import Shelf, described, printed_names
 from rules.core.story.tables.pasted import from_text
 from rules.core.story.tables.rolling import Listing, Roller
 from rules.core.story.writing import FORM_TEXT
 from rules.core.text import Names, counted, listed, shortened
 
+ROWS = "Rows: one to a line, with or without numbers"
 ROWS_SHOWN = 12
 MOST_ROLLS = 100
 _BY_ID = "t~"  # and then its id: what a button holds in place of a name
@@ -90,7 +92,7 @@ def ask_table(table: Table, action: AskTable) -> None:
     shelf = Shelf(table)
     own = _by_id(table, action.name) or shelf.find(action.name)
     name, text = (own.name, as_text(own)) if own else (shelf.checked_name(action.name), "")
-    label = "Rows: one to a line, with or without numbers"
+    label = ROWS
     if len(text) > FORM_TEXT:
         text, label = "", "New rows: the old are too long to show here"
     blanks = [Blank("name", "Name", name), Blank("rows", label, text, long=True)]
@@ -176,12 +178,15 @@ def roll_table(table: Table, action: RollTable) -> None:
         raise Refusal(f"Roll 1 to {MOST_ROLLS} times.")
     table.headline(own.name)
     roller = Roller(table)
-    for _ in range(action.count):
-        table.tell(roller.draw(own))
+    drawn = [roller.draw(own) for _ in range(action.count)]
+    for drew in drawn:
+        table.tell(drew)
     if roller.reshuffled:
         table.note(f"Used up, and shuffled afresh: {listed(roller.reshuffled)}.", "small")
     for line in _left(table, own):
         table.note(line, "small")
+    if action.count == 1:
+        offer_fight(table, drawn[0].result)
     table.button("Roll again", RollTable(_BY_ID + own.id, action.count))
     table.button("Tell the table", TellResult(table.seq))
     table.button("Keep in the journal", KeepResult(table.seq))

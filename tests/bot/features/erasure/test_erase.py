@@ -149,7 +149,8 @@ async def test_play_goes_on_while_an_erasure_reads_the_log(stage, meanwhile):
     meanwhile += [Edit("Jakob", "Luck", "17"), Ask("Endure")]
     await stage.play("ann: /char delete\nann: [Erase for good]")
     assert not meanwhile and b"greta" not in on_disk(stage)
-    assert "Luck 17" in await stage.say("gm: /gm panel")
+    await stage.say("gm: /gm panel")
+    assert "Luck 17" in await stage.say("gm: [In full]")
 
 
 async def test_a_character_renamed_during_their_erasure_loses_both_names(stage, meanwhile):

@@ -47,7 +47,8 @@ async def test_a_round_trip_is_exact(stage, game):
         entry["action"] = entry["action"] if known else "Imported[]"
     assert after == before
     await stage.say("dan: /char new name:Latest quick:true")
-    panel = (await stage.say("gm: /gm panel")).menus["See a sheet"]
+    await stage.say("gm: /gm panel")
+    panel = (await stage.say("gm: [In full]")).menus["See a sheet"]
     assert panel == ["Greta", "Jakob", "Latest"]
 
 

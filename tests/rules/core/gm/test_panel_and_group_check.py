@@ -14,7 +14,7 @@ async def test_the_panel_shows_the_party_and_what_waits(stage, game):
     )
     panel = await stage.say("gm: /gm panel")
     assert panel.private
-    for line in ("Greta\n", "Jakob\n", "Jakob to roll", "Ilse is being made", "to act"):
+    for line in ("Greta: ", "Jakob: ", "Jakob to roll", "Ilse is being made", "to act"):
         assert line in panel
     (question,) = [label for label in panel.menus["Go to"] if "Gretel" in label]
     await stage.say(f"gm: [Go to > {question[:12]}]")

@@ -58,7 +58,7 @@ async def test_the_party_is_those_present_and_others_cannot_act(split):
     assert "in a scene elsewhere" in await split.say("ann: /check what:Climb")
     assert "Greta" in await split.say("ann: /char sheet")
     panel = await split.say("gm: /gm panel")
-    assert "In cellar: Greta" in panel and panel.menus["See a sheet"] == ["Greta", "Odo"]
+    assert "In cellar: Greta" in panel
     rolled = await split.say("gm: [Roll the rest: Climb]")
     assert "Climb" not in rolled.public and (await state(split))["asked:5"].results
 
@@ -124,9 +124,38 @@ async def test_an_imported_scene_waits_for_a_channel_and_keeps_its_fight(split):
     assert "Wolf" in await split.say("gm in #copy/pit: /scene open who:Greta")
 
 
-async def test_a_scene_needs_its_own_place_and_nobody_leaves_a_fight_for_one(prague):
-    assert "place of its own" in await prague.say("gm: /scene open who:Greta")
+@pytest.mark.parametrize("private", [False, True])
+async def test_the_bot_makes_a_scenes_thread_and_its_card_closes_it(prague, private):
+    opened = await prague.say(f"gm: /scene open who:Greta private:{str(private).lower()}")
+    [scene], [card] = (await state(prague))["scenes:"].open, opened.posted
+    thread = prague.env.backend.get_thread(scene.channel)
+    kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread
+    assert (thread.type, scene.private) == (kind.value, private)
+    assert opened.private and card.channel != opened.channel and "Greta" in card.text
+    if private:
+        members = {
+            name
+            for name in ("gm", "ann", "bob")
+            if prague.server.member(name).id in thread.thread_members
+        }
+        assert members == {"gm", "ann"}
+    assert "scene-greta" in await prague.say("gm in #table/scene-greta: /gm panel")
+    await prague.say("gm in #table/scene-greta: [GM: close the scene]", on=opened)
+    assert not (await state(prague))["scenes:"].open
+
+
+async def test_without_the_right_to_make_threads_the_gm_is_told_what_to_do(prague):
+    table = prague.bot.get_channel(prague.server.channel("table").id)
+    await table.set_permissions(table.guild.me, create_public_threads=False)
+    await prague.env.settle()
+    assert "Create Public Threads" in await prague.say("gm: /scene open who:Greta")
+    assert "scenes:" not in await documents(prague)
+
+
+async def test_nobody_leaves_a_fight_for_a_scene(prague):
     await prague.say("gm: /gm fight start foe:Wolf")
+    assert "in a fight" in await prague.say("gm: /scene open who:Greta")
+    assert not prague.server.channel("table").threads
     assert "in a fight" in await prague.say(f"gm {CELLAR}: /scene open who:Greta")
     assert "scenes:" not in await documents(prague)
 
