@@ -87,6 +87,8 @@ def line_of(event: AnyEvent, *, titled: bool = False) -> str:
 
 def _note(note: Note) -> str:
     text = shortened(note.text, LINE)
+    if note.bold_to:
+        return f"**{_inline(text[: note.bold_to].strip())}**{_inline(text[note.bold_to :])}"
     cuts = [0, *(min(cut, len(text)) for span in note.struck for cut in span), len(text)]
     parts = [text[start:end] for start, end in pairwise(cuts)]
     line = "~~".join([escaped(parts[0]), *map(_inline, parts[1:])])

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 
 import discord
 import msgspec
@@ -9,6 +10,7 @@ from cachetools import LRUCache
 
 from bot.cards.compose import Origin, Recall, compose
 from bot.cards.message import Card
+from bot.cards.pages import paginate
 from bot.delivery.channels import Chat, outsider_in
 from bot.delivery.coalescer import Coalescer
 from bot.delivery.directory import Directory
@@ -20,7 +22,7 @@ from bot.delivery.shared_cards import SharedCards
 from bot.games.tables import campaign_of, stamp_of, table_of
 from bot.store import Message, Post, Snapshot, Store
 from rules.core.engine import User
-from rules.core.model import EVERYONE, GM, AnyEvent, Button, Campaign, Headline
+from rules.core.model import EVERYONE, GM, AnyEvent, Button, Campaign, Headline, Note
 from rules.core.text import counted
 
 logger = logging.getLogger(__name__)
@@ -35,6 +37,7 @@ class PostBody(msgspec.Struct, omit_defaults=True):
     card: int
     for_gm: bool = False
     in_scene: bool = False  # it goes to its own channel or nowhere
+    direct: bool = False  # it goes to each GM as a direct message, if they take those
 
 
 class _Undeliverable(Exception):
@@ -51,6 +54,7 @@ def posts_for(
     to_gm: bool,
     with_reply: bool,
     in_scene: Container[int] = (),
+    actor: int = 0,
 ) -> list[Post]:
     """An action's announcements, the copies for the GM's channel, and perhaps its public reply.
 
@@ -65,6 +69,9 @@ def posts_for(
     if campaign.gm_channel and to_gm:
         secret = [c for c, told in cards.items() if any(e.to is not EVERYONE for e in told)]
         bodies += [PostBody(cards[card], card, for_gm=True) for card in secret]
+    elif to_gm and actor not in campaign.gms:  # a GM who acts is answered privately
+        urgent: list[AnyEvent] = [e for e in events if isinstance(e, Note) and e.urgent]
+        bodies += [PostBody(urgent, 0, for_gm=True, direct=True)] * bool(urgent)
     return [
         Post(
             campaign=id,
@@ -87,6 +94,8 @@ def _stand_in(origin: Origin) -> Card:
 
 
 def _channel_for(post: Post, body: PostBody, campaign: Campaign) -> int:
+    if body.direct:
+        return 0
     if body.for_gm:
         return campaign.gm_channel
     if body.in_scene:
@@ -148,6 +157,7 @@ class Outbox:
             if body.for_gm and not self._sees(snapshot.guild):
                 continue
             channel, message = _channel_for(post, body, campaign), None
+            await self._tell_gms(body, campaign)
             if channel and channel not in closed:
                 try:
                     message = await self._send(post, body, channel, snapshot)
@@ -167,6 +177,14 @@ class Outbox:
                 await self._store.sent(post, post_key(post.seq, body.card), public)
                 if public:
                     self._shared_cards.keep_below(snapshot, public)
+
+    async def _tell_gms(self, body: PostBody, campaign: Campaign) -> None:
+        """Send a direct post. One try is enough, since the same words are behind More."""
+        for gm in campaign.gms if body.direct else ():
+            for page in paginate([Headline(campaign.name), *body.events]):
+                with suppress(*UNREACHABLE):
+                    channel = await self._client.create_dm(discord.Object(gm))
+                    await channel.send(**await Card(page).arguments())
 
     async def _fail(self, post: Post, failure: str, can_move: bool) -> None:
         if post.failure != failure:

@@ -9,10 +9,11 @@ from bot.cards.compose import Origin, compose
 from bot.cards.message import Card, view_of
 from bot.cards.pages import Control
 from bot.cards.press import Stamp
-from bot.delivery.messages import edit, message_of, sharing
+from bot.delivery.messages import delete, edit, message_of, sharing
 from bot.games.tables import read_events, table_of
 from bot.store import LogEntry, Store
 from rules.core.engine import Table
+from rules.core.gm.last_word import is_bare
 from rules.core.model import EVERYONE, AnyEvent, Menu, decode_action
 from rules.core.model.events import as_posted
 from rules.core.model.scenes import MAIN
@@ -64,6 +65,8 @@ async def update_buttons(
         for number in {e.card for e in front if e.action.partition("[")[0] in names}:
             if where := await message_of(store, campaign, entry, number):
                 entries = [entry] if number else await sharing(store, campaign, entry)
-                await edit(
-                    client, where, view=view_of(card_of(table, campaign, entries, number).rows)
-                )
+                card = card_of(table, campaign, entries, number)
+                if number and is_bare(unspent(table, [e for e in events if e.card == number])):
+                    await delete(client, where)
+                else:
+                    await edit(client, where, view=view_of(card.rows))

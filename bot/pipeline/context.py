@@ -255,6 +255,7 @@ class ActionContext:
             to_gm=copy_to_gm,
             with_reply=self.reply_apart,
             in_scene={0, *(e.card for e in table.events)} - table.common_news if scene else (),
+            actor=self.user.id,
         )
         self._action = action
         return commit.entry

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from rules.core.engine import Formula, Table, throw
-from rules.core.model import Persona
+from rules.core.model import Note, Persona
+from rules.core.model.actions import Loot
 from rules.core.model.sites import Band, Reaction, Room, Site, Trap
 from rules.d20.reactions import Mood
 
@@ -25,6 +26,15 @@ def stock(band: Callable[[Table, Site], Band], table: Table, room: Room, site: S
     elif holds == "trap":
         room.trap = table.dice.pick(list(table.book[Trap])).id
     room.treasure = int(table.dice.die() <= in_six)
+
+
+def loot(table: Table, what: str) -> None:
+    """Find treasure as /gm loot does, but as one line of the room's card."""
+    with table.apart() as told:
+        table.run(Loot(what))
+    found = next(event for event in told if isinstance(event, Note))
+    found.text, found.style = f"Treasure: {found.text}", "bold"
+    table.events += told
 
 
 def trap_damage(table: Table, victim: Persona, trap: Trap, level: int) -> int:

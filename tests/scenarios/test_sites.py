@@ -24,7 +24,7 @@ async def test_a_site_is_played_by_buttons_and_survives_an_export(stage, game):
     assert "Porch" in (await stage.say("ann: [Back to the room]")).public
     assert "Zyzzogeton" not in await stage.say("ann: [More]")
     searched = await stage.say("ann: [Search]")
-    assert "finds treasure" in searched.public and searched.posts
+    assert "finds treasure" in searched.public and not searched.posts
     await stage.play("""
         gm: /campaign export
         gm in #copy: /campaign import file:prague-campaign.json name:Linz
@@ -39,3 +39,72 @@ async def test_the_largest_key_turns_its_pages(stage):
     assert later.private and later.menus["Read or change a room"][0].startswith("26 · ")
     assert "Deep Mine" in await stage.say("gm: /prep list")
     assert "5 to 200 rooms" in await stage.say("gm: /prep site name:Deeper rooms:201")
+
+
+PREPARED = """
+    gm: /setup campaign name:Prague game:{game}
+    ann: /char new name:Greta quick:true
+    gm: /prep site name:Old Crypt rooms:6
+    gm: [Read or change a room > 1]
+"""
+
+
+async def test_a_note_reaches_the_gm_and_looks_to_a_player_like_no_note(new_stage):
+    views = []
+    for note in ("Zyzzogeton", ""):
+        async with new_stage() as stage:
+            await stage.play(PREPARED.format(game="osr"))
+            for at in range(2, 7):
+                await stage.play("gm: [Next room]\ngm: [Empty it]\ngm: [Rewrite]")
+                await stage.say(f"gm: {{Name: Cell {at} | Your own note: {note}}}")
+            await stage.say("gm: /explore site:Old Crypt")
+            assert "Your note on" not in stage.seen_by("gm")
+            await stage.play("ann: [Explore on]\nann: [More]")
+            assert ("Your note on Cell" in stage.seen_by("gm")) == bool(note)
+            assert ("Zyzzogeton" in await stage.say("gm: /gm panel")) == bool(note)
+            views.append(stage.seen_by("ann"))
+    assert views[0] == views[1]
+
+
+async def test_prep_warns_and_a_person_met_leaves_no_empty_card(stage):
+    await stage.play(PREPARED.format(game="microlite"))
+    await stage.play("""
+        gm: /prep fight name:Watch foes:2 Goblins
+        gm: /prep npc name:Odo
+        gm: /prep site name:Old Crypt
+        gm: [Read or change a room > 1]
+        gm: [Rewrite]
+        gm: {Name: Porch | Foes: Skeleton}
+    """)
+    assert "Replaced: Skeleton" in await stage.say("gm: [Put in a prepared fight > Watch]")
+    await stage.say("gm: [Empty it]")
+    assert "will be shown Odo" in await stage.say("gm: [Put in a person or a handout > Odo]")
+    await stage.say("gm: [Put the party here]")
+    assert "What next?" in stage.seen_by("ann")
+    await stage.say("ann: [Search]")
+    assert "What next?" not in stage.seen_by("ann")
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_party_with_no_light_buys_some_at_the_door(stage, game):
+    await stage.play(PREPARED.format(game=game))
+    for light in ("Torch", "Lantern", "Lamp", "Candle"):
+        while not (await stage.say(f"ann: /item drop item:{light}")).private:
+            pass
+    await stage.say("gm: /explore site:Old Crypt")
+    assert "Greta's torch" in await stage.say("ann: [Buy 6 torches]")
+
+
+async def test_leaving_offers_the_xp_and_names_the_dying(stage):
+    await stage.play(PREPARED.format(game="osr"))
+    await stage.play("""
+        bob: /char new name:Odo class:Guerrier quick:true
+        gm: [Rewrite]
+        gm: {Name: Porch | Rolls: 1}
+        gm: [Put the party here]
+    """)
+    assert "GM: award the XP" not in (await stage.say("ann: [Search]")).buttons
+    await stage.play("gm: /gm edit who:Odo field:hp value:0\ngm: /prep site name:Old Crypt")
+    left = await stage.say("gm: [Take the party out]")
+    assert "Carried out: Odo" in left.public
+    assert "XP" in await stage.say("gm: [GM: award the XP]")

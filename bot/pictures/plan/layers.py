@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
-from math import ceil
 
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.pictures.fonts import font
-from bot.pictures.map import frame, symbols
 from bot.pictures.map.drawing import (
     INK,
     PAPER,
@@ -23,7 +21,8 @@ from bot.pictures.map.drawing import (
     stamp,
 )
 from bot.pictures.map.labels import Layout, overlap, tag_of
-from bot.pictures.map.terrain import FIELD, HEIGHT, WIDTH, paper
+from bot.pictures.map.terrain import FIELD, paper
+from bot.pictures.plan.sheet import mounted, row_of
 from bot.pictures.plan.signs import SIGNS, UPRIGHT, WASH, sign
 from bot.pictures.plan.stonework import FLOOR, STAGE, Grid, build, grown, hatch
 from rules.core.model.pictures import Plan, PlanDoor, PlanRoom
@@ -33,20 +32,23 @@ _LIT: Colour = (250, 222, 160)
 # closes in on where they are, and the whole of it goes in a corner.
 _LEGIBLE, _CLOSE_UP = 20, 30
 _SMALLEST_DOOR = 9  # and below this, the key has room for numbers, locks and secret ways alone
-_NAMED_KEY = 30
-_INSET, _COMPASS = 250, 150
+_NAMED_KEY = 25
+_INSET = 250
+_SIZES = (42, 36, 31, 28)  # of names. A phone can't show less.
+_WIDEST, _HALO = 230, 4
 _MOST_NAMES = 40
 
 
 class FloorPlan:
-    """`page` is the finished picture, and `labels` says where each room's name or number went."""
+    """`page` is the picture, cut from `drawing`, in which `labels` places each name or number."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.page = paper().copy()
+        self.drawing = paper().copy()
         self.labels: dict[int, Box] = {}
         self._is_key = any(room.number for room in plan.rooms)
         self._room = Layout()
+        self._marked: list[Box] = []  # signs and names, which the crop must keep
         self._used: set[str] = set()
 
         self.grid = Grid.fitting(plan, STAGE)
@@ -58,25 +60,20 @@ class FloorPlan:
         rooms = {at: room for at, room in enumerate(plan.rooms) if self._in_sight(room)}
         doors = [door for door in plan.doors if self._in_sight(door)]
 
-        cartouche = frame.cartouche(plan.title, plan.caption)
-        top_centre = WIDTH / 2, cartouche.height / 2
-        self._room.take(box_around(top_centre, cartouche.size))
         floors = [(self.grid.box(door.rect), FLOOR) for door in doors]
         floors += [(self.grid.box(room.rect), self._tint(room)) for room in rooms.values()]
         self._built = [box for box, _ in floors]
         if self.grid.unit >= _SMALLEST_DOOR:
-            hatch(self.page, self._built, self.grid)
-        build(self.page, floors, self.grid)
+            hatch(self.drawing, self._built, self.grid)
+        build(self.drawing, floors, self.grid)
         for door in doors:
             self._hang(door)
         inset = self._inset_box() if is_close_up else None
         self._letter(rooms)
         if inset:
             self._draw_inset(inset)
-        self._place_compass()
-        frame.frame(self.page, frame.border())
-        self._explain()
-        stamp(self.page, cartouche, top_centre)
+        signs = [name for name in SIGNS if name in self._used]
+        self.page = mounted(self.drawing, [*self._built, *self._marked], plan, signs)
 
     def _in_sight(self, part: PlanRoom | PlanDoor) -> bool:
         return overlap(self.grid.box(part.rect), FIELD)
@@ -89,7 +86,7 @@ class FloorPlan:
 
     def _sign(self, name: str, size: int, at: Point, degrees: int = 0) -> None:
         self._used.add(name)
-        self._room.take(grown(stamp(self.page, sign(name, size, degrees), at), -size // 6))
+        self._take(grown(stamp(self.drawing, sign(name, size, degrees), at), -size // 6))
 
     def _hang(self, door: PlanDoor) -> None:
         unit, (x, y) = self.grid.unit, self.grid.centre(door.rect)
@@ -130,7 +127,7 @@ class FloorPlan:
         marks = [sign(mark, size) for mark in shown]
         self._used.update(shown, ["party"] * room.here)
         is_wide = sum(part.width for part in head + marks) <= room.rect.width * unit
-        rows = [_row(parts) for parts in ([head + marks] if is_wide else [head, marks]) if parts]
+        rows = [row_of(parts) for parts in ([head + marks] if is_wide else [head, marks]) if parts]
         if not rows:
             return None
         height = sum(row.height for row in rows)
@@ -139,90 +136,83 @@ class FloorPlan:
         box = box_around((x, y), (max(row.width for row in rows), height))
         top = box[1]
         for row in rows:
-            stamp(self.page, row, (x, top + row.height / 2))
+            stamp(self.drawing, row, (x, top + row.height / 2))
             top += row.height
-        self._room.take(grown(box, -5))
+        self._take(grown(box, -5))
         if room.number:
             self.labels[at] = box
         return box
 
     def _name(self, at: int, room: PlanRoom, badge: Box | None) -> None:
-        """In the room if it can be, and otherwise just outside one of its walls."""
-        left, top, right, bottom = self.grid.box(room.rect)
+        """Within the room's walls if it fits there, and otherwise on the rock beside them."""
+        walls, colour = self.grid.box(room.rect), RED if room.here else INK
+        left, top, right, bottom = walls
         x, y = self.grid.centre(room.rect)
-        size = 42 if self.grid.unit > 44 else 36 if self.grid.unit > 29 else 31
-        widest = max(right - left - 6, round(self.grid.unit * 7), 190)
-        for tag in _settings(room.name, size, RED if room.here else INK, widest, right - left):
-            half = tag.height / 2
-            inside = (badge[3] + half, badge[1] - half) if badge else (y, y + half, y - half)
-            for middle in (*inside, bottom - half, top + half, bottom + half + 4, top - half - 4):
-                if self._room.is_free(box := grown(box_around((x, middle), tag.size), -4)):
-                    stamp(self.page, tag, (x, middle))
-                    self._room.take(box)
-                    self.labels[at] = box
+        sizes = [size for size in _SIZES if size <= self.grid.unit + 6] or _SIZES[-1:]
+        for lines in _settings(room.name):
+            for size in sizes:
+                if _width(lines, size) > right - left - 4:
+                    continue
+                tag = _tag(lines, size, colour)
+                half = tag.height / 2 - _HALO
+                middles = (badge[3] + half, badge[1] - half) if badge else (y, y + half, y - half)
+                fitting = (
+                    middle for middle in middles if top <= middle - half <= bottom - 2 * half
+                )
+                if any(self._place(at, tag, (x, middle)) for middle in fitting):
                     return
+            tag = _tag(lines, _SIZES[-1], colour)
+            beside = _beside(grown(walls, self.grid.wall), tag.size, self.grid.unit)
+            clear = (
+                centre
+                for centre in beside
+                if not self._covered(grown(box_around(centre, tag.size), -_HALO), 0)
+            )
+            if any(self._place(at, tag, centre) for centre in clear):
+                return
+
+    def _place(self, at: int, tag: Image.Image, centre: Point) -> bool:
+        box = grown(box_around(centre, tag.size), -_HALO - 2)
+        if is_free := self._room.is_free(box) and _is_within(box, grown(FIELD, -10)):
+            stamp(self.drawing, tag, centre)
+            self._take(box)
+            self.labels[at] = box
+        return is_free
+
+    def _take(self, box: Box) -> None:
+        self._room.take(box)
+        self._marked.append(box)
 
     def _corners(self, size: int) -> list[Box]:
         left, top, right, bottom = grown(FIELD, -size // 2 - 12)
-        places = product((bottom, top + 130), (right, left))
+        places = product((bottom, top), (right, left))
         return [box_around((x, y), (size, size)) for y, x in places]
 
-    def _covered(self, box: Box) -> int:
-        return sum(overlap(box, grown(built, 12)) for built in self._built)
+    def _covered(self, box: Box, margin: int = 12) -> int:
+        return sum(overlap(box, grown(built, margin)) for built in self._built)
 
     def _inset_box(self) -> Box:
         box = min(self._corners(_INSET), key=self._covered)
-        self._room.take(box)
+        self._take(box)
         return box
 
     def _draw_inset(self, box: Box) -> None:
-        pen, grid = ImageDraw.Draw(self.page), Grid.fitting(self.plan, grown(box, -12))
+        pen, grid = ImageDraw.Draw(self.drawing), Grid.fitting(self.plan, grown(box, -12))
         pen.rectangle(box, PAPER, INK, 4)
         for door in self.plan.doors:
             pen.rectangle(grid.box(door.rect), SEPIA)
         for room in self.plan.rooms:
             pen.rectangle(grid.box(room.rect), SEPIA)
         for room in (room for room in self.plan.rooms if room.here):
-            stamp(self.page, sign("party", 30), grid.centre(room.rect))
+            stamp(self.drawing, sign("party", 30), grid.centre(room.rect))
 
-    def _place_compass(self) -> None:
-        for box in self._corners(_COMPASS):
-            if self._room.is_free(box) and not self._covered(box):
-                self.page.paste(compass := symbols.sign("compass", _COMPASS), box, compass)
-                return
 
-    def _explain(self) -> None:
-        """A legend of the signs that were drawn, and of no others."""
-        names = [name for name in SIGNS if name in self._used]
-        rows = min(ceil(len(names) / 5), 3)
-        for row in range(rows):
-            line = names[row * len(names) // rows : (row + 1) * len(names) // rows]
-            middle = (FIELD[3] + HEIGHT) / 2 + (row - (rows - 1) / 2) * 54
-            stamp(self.page, _row([_entry(name) for name in line]), (WIDTH / 2, middle))
+def _is_within(box: Box, bounds: Box) -> bool:
+    return bounds[0] <= box[0] <= box[2] <= bounds[2] and bounds[1] <= box[1] <= box[3] <= bounds[3]
 
 
 def _is_passage(room: PlanRoom) -> bool:
     return min(room.rect.width, room.rect.height) == 1
-
-
-def _row(parts: list[Image.Image]) -> Image.Image:
-    if len(parts) == 1:
-        return parts[0]
-    row = Image.new("RGBA", (sum(part.width for part in parts), max(p.height for p in parts)))
-    left = 0
-    for part in parts:
-        row.paste(part, (left, (row.height - part.height) // 2))
-        left += part.width
-    return row
-
-
-@lru_cache(maxsize=len(SIGNS))
-def _entry(name: str) -> Image.Image:
-    word, face = SIGNS[name][0], font(32)
-    entry = Image.new("RGBA", (round(face.getlength(word)) + 80, 44), (*INK, 0))
-    entry.alpha_composite(sign(name, 44), (12, 0))
-    ImageDraw.Draw(entry).text((64, 32), word, INK, face, anchor="ls")
-    return entry
 
 
 @lru_cache(maxsize=128)
@@ -237,24 +227,38 @@ def _digit(digit: str, size: int) -> Image.Image:
 
 def _number(number: int, size: int) -> Image.Image:
     """Set from kept digits, since lettering each of 200 numbers takes longer than all the rest."""
-    digits = _row([_digit(digit, size) for digit in str(number)])
+    digits = row_of([_digit(digit, size) for digit in str(number)])
     if size > 30:
         return digits
     # On a crowded plan it is wider than its room, and needs a ground of its own.
     return Image.alpha_composite(Image.new("RGBA", digits.size, (*FLOOR, 215)), digits)
 
 
-def _settings(
-    name: str, size: int, colour: Colour, widest: int, room: int
-) -> Iterator[Image.Image]:
-    """A name on one line if its room is wide enough, then on two, and then less its first word."""
-    whole = shorten(name, size, 2 * widest)
-    words = whole.split()
-    if len(words) > 1 and font(size).getlength(whole) > room - 10:
-        cuts = ((" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words)))
-        lines = min(cuts, key=lambda pair: max(map(len, pair)))
-        yield tag_of([lettering(shorten(line, size, widest), size, colour) for line in lines], [])
-    elif words:
-        yield lettering(shorten(whole, size, widest), size, colour)
+def _settings(name: str) -> Iterator[list[str]]:
+    """A name in two even lines, and then less its first word."""
+    words = shorten(name, _SIZES[-1], 2 * _WIDEST).split()
     if len(words) > 1:
-        yield lettering(shorten(" ".join(words[1:]), size, widest), size, colour)
+        cuts = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, len(words)))
+        yield min(cuts, key=lambda lines: max(map(len, lines)))
+    if words:
+        yield [" ".join(words[1:] or words)]
+
+
+def _width(lines: list[str], size: int) -> float:
+    return max(map(font(size).getlength, lines))
+
+
+def _tag(lines: list[str], size: int, colour: Colour) -> Image.Image:
+    widest = max(_WIDEST, round(_width(lines, size)) + 1) if size > _SIZES[-1] else _WIDEST
+    return tag_of([lettering(shorten(line, size, widest), size, colour) for line in lines], [])
+
+
+def _beside(walls: Box, size: tuple[int, int], unit: float) -> Iterator[Point]:
+    """Places against each wall: at its middle, and then to either side of a passage there."""
+    left, top, right, bottom = walls
+    x, y, across, down = (left + right) / 2, (top + bottom) / 2, size[0] / 2, size[1] / 2
+    for aside in (0, 1, -1):
+        for row in (bottom + down, top - down):
+            yield x + aside * (across + unit), row
+        for column in (right + across, left - across):
+            yield column, y + aside * (down + unit)

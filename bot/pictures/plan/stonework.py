@@ -15,9 +15,9 @@ from rules.core.model.pictures import Plan
 from rules.core.model.sites import Rect
 
 FLOOR: Colour = (251, 244, 224)
-STAGE: Box = (60, 185, 1050, 975)  # clear of the cartouche
+STAGE: Box = (50, 50, 1060, 980)
 _JOINT: Colour = (219, 203, 168)
-_CLOSEST = 56
+_CLOSEST = 52
 _MARGIN = 1.4  # squares around the plan, for the signs beyond its exits
 _TILE, _PATCH = 276, 23
 _COARSE = 6

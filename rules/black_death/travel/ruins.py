@@ -2,6 +2,7 @@
 
 from rules.black_death.characters.attempt import forced_dice
 from rules.black_death.equipment import spoils, treasure
+from rules.black_death.equipment.belongings import SplitSpoils
 from rules.black_death.model import harm, rolls
 from rules.black_death.model.conditions import start_condition
 from rules.black_death.model.creature import Creature
@@ -26,6 +27,7 @@ ROOMS = (
 )
 SKILLS: dict[Feat, tuple[str, int]] = {
     "search": ("detection", 3),
+    "spot": ("detection", 3),
     "listen": ("hear_noise", 3),
     "force": ("break_chains", 2),
     "break": ("break_chains", 3),
@@ -109,8 +111,13 @@ def light(table: Table, who: Creature) -> tuple[str, int] | None:
 
 
 def loot(table: Table, draws: int, level: int) -> None:
-    table.headline("Treasure", "good")
     spoils.stash(table, treasure.roll(table, draws))
+
+
+def homecoming(table: Table) -> None:
+    if not spoils.nothing_to_split(table):
+        table.note("The treasure earns its AP once it is split.")
+        table.button("Split", SplitSpoils(), main=True)
 
 
 DUNGEON = Dungeon(
@@ -127,4 +134,5 @@ DUNGEON = Dungeon(
     reaction=reaction,
     light=light,
     loot=loot,
+    homecoming=homecoming,
 )

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from rules.core.engine.table import Table
 
 # "force" is for a stuck door and "break" for a locked one. "flee" leads everyone's escape.
-Feat = Literal["search", "listen", "force", "break", "pick", "disarm", "flee"]
+# "search" is for secret doors, and "spot" for a trap.
+Feat = Literal["search", "spot", "listen", "force", "break", "pick", "disarm", "flee"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,5 +34,8 @@ class Dungeon:
     # Light what someone carries, using it up: its name, and the minutes that it lasts.
     light: Callable[[Table, Any], tuple[str, int] | None]
     loot: Callable[[Table, int, int], None]  # put a room's treasure of that size in the chest
+    # Who holds the light of this name that someone has struck.
+    bearer: Callable[[Table, Any, str], Any] = lambda table, who, light: who
+    homecoming: Callable[[Table], None] = lambda table: None  # offer what treasure earns outside
     turn_minutes: int = 10
     wander_every: int = 3  # turns between one-in-six chances of wandering foes

@@ -41,6 +41,7 @@ class Moment(Enum):
     ROUND = auto()  # a round begins, before its initiative
     OVERVIEW = auto()  # someone looks at the whole fight in private; add the GM's buttons
     AFTERMATH = auto()  # a fight is ending; its foes can still be read
+    ROOM = auto()  # a room's card is being drawn, and its moves come next
     STATUS = auto()  # add a line on where things stand to a digest or the GM's panel
     ALARM = auto()  # real time has reached the campaign's Alarm
     DATE_SET = auto()  # the GM moved the calendar without living the days

@@ -1,10 +1,17 @@
 """Keeping a reply's question below the announcements that would bury it."""
 
+from collections.abc import Sequence
+
 from rules.core.engine import Table, offers
 from rules.core.gm.panel import everything_waiting
-from rules.core.model import EVERYONE, Button, Fight, Headline, Menu, Note
+from rules.core.model import EVERYONE, AnyEvent, Button, Fight, Headline, Menu, Note
 
 QUESTION_TITLES = ("What next?", "Waiting for an answer")
+
+
+def is_bare(card: Sequence[AnyEvent]) -> bool:
+    """Whether a question's own card has nothing left but its title."""
+    return all(isinstance(event, Headline) and event.text in QUESTION_TITLES for event in card)
 
 
 def ask_last(table: Table) -> None:

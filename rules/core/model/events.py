@@ -44,6 +44,8 @@ class Note(Event):
     style: Literal["plain", "bold", "small"] = "plain"
     struck: list[tuple[int, int]] = []  # spans of the text to strike through
     cells: list[tuple[str, str]] = []  # the text as labels and values, for a printed sheet
+    urgent: bool = False  # the GM's, and sent to them directly if nothing else would show it
+    bold_to: int = 0  # the length of a name that opens a plain line, and is set in bold
 
 
 class Rolled(Event):

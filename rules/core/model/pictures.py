@@ -60,3 +60,4 @@ class Plan(Struct):
     height: int
     rooms: list[PlanRoom]
     doors: list[PlanDoor]
+    party: str = "The party"  # who the flag stands for

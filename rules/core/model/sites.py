@@ -76,6 +76,7 @@ class Room(Record, kw_only=True):
     searched: bool = False
     keys: list[DoorIndex] = []  # of the doors that they open
     entries: list[Text] = []  # the ids of people and handouts in the journal
+    clue: Literal["", "lair", "trap", "lock"] = ""  # a reason to search, as the party has met it
 
 
 class Door(Record, kw_only=True):
@@ -168,3 +169,4 @@ class Visit(Document, kw_only=True):
     light: Text = ""  # what is burning
     light_left: Count = 0  # in turns
     meeting: Meeting | None = None
+    note: Text = ""  # how the GM's note on the room begins

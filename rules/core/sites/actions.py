@@ -101,7 +101,19 @@ class EndStandoff(Action, frozen=True):
 
 
 Deed = Literal[
-    "go", "break", "listen", "back", "leave", "search", "disarm", "take", "fight", "talk", "flee"
+    "on",
+    "go",
+    "break",
+    "listen",
+    "back",
+    "leave",
+    "search",
+    "disarm",
+    "take",
+    "light",
+    "fight",
+    "talk",
+    "flee",
 ]
 
 
@@ -112,3 +124,9 @@ class SiteMove(Action, frozen=True):
     step: int  # `Visit.step`, as that card was drawn
     deed: Deed
     at: int = 0  # a door's place in `Delve.found.known` or, to go back, a room's in `seen`
+
+
+class Camp(Action, frozen=True):
+    """Spend the night in a room, where there is no GM to call a rest."""
+
+    step: int

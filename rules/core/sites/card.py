@@ -3,23 +3,31 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rules.core.engine import Moment
 from rules.core.limits import MENU
-from rules.core.model import Choice, Fight, Menu
+from rules.core.model import EVERYONE, Button, Choice, Fight, Menu
 from rules.core.model.events import Picture
 from rules.core.model.journal import JournalEntry
 from rules.core.model.sites import OUTSIDE, Door, Meeting, Trap, Visit
 from rules.core.sites import actions, rooms, turns
 from rules.core.sites.actions import SiteMove
-from rules.core.sites.delve import Delve, company_of
+from rules.core.sites.delve import Delve, company_of, group_name
 from rules.core.sites.finding import by_id
 from rules.core.sites.meetings import called, is_engaged
 from rules.core.sites.plan import plan_of, side_of
 from rules.core.text import counted, listed, percent, shortened
 
 BUTTONS = 4  # and More
+FEWEST = 2  # of them for moves, whatever else the card offers
 LABEL = 32
 ENDS = (("west end", "east end"), ("north end", "south end"))  # of a wall
 MOODS = {"wary": "They let you pass, but not search.", "friendly": "They mean you no harm."}
+CLUES = {
+    "lair": "Whatever lived here may have kept something.",
+    "trap": "The trap may have guarded something.",
+    "lock": "The room was locked for a reason.",
+}
+TORCHES = 6
 ENDINGS = (
     Choice("gone", "They leave", "For good"),
     Choice("wary", "They let the party pass", "But not search"),
@@ -42,21 +50,32 @@ class Option(NamedTuple):
 def tell_room(delve: Delve, outcome: str = "") -> None:
     """Head the card with the room or, if the party has stayed in it, with what came of that."""
     table, room, visit = delve.table, delve.room, delve.visit
-    lines = [room.text] if room.text and not outcome else []
-    table.lead(outcome or room.name, "grim" if visit.meeting else "plain", *lines)
-    if visit.meeting:
-        _tell_meeting(delve, visit.meeting)
-    else:
+    # Danger first, and then what has befallen the party. The room itself can wait for those.
+    with table.apart(table.audience) as dangers:
+        if visit.meeting:
+            _tell_meeting(delve, visit.meeting)
+        if room.trap and room.trap_found:
+            sign = table.book[Trap][room.trap].sign
+            table.note(f"A trap: {sign} You can step around it.", "plain" if outcome else "bold")
+    table.events[:0] = dangers
+    table.lead(outcome or room.name, "grim" if visit.meeting else "plain")
+    if room.text and not outcome:
+        table.note(room.text)
+    if not visit.meeting:
         _tell_contents(delve)
+    rooms.tell_note(delve)
     others = delve.others_in_view()
     _tell_others(delve, [one for one in others if one.room == visit.room])
     if delve.in_the_dark:
         table.note("Nobody has a torch, or other light. Traps and secret doors go unseen.")
+    table.fire(Moment.ROOM)
     where = visit.where if outcome else delve.site.name
     table.note(f"{where} · {turns.time_there(table, visit)}", "small")
     if not outcome or delve.map_grew:
         marked = [one.room for one in others]
-        table.tell(Picture(plan=plan_of(delve.site, visit.room, found=delve.found, others=marked)))
+        plan = plan_of(delve.site, visit.room, found=delve.found, others=marked)
+        plan.party = group_name(table, visit)
+        table.tell(Picture(plan=plan))
     _offer(delve, options(delve))
     if visit.meeting and visit.meeting.fight:
         table.menu("GM: how it ends", actions.EndStandoff(visit.step), "how", ENDINGS)
@@ -91,8 +110,8 @@ def _tell_contents(delve: Delve) -> None:
     people = (table.find(JournalEntry, id) for id in room.entries)
     if names := [one.title for one in people if one and one.shared and one.category == "person"]:
         table.note(f"Here: {listed(names)}.")
-    if room.trap and room.trap_found:
-        table.note(f"{table.book[Trap][room.trap].sign} You can step around it.")
+    if room.clue and not (room.searched or room.foes):
+        table.note(CLUES[room.clue])
     if room.treasure and room.searched:
         table.note("Treasure lies beyond the trap." if room.trap else "Treasure lies here.")
     ways = (f"{wall(delve, door).lower()}, {_look(delve, door)}" for door in delve.ways().values())
@@ -119,7 +138,9 @@ def _look(delve: Delve, door: Door) -> str:
 
 def _offer(delve: Delve, offered: list[Option]) -> None:
     table = delve.table
-    front = [option for option in offered if not option.hint][:BUTTONS]
+    shown = (event for event in table.events if event.to is EVERYONE and not event.detail)
+    taken = sum(isinstance(event, Button) and not event.card for event in shown)
+    front = [option for option in offered if not option.hint][: max(BUTTONS - taken, FEWEST)]
     for option in front:
         table.button(option.label, option.action, main=option is front[0])
     rest = [Choice(o.action.code(), o.label, o.hint) for o in offered if o not in front]
@@ -140,9 +161,12 @@ def options(delve: Delve) -> list[Option]:
     if free and room.treasure and room.searched:
         label = "Brave the trap" if room.trap else "Take the treasure"
         jobs.append(Option(label, SiteMove(step, "take")))
-    if free and not room.searched:
-        jobs.append(Option("Search", SiteMove(step, "search")))
-    elif free:
+    if delve.in_the_dark and any(OUTSIDE in door.ends for door in delve.ways().values()):
+        jobs.append(Option(f"Buy {TORCHES} torches", SiteMove(step, "light")))
+    onward = [Option("Explore on", SiteMove(step, "on"))] if rooms.way_on(delve) else []
+    search = [Option("Search", SiteMove(step, "search"))] * (free and not room.searched)
+    jobs += search + onward if room.clue and not room.foes else onward + search
+    if free and room.searched:
         others.append(Option("Search again", SiteMove(step, "search"), "For secret doors"))
     if room.foes and not is_engaged(delve):
         others.append(Option("Attack", SiteMove(step, "fight"), shortened(called(room.foes), 100)))
@@ -153,7 +177,16 @@ def options(delve: Delve) -> list[Option]:
 
     ways = sorted(delve.ways().items(), key=is_old)
     exits = [option for way, door in ways for option in _ways_through(delve, way, door)]
-    return [*jobs, *exits, *others, *_walks(delve)]
+    walks = list(_walks(delve))
+    if walks and walks[0].action.deed == "leave" and not _with_ways_untried(delve):
+        jobs.append(walks.pop(0)._replace(hint=""))  # all is seen, so the way on is out
+    return [*jobs, *exits, *others, *walks]
+
+
+def _with_ways_untried(delve: Delve) -> set[int]:
+    been = {*delve.found.seen, OUTSIDE}
+    doors = (delve.site.doors[at] for at in delve.found.known)
+    return {end for door in doors if not been.issuperset(door.ends) for end in door.ends}
 
 
 def _facing(delve: Delve, meeting: Meeting) -> Iterator[Option]:
@@ -204,9 +237,7 @@ def _walks(delve: Delve) -> Iterator[Option]:
     }
     if OUTSIDE in goals and not any(OUTSIDE in door.ends for door in delve.ways().values()):
         yield Option("Leave", SiteMove(visit.step, "leave"), "Walk back to the way out")
-    been = {*delve.found.seen, OUTSIDE}
-    doors = (site.doors[at] for at in delve.found.known)
-    untried = {end for door in doors if not been.issuperset(door.ends) for end in door.ends}
+    untried = _with_ways_untried(delve)
     far = [(place, at) for place, at in reversed(list(enumerate(delve.found.seen))) if at in goals]
     for place, at in sorted(
         far, key=lambda pair: (pair[1] not in untried, delve.is_mere_passage(pair[1]))

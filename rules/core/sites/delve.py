@@ -1,15 +1,19 @@
 """A group in a site, for the length of one action."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from rules.core.engine import Table
 from rules.core.engine.dungeon import Feat
 from rules.core.engine.trial import chance_of
 from rules.core.fight.turns import still_up
-from rules.core.model import Persona
+from rules.core.model import Persona, Rolled
 from rules.core.model.sites import PASSAGE, Door, Findings, Room, Site, SiteKind, Visit
+from rules.core.text import listed
 
 DAYLIGHT = range(6 * 60, 18 * 60)
+PURPOSES: dict[Feat, str] = {"search": "for secret doors", "spot": "for traps"}
 
 
 def _is_private(table: Table, group: str) -> bool:
@@ -43,6 +47,12 @@ def company_of(table: Table, visit: Visit) -> list[Persona]:
         return [p for p in table.company(Persona) if not scenes or scenes.group_of(p) == visit.id]
 
 
+def group_name(table: Table, visit: Visit) -> str:
+    """“The party”, unless it is one character or has split up."""
+    names = [one.name for one in company_of(table, visit) if one.is_character]
+    return listed(names) if names and (table.scenes or not names[1:]) else "The party"
+
+
 class Delve:
     def __init__(self, table: Table, visit: Visit) -> None:
         self.table, self.visit = table, visit
@@ -50,6 +60,7 @@ class Delve:
         self.dungeon = table.game.dungeon
         self.found = _findings(table, self.site, visit.id)
         self.map_grew = False
+        self.alarmed = False  # a trap has gone off or the last light has failed, so a walk stops
 
     def others(self) -> list[Visit]:
         """The site's other groups."""
@@ -129,4 +140,18 @@ class Delve:
     def attempt(self, feat: Feat) -> Persona | None:
         """Have the best at a feat try it. Returns them if they manage it."""
         who = self.best_at(feat)
-        return who if who and self.dungeon.attempt(self.table, who, feat) else None
+        with self.working(PURPOSES.get(feat, "")):
+            return who if who and self.dungeon.attempt(self.table, who, feat) else None
+
+    @contextmanager
+    def working(self, purpose: str = "") -> Iterator[None]:
+        """Keep the rolls that follow behind More, named for what they are for."""
+        first = len(self.table.events)
+        yield
+        for roll in self.table.events[first:]:
+            if isinstance(roll, Rolled):
+                roll.what, roll.detail = f"{roll.what} {purpose}".strip(), True
+
+    @property
+    def must_stop(self) -> bool:
+        return bool(self.alarmed or self.visit.meeting or not self.able())

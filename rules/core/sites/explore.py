@@ -149,7 +149,8 @@ def end_standoff(table: Table, action: actions.EndStandoff) -> None:
     card.tell_room(delve, f"{meetings.called(meeting.foes)}: {'gone' if leaves else 'a truce'}")
 
 
-def move(table: Table, action: SiteMove) -> None:
+def take_up(table: Table, action: SiteMove | actions.Camp) -> Delve:
+    """Begin a move from a room's card, if it is the present one and the presser may lead."""
     if _is_stale(table, action):
         raise Refusal(STALE)
     if table.fight:
@@ -160,7 +161,11 @@ def move(table: Table, action: SiteMove) -> None:
         if all(table.player_of(one) != table.user.id for one in table.company(Persona)):
             own = acting(table, Persona)
             raise Refusal(f"{own.name} is marked as away. Use /char back to lead the party again.")
-    delve = _resume(table, table.get(Visit, table.group))
+    return _resume(table, table.get(Visit, table.group))
+
+
+def move(table: Table, action: SiteMove) -> None:
+    delve = take_up(table, action)
     if action not in [option.action for option in card.options(delve)]:
         raise Refusal("The party can't do that now. /explore shows what it can.")
     if not delve.able():
@@ -171,7 +176,7 @@ def move(table: Table, action: SiteMove) -> None:
         card.tell_room(delve, outcome)
 
 
-def _is_stale(table: Table, action: SiteMove | actions.EndStandoff) -> bool:
+def _is_stale(table: Table, action: SiteMove | actions.EndStandoff | actions.Camp) -> bool:
     visit = table.find(Visit, table.group)
     return (
         visit is None or visit.step != action.step or bool(visit.meeting and visit.meeting.outcome)
@@ -197,7 +202,7 @@ CHAPTER = Chapter(
         actions.EndStandoff: end_standoff,
         SiteMove: move,
     },
-    spent={SiteMove: _is_stale, actions.EndStandoff: _is_stale},
+    spent={SiteMove: _is_stale, actions.EndStandoff: _is_stale, actions.Camp: _is_stale},
     pressers={SiteMove: _mover},
     house_rules=[MOVES],
     waiting=_waiting,

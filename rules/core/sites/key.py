@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from rules.core import limits
 from rules.core.engine import Chapter, Table
 from rules.core.engine.game import Prepared
-from rules.core.model import Choice, Form
+from rules.core.model import Choice, Form, Menu, Note
 from rules.core.model.events import Blank, Picture
 from rules.core.model.journal import JournalEntry
 from rules.core.model.prep import PreparedFight
@@ -25,7 +25,8 @@ from rules.core.model.sites import (
     Visit,
 )
 from rules.core.refusal import Refusal
-from rules.core.sites import actions, finding, making
+from rules.core.sites import actions, finding, making, rooms
+from rules.core.sites.delve import group_name
 from rules.core.sites.finding import by_id
 from rules.core.sites.meetings import called, mustered
 from rules.core.sites.plan import plan_of, side_of
@@ -75,14 +76,18 @@ def tell_key(table: Table, site: Site, start: int = 0) -> None:
     id, visit = by_id(site.id), _party_in(table, site)
     table.headline(site.name)
     kind = table.book[SiteKind][site.style].name
-    seen = len(site.seen_by_anyone())
-    table.note(f"{kind} · {counted(len(site.rooms), 'room')} · {seen} seen", "small")
+    seen = site.seen_by_anyone()
+    table.note(f"{kind} · {counted(len(site.rooms), 'room')} · {len(seen)} seen (✓)", "small")
     page = list(enumerate(site.rooms))[start : start + limits.MENU]
+    visits = [one for one in table.all(Visit) if one.site == site.id]
     for at, room in page:
-        here = " The party is here." if visit and visit.room == at else ""
-        table.note(f"{at + 1} · {room.name}: {_contents(table, site, room)}.{here}")
-    others = [one.room for one in table.all(Visit) if one.site == site.id and one is not visit]
+        name, held = f"{at + 1} · {room.name}", _contents(table, site, room)
+        here = listed(group_name(table, one) for one in visits if one.room == at)
+        line = name + " ✓" * (at in seen) + f": {held}" * bool(held) + f" 📍 {here}" * bool(here)
+        table.tell(Note(line, bold_to=len(name)))
+    others = [one.room for one in visits if one is not visit]
     plan = plan_of(site, visit.room if visit else None, whole=True, others=others)
+    plan.party = group_name(table, visit) if visit else plan.party
     table.tell(Picture(plan=plan))
     choices = (Choice(str(at), f"{at + 1} · {room.name}") for at, room in page)
     table.menu("Read or change a room", actions.ShowRoom(id), "room", choices)
@@ -101,9 +106,9 @@ def _contents(table: Table, site: Site, room: Room) -> str:
     held = [called(room.foes) + f" ({room.reaction})" * bool(room.reaction)] if room.foes else []
     held += [f"a trap ({table.book[Trap][room.trap].name.lower()})"] if room.trap else []
     held += [f"treasure ({counted(room.treasure, 'roll')})"] if room.treasure else []
-    held += [f"the key to {site.doors[at].ends[1] + 1}" for at in room.keys]
+    held += [f"a key that unlocks room {site.doors[at].ends[1] + 1}" for at in room.keys]
     held += [entry.title for id in room.entries if (entry := table.find(JournalEntry, id))]
-    return listed(held + ["your note"] * bool(room.secret)) or "empty"
+    return listed(held + ["your note"] * bool(room.secret))
 
 
 def _ways(site: Site, at: int) -> Iterator[str]:
@@ -116,7 +121,7 @@ def _ways(site: Site, at: int) -> Iterator[str]:
 
 def _tell_room(table: Table, site: Site, at: int) -> None:
     room, id = site.rooms[at], by_id(site.id)
-    table.headline(f"{at + 1} · {room.name}")
+    table.lead(f"{at + 1} · {room.name}")
     table.note(
         f"{site.name} · {'seen' if at in site.seen_by_anyone() else 'not yet seen'}", "small"
     )
@@ -124,15 +129,16 @@ def _tell_room(table: Table, site: Site, at: int) -> None:
         None, (room.text, *(room.secret and f"Your note: {room.secret}").splitlines())
     ):
         table.note(line)
-    table.note(f"In it: {_contents(table, site, room)}.", "bold")
+    table.note(f"In it: {_contents(table, site, room) or 'nothing'}.", "bold")
     table.note(f"Ways: {'; '.join(_ways(site, at))}.")
     table.button("Rewrite", actions.AskRoom(id, at), main=True)
-    table.button("Reroll the words", actions.RerollRoom(id, at))
+    if at + 1 < len(site.rooms):
+        table.button("Next room", actions.ShowRoom(id, at + 1))
+    table.button("The key", actions.ShowSite(id, at - at % limits.MENU))
     table.button("Restock", actions.RerollRoom(id, at, "contents"))
     table.button("Empty it", actions.EmptyRoom(id, at))
     table.button("Put the party here", actions.PlaceParty(id, at))
-    table.button("The key", actions.ShowSite(id, at - at % limits.MENU))
-    table.menu("Set a trap", actions.PutInRoom(id, at, "trap"), "id", _traps(table))
+    table.tell(Menu("Set a trap, or reroll the words", "", "", list(_changes(table, id, at))))
     fights = (Choice(one.id, one.name) for one in reversed(table.all(PreparedFight)))
     table.menu("Put in a prepared fight", actions.PutInRoom(id, at, "fight"), "id", fights)
     hidden_last = sorted(entries.known(table), key=lambda one: not one.shared)
@@ -140,8 +146,11 @@ def _tell_room(table: Table, site: Site, at: int) -> None:
     table.menu("Put in a person or a handout", actions.PutInRoom(id, at, "entry"), "id", things)
 
 
-def _traps(table: Table) -> Iterator[Choice]:
-    return (Choice(trap.id, trap.name) for trap in table.book[Trap])
+def _changes(table: Table, id: str, at: int) -> Iterator[Choice]:
+    """They share a menu, since a seventh button would turn the card into two pages."""
+    yield Choice(actions.RerollRoom(id, at).code(), "Reroll the words")
+    for trap in table.book[Trap]:
+        yield Choice(actions.PutInRoom(id, at, "trap", trap.id).code(), trap.name)
 
 
 def _on_room(change: Callable[[Table, Site, Room, Any], None], table: Table, action: Any) -> None:
@@ -153,11 +162,13 @@ def _on_room(change: Callable[[Table, Site, Room, Any], None], table: Table, act
     if room.foes != foes:
         room.reaction, room.expected = "", False
     if visit and visit.room == action.room:
-        visit.where = f"{site.name}: {room.name}"
+        rooms.label(visit, site)
         if room.foes != foes and table.fight:
             raise Refusal("The party is fighting there. Use /gm fight add or remove instead.")
         if room.foes != foes:
             visit.meeting = Meeting(foes=list(room.foes)) if room.foes else None
+    if foes and room.foes and room.foes != foes:
+        table.note(f"Replaced: {called(foes)}. /gm undo brings them back.", "bold")
     _tell_room(table, site, action.room)
 
 
@@ -212,7 +223,13 @@ def _put(table: Table, site: Site, room: Room, action: actions.PutInRoom) -> Non
     elif action.what == "fight":
         room.foes = _foes(table, table.get(PreparedFight, action.id).foes)
     else:
-        room.entries = list(dict.fromkeys([*room.entries, table.get(JournalEntry, action.id).id]))
+        entry = table.get(JournalEntry, action.id)
+        room.entries = list(dict.fromkeys([*room.entries, entry.id]))
+        table.note(
+            f"The players will be shown {entry.title} when they come here and no foe is in the "
+            "way. To keep that hidden, use your own note instead.",
+            "bold",
+        )
 
 
 def remove_site(table: Table, action: actions.RemoveSite) -> None:

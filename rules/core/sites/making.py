@@ -67,6 +67,7 @@ def kind_mentioned(table: Table, text: str) -> SiteKind:
 def clear(room: Room) -> None:
     room.foes, room.reaction, room.trap, room.treasure = [], "", "", 0
     room.expected = room.trap_found = room.searched = False
+    room.clue = ""
 
 
 def restock(table: Table, site: Site, room: Room) -> None:

@@ -50,11 +50,13 @@ def meet(delve: Delve, foes: list[Band], *, wandering: bool = False) -> Meeting:
         for side, face, most in ("The party", ours, odds), ("The foes", theirs, SURPRISED):
             outcome = "surprised" if face <= most else "ready"
             table.tell(Drew(f"{side}, {most} in 6", str(face), outcome))
-    caught = ours <= odds and not delve.dungeon.alert(table, ours == odds)
+    with delve.working("for an ambush"):
+        caught = ours <= odds and not delve.dungeon.alert(table, ours == odds)
     meeting = delve.visit.meeting = Meeting(foes=list(foes), wandering=wandering, yards=yards)
     if caught != (theirs <= SURPRISED):
         meeting.ambush = "foes" if caught else "party"
-    delve.room.expected |= not wandering
+    if not wandering:
+        delve.room.expected, delve.room.clue = True, "lair"
     return meeting
 
 

@@ -3,8 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from rules.core.calendar import clock
+from rules.core.engine import own_character
 from rules.core.engine.dungeon import Feat
+from rules.core.model import Persona
+from rules.core.model.actions import Buy
 from rules.core.model.sites import OUTSIDE, Door
+from rules.core.refusal import Refusal
 from rules.core.sites import actions, card, finding, meetings, rooms, turns
 from rules.core.sites.actions import SiteMove
 from rules.core.sites.delve import Delve
@@ -13,6 +17,7 @@ from rules.core.text.durations import span
 
 # Plays a move. It returns the card's headline, "" for the room's name, or None if it has told all.
 Play = Callable[[Delve, SiteMove], str | None]
+MOST_TRIES = 12  # at one door, for one press
 
 
 def leave(delve: Delve) -> None:
@@ -22,6 +27,12 @@ def leave(delve: Delve) -> None:
     table.lead(
         f"The party leaves {delve.site.name}", "plain", f"{spent} went by inside.", story=True
     )
+    combat = table.game.combat
+    if down := [one for one in table.company(Persona) if combat.is_down(table, one)]:
+        carried = listed(f"{one.name} ({combat.wounds(table, one)})" for one in down)
+        table.note(f"Carried out: {carried}.", "bold")
+    if not table.saga:
+        delve.dungeon.homecoming(table)
     clock.offer_to_continue(table, main=True)
     table.button("GM: go back in", actions.PlaceParty(finding.by_id(visit.site), 0))
 
@@ -33,14 +44,17 @@ def carry_on(delve: Delve) -> None:
     rooms.look_around(delve)
 
 
-def cross(delve: Delve, at: int) -> bool:
+def cross(delve: Delve, at: int, *, check: bool = False, loud: bool = False) -> bool:
     """Pass through a door. Returns whether the party is still in the site."""
     door = delve.site.doors[at]
+    was_locked = door.state == "locked"
     door.state, beyond = "open", door.beyond(delve.visit.room)
     if beyond == OUTSIDE:
         leave(delve)
     else:
-        rooms.arrive(delve, beyond, at)
+        if was_locked and beyond not in delve.found.seen:
+            delve.site.rooms[beyond].clue = "lock"
+        rooms.arrive(delve, beyond, at, check=check, loud=loud)
     return beyond != OUTSIDE
 
 
@@ -55,11 +69,9 @@ def _walk(delve: Delve, doors: Iterable[int], *, noise: bool = False) -> str | N
     for at in doors:
         if takes_a_turn:
             turns.spend_turn(delve)
-        if not cross(delve, at):
+        if not cross(delve, at, check=takes_a_turn, loud=noise):
             return None
-        if takes_a_turn:
-            meetings.check_for_wanderers(delve, noise=noise)
-        if delve.visit.meeting or not delve.able():
+        if delve.must_stop:
             break
         takes_a_turn = not delve.is_mere_passage(delve.visit.room)
     return ""
@@ -80,15 +92,38 @@ def _onward(delve: Delve, door: int) -> Iterator[int]:
 
 def _go(delve: Delve, action: SiteMove) -> str | None:
     door, feat = delve.ways()[action.at], _feat_for(delve, action)
-    if feat and not (who := delve.attempt(feat)):
-        _end_turn(delve, noise=feat != "pick")
+    if feat and not _keep_trying(delve, door, feat):
         return "The lock holds" if feat == "pick" else f"The {door.kind} holds"
-    if feat and who:
-        deed = "picks the lock" if feat == "pick" else f"forces the {door.kind}"
-        delve.table.note(f"{who.name} {deed}.")
-    elif door.state == "locked":
+    if not feat and door.state == "locked":
         delve.table.note("The key turns.")
     return _walk(delve, _onward(delve, delve.found.known[action.at]), noise=feat == "break")
+
+
+def _keep_trying(delve: Delve, door: Door, feat: Feat) -> bool:
+    """Try a door, a turn at a time, until it opens or something interrupts."""
+    for tries in range(1, MOST_TRIES + 1):
+        if who := delve.attempt(feat):
+            deed = "picks the lock" if feat == "pick" else f"forces the {door.kind}"
+            delve.table.note(f"{who.name} {deed}{f', in {tries} tries' * (tries > 1)}.")
+            return True
+        _end_turn(delve, noise=feat != "pick")
+        if delve.must_stop:
+            break
+    delve.table.note(f"{counted(tries, 'turn')} spent on it.")
+    return False
+
+
+def _explore_on(delve: Delve, action: SiteMove) -> str | None:
+    """Walk back to the nearest untried way, and take it."""
+    *back, last = rooms.way_on(delve)
+    if {*delve.site.doors[last].ends} <= {*delve.found.seen}:  # it leads only to a lock
+        return _walk(delve, [*back, last])
+    _walk(delve, back)
+    if delve.must_stop:
+        return ""
+    if back:
+        delve.table.note(f"Back by way of {delve.room.name}.", "small")
+    return _go(delve, SiteMove(action.step, "go", delve.found.known.index(last)))
 
 
 def _feat_for(delve: Delve, action: SiteMove) -> Feat | None:
@@ -133,6 +168,8 @@ def _search(delve: Delve, action: SiteMove) -> str:
     noise = bool(room.trap) and not room.trap_found and rooms.spring_trap(delve)
     if room.treasure and not room.trap:
         rooms.take_treasure(delve)
+    with delve.table.in_detail():
+        delve.table.note("Any search turns up treasure. Only secret doors take a roll.", "small")
     rooms.look_around(delve)
     _end_turn(delve, noise=noise)
     return f"The search finds {listed(found) or 'nothing'}"
@@ -155,6 +192,19 @@ def _take(delve: Delve, action: SiteMove) -> str:
     rooms.take_treasure(delve)
     _end_turn(delve, noise=noise)
     return "The party takes the treasure"
+
+
+def _buy_torches(delve: Delve, action: SiteMove) -> str:
+    """At the way in, so it counts as having thought of them in time."""
+    table = delve.table
+    buyer = own_character(table, Persona)
+    if buyer is None and table.user.is_gm:
+        buyer = next((one for one in delve.able() if one.is_character), None)
+    if buyer is None:
+        raise Refusal("You have no character to pay for them. Ask another player to press it.")
+    table.run(Buy("Torch", card.TORCHES, buyer.id, singly=True))
+    turns.strike_light(delve)
+    return "Still no light" if delve.in_the_dark else "The party has light"
 
 
 def _fight(delve: Delve, action: SiteMove) -> None:
@@ -200,6 +250,7 @@ def _flee(delve: Delve, action: SiteMove) -> str | None:
 
 
 PLAYS: dict[actions.Deed, Play] = {
+    "on": _explore_on,
     "go": _go,
     "break": _go,
     "back": _go_back,
@@ -208,6 +259,7 @@ PLAYS: dict[actions.Deed, Play] = {
     "search": _search,
     "disarm": _disarm,
     "take": _take,
+    "light": _buy_torches,
     "fight": _fight,
     "talk": _talk,
     "flee": _flee,

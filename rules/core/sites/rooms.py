@@ -1,33 +1,66 @@
 """What befalls the party in a room: arriving, traps, treasure and what lies in plain sight."""
 
-from rules.core.model import Persona
+from contextlib import nullcontext
+
+from rules.core.engine import offers
+from rules.core.inventory.belongings import CHEST
+from rules.core.model import GM, Button, Headline, Menu, Note, Persona
 from rules.core.model.journal import JournalEntry
-from rules.core.model.sites import OUTSIDE, Room, Trap
+from rules.core.model.sites import OUTSIDE, Room, Site, Trap, Visit
 from rules.core.sites import meetings, turns
 from rules.core.sites.delve import Delve
 from rules.core.story.entries import all_know
 from rules.core.story.writing import share
-from rules.core.text import counted, listed
+from rules.core.text import counted, listed, shortened
+
+GLIMPSE = 200  # of the GM's note, on their panel
 
 
-def arrive(delve: Delve, room: int, by: int | None) -> None:
+def label(visit: Visit, site: Site) -> None:
+    """Copy to the visit what must be known of its room without opening the library."""
+    room = site.rooms[visit.room]
+    visit.where = f"{site.name}: {room.name}"
+    visit.note = shortened(" ".join(room.secret.split()), GLIMPSE)
+
+
+def tell_note(delve: Delve, *, urgent: bool = False) -> None:
+    """Give the GM their note on the room, once a card. Unless urgent, it waits behind More."""
+    table, room = delve.table, delve.room
+    title = f"Your note on {room.name}"
+    if not room.secret or any(isinstance(e, Note) and e.text == title for e in table.events):
+        return
+    with table.privately(), nullcontext() if urgent else table.in_detail():
+        table.tell(Note(title, "bold", urgent=urgent))
+        for line in room.secret.splitlines():
+            table.tell(Note(line, urgent=urgent))
+
+
+def arrive(
+    delve: Delve, room: int, by: int | None, *, check: bool = False, loud: bool = False
+) -> None:
+    """`check` says that the way here took a turn, in which foes may have wandered in."""
     visit, site = delve.visit, delve.site
     visit.room, visit.came_by, visit.meeting = room, by, None
-    visit.where = f"{site.name}: {delve.room.name}"
+    label(visit, site)
+    if room not in delve.found.seen:
+        tell_note(delve, urgent=not delve.table.bot_is_gm)
     delve.see_room()
     noise = bool(delve.room.trap) and not delve.room.trap_found and _come_upon_trap(delve)
     if delve.room.foes and not delve.room.reaction:
         meetings.meet(delve, delve.room.foes)
-    look_around(delve)
     if noise:
         meetings.check_for_wanderers(delve, noise=True)
+    if check:
+        meetings.check_for_wanderers(delve, noise=loud)
+    look_around(delve)
 
 
 def _come_upon_trap(delve: Delve) -> bool:
     """The lookout may spot it in time, if there is light. Returns whether it made a noise."""
-    if not delve.in_the_dark and (lookout := delve.attempt("search")):
-        delve.room.trap_found = True
-        delve.table.note(f"{lookout.name} spots a trap in time.", "bold")
+    delve.room.clue = "trap"
+    if not delve.in_the_dark and (lookout := delve.attempt("spot")):
+        delve.room.trap_found = delve.alarmed = True
+        delve.table.note(f"{lookout.name} spots it in time.")
         return False
     return spring_trap(delve)
 
@@ -36,10 +69,15 @@ def spring_trap(delve: Delve, on: Persona | None = None) -> bool:
     """Spring the room's trap, by default on anyone. Returns whether it made a noise."""
     table, room, visit, able = delve.table, delve.room, delve.visit, delve.able()
     trap = table.book[Trap][room.trap]
-    room.trap, room.trap_found = "", False
+    room.trap, room.trap_found, delve.alarmed = "", False, True
     victims = able if trap.everyone or not able else [on or table.dice.pick(able)]
     table.note(f"A trap! {trap.text}", "bold")
-    caught = [who for who in victims if delve.dungeon.spring(table, who, trap, delve.site.level)]
+    with delve.working():
+        caught = [
+            who for who in victims if delve.dungeon.spring(table, who, trap, delve.site.level)
+        ]
+    if spared := [who.name for who in victims if who not in caught]:
+        table.note(f"It does nothing to {listed(spared)}.")
     if trap.then == "bars" and visit.came_by is not None:
         door = delve.site.doors[visit.came_by]
         door.kind, door.state = "portcullis", "stuck"
@@ -47,9 +85,7 @@ def spring_trap(delve: Delve, on: Persona | None = None) -> bool:
         table.note(f"It takes a turn to haul out {listed(who.name for who in caught)}.")
         turns.spend_turn(delve)
     elif trap.then == "dark" and visit.light_left:
-        visit.light_left = 0
-        table.note(f"{visit.light} goes out.")
-        turns.strike_light(delve)
+        turns.lose_light(delve)
     return trap.then == "noise"
 
 
@@ -60,7 +96,7 @@ def is_guarded(delve: Delve) -> bool:
 def look_around(delve: Delve) -> None:
     """Pick up the keys and handouts, and meet the people, unless foes stand over them."""
     table, room = delve.table, delve.room
-    if is_guarded(delve):
+    if is_guarded(delve) or delve.visit.meeting:
         return
     if room.keys:
         found = "a key" if len(room.keys) == 1 else counted(len(room.keys), "key")
@@ -89,10 +125,22 @@ def search_passages(delve: Delve) -> int:
 
 
 def take_treasure(delve: Delve) -> None:
-    size, delve.room.treasure = delve.room.treasure, 0
-    delve.table.note("The treasure goes into the party chest.")
-    with delve.table.announcing():
-        delve.dungeon.loot(delve.table, size, delve.site.level)
+    """Tell the find on the room's own card. Its sums and the GM's questions wait behind More."""
+    table, size, delve.room.treasure = delve.table, delve.room.treasure, 0
+    with table.apart() as told:
+        delve.dungeon.loot(table, size, delve.site.level)
+    asked = {offers.question(table, offer) for offer in offers.waiting(table)}
+    for event in told:
+        is_control = isinstance(event, Button | Menu)
+        is_question = isinstance(event, Note) and event.text in asked
+        if table.saga and (is_control or is_question):  # the bot is about to share it out
+            continue
+        if isinstance(event, Button):
+            event.main = False
+        is_sum = isinstance(event, Note) and event.text.startswith(f"{CHEST}:")
+        is_gms = isinstance(event, Button | Menu) and event.by == GM
+        event.detail |= is_gms or is_question or is_sum or isinstance(event, Headline)
+        table.events.append(event)
 
 
 def way_back(delve: Delve) -> int | None:
@@ -130,6 +178,26 @@ def route(delve: Delve, goal: int) -> list[int]:
         goal, door = reached[goal]
         doors.append(door)
     return doors[::-1]
+
+
+def way_on(delve: Delve) -> list[int]:
+    """The doors to the nearest untried way, and through it. Locks with no key are left to last.
+
+    The walk ends before such a lock, since the party may pick it or break it.
+    """
+    site, found, been = delve.site, delve.found, {*delve.found.seen, OUTSIDE}
+    safe = (at for at in within_reach(delve) if at != OUTSIDE)
+    near = [delve.visit.room, *(at for at in safe if not _holds_known_foes(site.rooms[at]))]
+    untried = [
+        (room, at)
+        for room in near
+        for at in delve.doors_by_room[room]
+        if at in found.known and site.doors[at].beyond(room) not in been
+    ]
+    for room, at in untried:
+        if site.doors[at].state != "locked" or at in found.keys:
+            return [*route(delve, room), at]
+    return route(delve, untried[0][0]) if untried else []
 
 
 def _holds_known_foes(room: Room) -> bool:

@@ -3,7 +3,7 @@
 from rules.core.calendar import clock
 from rules.core.engine import Table
 from rules.core.engine.conditions import expire, move_deadlines
-from rules.core.model import MINUTES_A_DAY, Persona
+from rules.core.model import EVERYONE, MINUTES_A_DAY, Persona
 from rules.core.model.sites import Visit
 from rules.core.sites.delve import Delve, company_of
 from rules.core.text import counted
@@ -18,22 +18,32 @@ def spend_turn(delve: Delve) -> None:
     company = table.company(Persona)
     move_deadlines(company, -minutes)
     expire(table, company)
-    if visit.light_left:
-        visit.light_left -= 1
-        if not visit.light_left:
-            table.note(f"{visit.light} goes out.")
-    strike_light(delve)
+    if visit.light_left == 1:
+        lose_light(delve)
+    else:
+        visit.light_left = max(visit.light_left - 1, 0)
+        strike_light(delve)
 
 
-def strike_light(delve: Delve) -> None:
+def lose_light(delve: Delve) -> None:
+    spent, delve.visit.light_left = delve.visit.light, 0
+    strike_light(delve, replacing=spent)
+    if not delve.visit.light_left:
+        delve.table.note(f"{spent} goes out.")
+        delve.alarmed |= delve.in_the_dark
+
+
+def strike_light(delve: Delve, replacing: str = "") -> None:
     """Light something, if the party is in the dark and anyone has the means."""
     table, visit = delve.table, delve.visit
     for who in delve.able() if delve.in_the_dark else ():
         if light := delve.dungeon.light(table, who):
             name, minutes = light
-            visit.light = f"{who.name}'s {name.lower()}"
+            visit.light = f"{delve.dungeon.bearer(table, who, name).name}'s {name.lower()}"
             visit.light_left = max(minutes // delve.dungeon.turn_minutes, 1)
-            table.note(f"{visit.light} lights the way.")
+            again = visit.light == replacing
+            news = "burns out, and another is lit" if again else "lights the way"
+            table.note(f"{visit.light} {news}.", "small")
             return
 
 
@@ -96,3 +106,6 @@ def time_there(table: Table, visit: Visit) -> str:
 def tell_status(table: Table) -> None:
     if visit := table.find(Visit, table.group):
         table.note(f"{visit.where} · {time_there(table, visit)}")
+        if visit.note and table.user.is_gm and table.audience is not EVERYONE:
+            with table.privately():
+                table.note(f"Your note: {visit.note}")

@@ -21,7 +21,7 @@ from rules.core.model import (
 )
 from rules.core.model.saga import Saga
 from rules.core.model.sites import OUTSIDE, Visit
-from rules.core.sites.actions import Explore, PlaceParty, SiteMove
+from rules.core.sites.actions import Camp, Explore, PlaceParty, SiteMove
 from rules.core.sites.finding import by_id
 from rules.core.sites.turns import end_visit
 from rules.core.solo import outcomes, party, peril, quests
@@ -81,7 +81,7 @@ def direct(table: Table) -> None:
 def _is_room_control(event: AnyEvent) -> bool:
     if isinstance(event, Menu):
         return any(one.value.startswith(SiteMove.__name__) for one in event.choices)
-    return isinstance(event, Button) and event.action.startswith(SiteMove.__name__)
+    return isinstance(event, Button) and event.action.startswith((SiteMove.__name__, Camp.__name__))
 
 
 def answer(table: Table) -> bool:

@@ -8,8 +8,8 @@ from rules.core.model.episodes import THEMES
 from rules.core.model.saga import Saga
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
-from rules.core.sites.actions import Explore
-from rules.core.solo import card, fighting, party, quests
+from rules.core.sites.actions import Camp, Explore
+from rules.core.solo import camping, card, fighting, party, quests
 from rules.core.solo.actions import Choose, FightItOut, Join, Play, PlayFor, Skip
 from rules.core.solo.choices import choices, open_story
 from rules.core.solo.director import as_gm, close_accounts, direct
@@ -150,10 +150,11 @@ CHAPTER = Chapter(
         Join: join,
         Choose: choose,
         Skip: skip,
+        Camp: camping.camp,
         FightItOut: fighting.fight_it_out,
         PlayFor: fighting.play_for,
     },
     cards={Saga: card.draw},
     spent={Choose: _is_stale, Skip: _is_stale},
-    hooks={Moment.DIRECT: direct},
+    hooks={Moment.DIRECT: direct, Moment.ROOM: camping.tell_hurts},
 )

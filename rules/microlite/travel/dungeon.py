@@ -5,7 +5,6 @@ from functools import partial
 from rules.core.engine import Table, after, impose
 from rules.core.engine.dungeon import Dungeon, Feat
 from rules.core.model import Book, Condition, Modifier, Term, total
-from rules.core.model.actions import Loot
 from rules.core.model.sites import Band, Reaction, Site, Trap
 from rules.d20 import dungeon
 from rules.microlite.equipment import delving, treasure
@@ -19,6 +18,7 @@ from rules.microlite.model.stat_blocks import StatBlock
 # Besides these, anyone may search or listen with Perception.
 TASKS: dict[Feat, TaskId] = {
     "search": TaskId.FIND_A_TRAP,
+    "spot": TaskId.FIND_A_TRAP,
     "force": TaskId.FORCE_A_DOOR,
     "break": TaskId.FORCE_A_DOOR,
     "pick": TaskId.PICK_A_LOCK,
@@ -26,7 +26,8 @@ TASKS: dict[Feat, TaskId] = {
     "flee": TaskId.DODGE,
 }
 NAMES: dict[Feat, str] = {
-    "search": "Search for secret doors",
+    "search": "Search",
+    "spot": "Watch",
     "listen": "Listen",
     "flee": "Lead the escape",
 }
@@ -51,7 +52,7 @@ def band(table: Table, site: Site) -> Band:
 
 def _terms(table: Table, who: Creature, feat: Feat) -> list[Term] | None:
     ways = []
-    if feat in ("search", "listen"):
+    if feat in ("search", "spot", "listen"):
         ways.append(skill_terms(table, who, table.book[Skill]["perception"], "INT"))
     if feat in TASKS and (task := table.book[Task][TASKS[feat]]).only in ("", who.class_id):
         terms = skill_terms(table, who, table.book[Skill][task.rolls], task.attribute)
@@ -105,7 +106,7 @@ def light(table: Table, who: Creature) -> tuple[str, int] | None:
 
 
 def loot(table: Table, rolls: int, level: int) -> None:
-    table.run(Loot("; ".join(treasure.hoard(table, level) for _ in range(rolls))))
+    dungeon.loot(table, "; ".join(treasure.hoard(table, level) for _ in range(rolls)))
 
 
 DUNGEON = Dungeon(

@@ -3,14 +3,13 @@
 from contextlib import nullcontext
 from functools import partial
 
-from rules.core.engine import Table, after, impose
+from rules.core.engine import Table, after, impose, offers
 from rules.core.engine.dungeon import Dungeon, Feat
 from rules.core.model import MINUTES_A_DAY, total
-from rules.core.model.actions import Loot
 from rules.core.model.sites import Band, Reaction, Site, Trap
 from rules.d20 import dungeon
 from rules.d20.conditions import book_condition
-from rules.osr.equipment import dungeon_gear, hoards
+from rules.osr.equipment import dungeon_gear, hoards, treasure
 from rules.osr.model import harm
 from rules.osr.model.creature import Creature, feature_rank
 from rules.osr.model.entries import TURN, Save, Skill
@@ -22,11 +21,14 @@ from rules.osr.monsters.wandering import roll_band
 
 SKILLS: dict[Feat, str] = {
     "search": "search",
+    "spot": "search",
     "listen": "perception",
     "pick": "lockpicking",
     "disarm": "traps",
 }
 SHINING = ("Light", "Continual Light")  # spells, as they stay on their caster
+SPELL = "light"  # what either is called while it lights the way
+TORCHBEARER = "torchbearer"
 SAVES: dict[str, Save] = {"blow": "reflex", "poison": "fortitude", "curse": "will"}
 
 
@@ -82,14 +84,26 @@ def light(table: Table, who: Creature) -> tuple[str, int] | None:
     for lit in who.conditions:
         if lit.trait == ConditionId.LIT or lit.name in SHINING:
             if lit.rounds is not None:
-                return "light", lit.rounds // table.game.rounds_a_minute
-            return "light", lit.until - table.calendar.now if lit.until else MINUTES_A_DAY
+                return SPELL, lit.rounds // table.game.rounds_a_minute
+            return SPELL, lit.until - table.calendar.now if lit.until else MINUTES_A_DAY
     gear = dungeon_gear.light_carried(table, who)
     return (gear.name, TURN * dungeon_gear.burn_light(table, who, gear)) if gear else None
 
 
 def loot(table: Table, rolls: int, level: int) -> None:
-    table.run(Loot(", ".join(hoards.roll_hoard(table, level) for _ in range(rolls))))
+    dungeon.loot(table, ", ".join(hoards.roll_hoard(table, level) for _ in range(rolls)))
+
+
+def bearer(table: Table, who: Creature, light: str) -> Creature:
+    """A torchbearer takes any flame, but a spell stays on its caster."""
+    hired = (one for one in table.company(Creature) if one.stat_block == TORCHBEARER)
+    able = (one for one in hired if not harm.is_down(table, one))
+    return who if light == SPELL else next(able, who)
+
+
+def homecoming(table: Table) -> None:
+    for offer in offers.waiting(table, treasure.TOPIC):
+        offers.show_offer(table, offer)
 
 
 DUNGEON = Dungeon(
@@ -104,5 +118,7 @@ DUNGEON = Dungeon(
     reaction=reaction,
     light=light,
     loot=loot,
+    bearer=bearer,
+    homecoming=homecoming,
     turn_minutes=TURN,
 )

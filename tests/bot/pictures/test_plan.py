@@ -71,7 +71,7 @@ def test_each_kind_of_way_looks_different():
     for way in [*ways, ("door", "shut", True)]:
         door = PlanDoor(Rect(3, 1), True, *way, leads="unseen", onward=True)
         drawn = FloorPlan(Plan("", "", 4, 3, [PlanRoom("", Rect(0, 0, 3, 3))], [door]))
-        looks.add(drawn.page.crop(drawn.grid.box(door.rect)).tobytes())
+        looks.add(drawn.drawing.crop(drawn.grid.box(door.rect)).tobytes())
     assert len(looks) == 8
 
 

@@ -1,6 +1,7 @@
 """What the bot as GM does alike in every game."""
 
 import re
+from unittest import mock
 
 import pytest
 
@@ -8,6 +9,7 @@ from benchmarks.player import LEADER, Run
 from bot.games.registry import GAMES
 from rules.core.absence.away import GoAway
 from rules.core.engine import User
+from rules.core.engine.dice import Dice
 from rules.core.fight.actions import EndTurn, NextTurn
 from rules.core.fight.turns import ready
 from rules.core.model import Button, Persona, Rolled, decode_action
@@ -15,6 +17,7 @@ from rules.core.model.journal import JournalEntry
 from rules.core.model.saga import Quest, Saga
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
+from rules.core.sites.actions import Explore
 from rules.core.sites.card import options
 from rules.core.sites.delve import Delve
 from rules.core.solo import decks, director, outcomes
@@ -138,3 +141,18 @@ def test_a_locked_door_leads_with_its_best_odds(run):
     odds = [int(re.search(r"(\d+)%", one.label)[1]) for one in moves]
     assert odds[0] == max(odds) > 0 and not moves[0].hint
     assert odds[0] == round(100 * max(delve.chance("pick"), delve.chance("break")))
+
+
+@pytest.mark.parametrize(("face", "rests"), [(6, True), (1, False)])
+def test_a_room_shows_the_hurt_and_a_rest_heals_them_for_threat(run, face, rests):
+    for word in ("site:crypt", "hurt"):
+        stage(run, word)
+    table, threat = run.do(Explore()), run.saga.threat
+    combat = run.game.combat
+    hurt = [one for one in table.party(Persona) if combat.health(table, one) < 1]
+    assert hurt and any(f"{hurt[0].name}: " in getattr(e, "text", "") for e in run.reply)
+    rest = next(e for e in run.reply if isinstance(e, Button) and e.label.startswith("Rest"))
+    with mock.patch.object(Dice, "die", lambda dice, sides=6: min(face, sides)):
+        table = run.do(decode_action(rest.action, run.game.actions))
+    assert all(combat.health(table, one) == 1 for one in table.party(Persona)) == rests
+    assert (run.saga.threat - threat, table.find(Visit).meeting is None) == (rests, rests)

@@ -109,13 +109,11 @@ def test_who_may_move_the_party():
     assert ruin.visit.room == 1
 
 
-def test_a_lock_holds_or_is_picked_and_a_key_needs_no_roll():
+def test_a_lock_is_tried_until_it_is_picked_and_a_key_needs_no_roll():
     ruin = Ruin()
     ruin.enter_hall()
-    ruin.move("go", 2, dice=[6] * 4)  # 4D without picks (p. 20)
-    assert (ruin.visit.room, ruin.visit.turns) == (1, 2)
-    ruin.move("go", 2, dice=[1] * 4 + [6])
-    assert ruin.visit.room == 2 and ruin.site.doors[2].state == "open"
+    ruin.move("go", 2, dice=[6] * 4 + [1] * 4 + [6])  # 4D without picks (p. 20)
+    assert (ruin.visit.room, ruin.visit.turns) == (2, 3) and ruin.site.doors[2].state == "open"
     keyed = Ruin(keys=[2])
     keyed.enter_hall()
     keyed.move("go", 2, dice=[6] * 4)

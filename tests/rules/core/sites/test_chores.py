@@ -1,0 +1,105 @@
+"""One press for a walk, a door or a find, and what the card puts first."""
+
+import pytest
+
+from bot.games.registry import GAMES
+from rules.core.gm.edit import Edit
+from rules.core.model import Button, Note, Persona, Rolled
+from rules.core.model.actions import Buy, Loot
+from rules.core.model.events import Picture
+from rules.core.model.sites import Band, Door, Rect, Room, Site, Visit
+from rules.core.sites import actions
+from tests.rules.core.sites.test_explore import FAIL, PASS, READY, Ruin, offered
+from tests.support.rules_session import ANN, Session, told
+
+STUCK = [6, 6]  # on Break Chains' 2D
+
+
+def main_button(table):
+    return next(button.label for button in told(table, Button, ANN) if button.main)
+
+
+def with_cellar(ruin, state="shut"):
+    """A way west from the porch, which the party has seen and not tried."""
+    with ruin.editing() as table:
+        site = table.get(Site, "1")
+        site.rooms.append(Room(name="Cellar", rect=Rect(-4, 4, 3, 3)))
+        site.doors.append(Door(ends=(0, 3), rect=Rect(-1, 5), state=state))
+        site.known.append(4)
+    return ruin
+
+
+def test_explore_on_walks_back_for_an_open_way_and_stops_before_a_lock():
+    ruin = with_cellar(Ruin())
+    assert main_button(ruin.move("on")) == "Explore on" and ruin.visit.room == 1
+    ruin.move("on", dice=[6])  # the third turn's wandering check
+    assert (ruin.visit.room, ruin.visit.turns) == (3, 3)
+    card = ruin.move("on")
+    assert (ruin.visit.room, ruin.visit.turns) == (1, 5) and ruin.site.doors[2].state == "locked"
+    assert "Explore on" not in offered(ruin, card)
+
+
+def test_explore_on_stops_for_foes_on_the_way_and_avoids_those_fled_from():
+    ruin = with_cellar(Ruin())
+    ruin.move("on")
+    ruin.move("search", dice=FAIL)
+    ruin.move("on", dice=[1])
+    assert ruin.visit.room == 0 and ruin.visit.meeting.wandering
+    fled = Ruin(foes=[Band("Skeleton")])
+    fled.move("on", dice=READY)
+    assert "Explore on" not in offered(fled, fled.move("flee", dice=[1, 1]))
+
+
+@pytest.mark.parametrize(("last", "room"), [([6, 1, 1, 6], 3), ([1], 0)])
+def test_a_stuck_door_is_forced_until_it_opens_or_the_noise_brings_foes(last, room):
+    ruin = with_cellar(Ruin(), "stuck")
+    ruin.move("go", 2, dice=[*STUCK, 6, *STUCK, *last])
+    assert (ruin.visit.room, bool(ruin.visit.meeting)) == (room, not room)
+    assert ruin.visit.turns == (3 if room else 2)
+
+
+def test_forcing_stops_when_the_last_light_fails():
+    ruin = with_cellar(Ruin("crypt"), "stuck")
+    with ruin.editing() as table:
+        table.party(Persona)[0].pack, table.get(Visit, "").light_left = [], 2
+    card = ruin.move("go", 2, dice=[*STUCK, 6] * 3)
+    assert (ruin.visit.room, ruin.visit.turns) == (0, 2)
+    assert "Buy 6 torches" in [button.label for button in told(card, Button, ANN)]
+
+
+def test_search_leads_for_a_reason_that_the_party_has_met_and_not_for_hidden_treasure():
+    assert main_button(Ruin(treasure=1, keys=[2]).enter_hall()) == "Explore on"
+    assert main_button(Ruin(trap="stairs", keys=[2]).enter_hall(PASS)) == "Search"
+
+
+def test_rolls_are_named_for_their_purpose_and_wait_behind_the_danger():
+    ruin = Ruin(trap="stairs", foes=[Band("Skeleton")], text="Dust.")
+    card = ruin.enter_hall([*PASS, *READY])
+    rolls = told(card, Rolled, ANN)
+    assert rolls[0].what.endswith("for traps") and all(roll.detail for roll in rolls)
+    lines = [note.text for note in told(card, Note, ANN) if not note.detail]
+    assert "Skeleton" in lines[0] and "trap" in lines[1] and lines.index("Dust.") > 1
+    ruin = Ruin(treasure=1)
+    ruin.enter_hall()
+    card = ruin.move("search", dice=FAIL)
+    roll, *_ = told(card, Rolled, ANN)
+    assert roll.detail and roll.what.endswith("for secret doors")
+    assert not any(event.card for event in card.events)
+
+
+def test_the_key_marks_what_is_seen_and_names_a_lone_explorer():
+    ruin = Ruin()
+    key = ruin.do(actions.ShowSite("Ruin"))
+    rooms = {n.text[: n.bold_to]: n.text for n in key.events if isinstance(n, Note) and n.bold_to}
+    assert rooms["1 · Porch"].endswith("✓ 📍 Greta") and rooms["2 · Hall"] == "2 · Hall"
+    assert told(ruin.enter_hall(), Picture, ANN)[0].plan.party == "Greta"
+
+
+def test_a_torchbearer_carries_the_torch_but_it_comes_from_the_owners_pack():
+    game = Session(GAMES["osr"])
+    game.quick("Greta", "Guerrier")
+    game.do(Edit("Greta", "Charisma", "14"))
+    game.do(Loot("6 torches, 100 gp", whom="Greta"))
+    game.do(Buy("Torchbearer", actor="Greta"))
+    game.do(actions.ExploreRuin("Crypt"))
+    assert game.table().find(Visit).light.startswith("Torchbearer")
