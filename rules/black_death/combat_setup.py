@@ -53,6 +53,7 @@ COMBAT = Combat(
     act=partial(tactics.act, cast=spells.cast_if_better),
     tactics=tactics.TACTICS,
     moves=_moves,
+    is_servant=lambda table, who: who.stat_block == "villager",  # the trades of p. 28
     pauses=(harm.HELD_WOUND, tricks.SWEPT, magic_bullets.STRAY),
     health=tactics.health,
     motive=motives.motive,

@@ -60,6 +60,7 @@ MICROLITE = Game(
         wounds=harm.health_text,
         start_turn=rounds.start_turn,
         act=tactics.act,
+        bold_moves=tactics.bold_moves,
         tactics="Everyone makes all their attacks with the weapon in hand. Casters cure the "
         "fallen, and cast attack spells from a staff or down to half their HP. Nobody drinks "
         "potions.",

@@ -58,6 +58,8 @@ OSR = Game(
         wounds=harm.health_text,
         start_turn=rounds.start_turn,
         act=tactics.act,
+        bold_moves=tactics.bold_moves,
+        is_servant=tactics.is_servant,
         tactics="Casters use their highest attack spell and cure the fallen, and priests turn "
         "undead. The rest strike with the weapon in hand and their styles, but no smites. Foes "
         "who get away count as beaten.",

@@ -232,11 +232,14 @@ def set_order(table: Table, action: SetOrder) -> None:
     if action.order:
         order = orders[one_of(action.order, orders, "standing order")]
         persona.orders[order.id] = one_of(action.value, order.values, "choice")
+        table.note(f"Changed. {order.title}: {persona.orders[order.id]}.", "small")
     for order in orders.values():
         value = table.order(persona, order.id)
-        table.note(f"{order.title}: {order.values[value]}")
         choices = (Choice(value, value, hint) for value, hint in order.values.items())
-        table.menu(order.title, SetOrder(persona.id, order.id), "value", choices)
+        # The menu comes first, so that a page never turns between it and its words.
+        table.menu(f"{order.title}: {value}", SetOrder(persona.id, order.id), "value", choices)
+        table.note(f"{order.title}: {value}", "bold")
+        table.note(order.values[value])
 
 
 def suggest_own(table: Table, filled: Mapping[str, str]) -> Iterator[str]:

@@ -185,6 +185,9 @@ class Combat:
     tactics: str  # those tactics in a sentence, for the forecast
     # What a character can do besides the plain attack, given their likely target. It only reads.
     moves: Callable[[Table, Any, Any], Iterable[Move]] = lambda table, who, target: ()
+    # The potions and spells that bold orders try before an attack. The flag says badly hurt.
+    bold_moves: Callable[[Table, Any, Any, bool], Iterable[Action]] = lambda *_: ()
+    is_servant: Callable[[Table, Any], bool] = lambda table, who: False  # hired, but not to fight
     pauses: Container[str] = ()  # the topics of offers that the whole fight waits for
     health: Callable[[Table, Any], float] = lambda table, who: 1  # from 0 to 1
     motive: Callable[[Table, Any], Motive] = lambda table, foe: "spread"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import date
+from itertools import groupby
 from typing import Literal
 
 from rules.core.model import (
@@ -33,6 +34,13 @@ def _causes(changes: list[Changed]) -> str:
     causes = [cause if n == 1 else f"{cause} ×{n}" for cause, n in times.items()]
     rest = [f"and {len(causes) - CAUSES} more"] if causes[CAUSES:] else []
     return "; ".join(causes[:CAUSES] + rest)
+
+
+def _is_gain(change: Changed) -> bool:
+    try:
+        return int(change.after) > int(change.before)
+    except ValueError:
+        return False
 
 
 class Narrator(ABC):
@@ -111,7 +119,9 @@ class Narrator(ABC):
         for event in self.events:
             if isinstance(event, Changed) and event.to is EVERYONE and not event.detail:
                 steps.setdefault((event.who, event.what), []).append(event)
-        for (who, what), changes in steps.items():
+        # Gains and losses stay apart, or a cure after a wound would read as healing by damage.
+        runs = [(key, list(run)) for key in steps for _, run in groupby(steps[key], _is_gain)]
+        for (who, what), changes in runs:
             if changes[1:]:
                 last = next(n for n, event in enumerate(self.events) if event is changes[-1])
                 whole = Changed(who, what, changes[0].before, changes[-1].after, _causes(changes))

@@ -48,6 +48,14 @@ class MobAttack(Action, frozen=True):
     step: int
 
 
+class AutomateFoes(Action, frozen=True):
+    """Have the foes act as soon as they are up, for one fight."""
+
+    who = Who.GM
+    began: int
+    on: bool = True
+
+
 class PlayAbsent(Action, frozen=True):
     """Take the next turn, roll or answer that is owed by a character whom the bot plays."""
 

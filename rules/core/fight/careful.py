@@ -12,19 +12,23 @@ TACTICS = Option(
     "When the bot takes my turn",
     {
         "careful": "Make the usual attack, but run when badly hurt.",
-        "bold": "Make the usual attack, however badly hurt.",
+        "bold": "Never run. Use spells and healing potions where they help, or else attack.",
         "wait": "Do nothing.",
     },
 )
 BADLY_HURT = 1 / 3
 
 
-def careful_move(table: Table, fight: Fight, who: Persona) -> Action | None:
+def careful_move(table: Table, fight: Fight, who: Persona, tactics: str = "") -> Action | None:
     """What someone's orders have them do now, or None to let the turn go by."""
-    tactics, combat = table.order(who, TACTICS.id), table.game.combat
-    if tactics == "wait" or likely_target(table, fight, who) is None:
+    tactics, combat = tactics or table.order(who, TACTICS.id), table.game.combat
+    if tactics == "wait" or (target := likely_target(table, fight, who)) is None:
         return None
-    if tactics == "careful" and combat.health(table, who) <= BADLY_HURT:
+    is_hurt = combat.health(table, who) <= BADLY_HURT
+    for move in combat.bold_moves(table, who, target, is_hurt) if tactics == "bold" else ():
+        if tried(table, move):
+            return move
+    if tactics == "careful" and is_hurt:
         after = tried(table, Flee(who.id))
         # Where speed alone decides, a run that must fail is no use.
         if after and (combat.escapes or who.id in after.get(Fight, fight.id).fled):
@@ -34,13 +38,13 @@ def careful_move(table: Table, fight: Fight, who: Persona) -> Action | None:
     return usual if not isinstance(usual, EndTurn) and tried(table, usual) else None
 
 
-def take_careful_turn(table: Table, fight: Fight, who: Persona) -> None:
+def take_careful_turn(table: Table, fight: Fight, who: Persona, tactics: str = "") -> None:
     """Play someone's whole turn, if it is still theirs to take. The caller moves the fight on."""
     if question_waiting(table) or all(one is not who for one in ready(table, fight)):
         return
     table.involved[who.id] = None
     if who.id not in fight.acted:
-        if move := careful_move(table, fight, who):
+        if move := careful_move(table, fight, who, tactics):
             with table.apart() as told:  # so that each one's outcome leads their own part
                 table.run(move)
             table.events += told

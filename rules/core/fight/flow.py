@@ -10,6 +10,7 @@ from rules.core.engine.resolve import controls, own_character, refuse_sitting_ou
 from rules.core.fight.actions import (
     Anyway,
     AnywaySlowly,
+    AutomateFoes,
     EndFight,
     EndTurn,
     MobAttack,
@@ -17,7 +18,7 @@ from rules.core.fight.actions import (
     Reorder,
     TakeTurn,
 )
-from rules.core.fight.foe_turns import FOES, foes_up
+from rules.core.fight.foe_turns import are_automatic, foes_up
 from rules.core.fight.live_card import mine
 from rules.core.fight.moves import moves_of
 from rules.core.fight.turns import (
@@ -193,8 +194,8 @@ def move_on(table: Table, fight: Fight, action: Action) -> None:
         fight.moved_on = True
         if question_waiting(table):  # which the new turn has raised
             return
-    goes_on = fight.paused or table.house_rule(FOES.id) == "automatic"
-    if goes_on and foes_up(table, fight) and not isinstance(action, MobAttack):
+    goes_on = fight.paused or are_automatic(table, fight)
+    if goes_on and foes_up(table, fight) and not isinstance(action, MobAttack | AutomateFoes):
         table.then = MobAttack(fight.step)
     elif fight.paused:
         fight.paused = False

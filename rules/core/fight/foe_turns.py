@@ -4,11 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import cycle
 
-from rules.core.engine import Chapter, Option, Table, Tally, offers, use
+from rules.core.engine import Chapter, Moment, Option, Table, Tally, offers, use
 from rules.core.fight import distance
-from rules.core.fight.actions import MobAttack
-from rules.core.fight.turns import next_turn, question_waiting, ready, still_up, this_turn, victor
-from rules.core.model import Fight, Persona
+from rules.core.fight.actions import AutomateFoes, MobAttack
+from rules.core.fight.turns import (
+    current,
+    next_turn,
+    question_waiting,
+    ready,
+    still_up,
+    this_turn,
+    victor,
+)
+from rules.core.model import Fight, Persona, Rolled
 from rules.core.model.fight import other
 from rules.core.refusal import Refusal
 from rules.core.text import counted, listed, stacked
@@ -122,26 +130,53 @@ def mob_attack(table: Table, action: MobAttack) -> None:
         raise Refusal(f"The foes are waiting for an answer. {offers.question(table, offer)}")
     if not foes_up(table, fight):
         raise Refusal("No foe has a move left this turn. Use the fight's newest card.")
-    # Foes that end one round may begin the next. If they are automatic, that needs no press.
-    last_round = fight.round + (table.house_rule(FOES.id) == "automatic")
+    last_round = fight.round + 1  # those who end one round may begin the next
     deeds, acted = list[Deed](), list[Persona]()
     while fight.round <= last_round and not question_waiting(table):
         if not (mob := foes_up(table, fight)):
             break
+        first = len(table.events)
         with table.tersely():
-            deeds += act_together(table, fight, mob)
+            theirs = act_together(table, fight, mob)
+        _tell_attacks(table, first, theirs)
+        deeds += theirs
         moved = {*fight.acted, *(who.id for who, _, _ in deeds)}
         # A question may have stopped the mob partway.
         acted += [who for who in [w for w in mob if w.id in moved] or mob if who not in acted]
         if question_waiting(table) or victor(table, fight):
             break
         next_turn(table, fight)
+        if table.saga:  # the bot as GM looks at how the fight stands after every turn
+            break
     fight.paused, fight.moved_on = question_waiting(table) is not None, False
     table.sum_up_changes()
     _tell(table, fight, acted, deeds)
 
 
-def _tell(table: Table, fight: Fight, acted: list[Persona], deeds: list[Deed]) -> None:
+def are_automatic(table: Table, fight: Fight) -> bool:
+    return fight.foes_automatic or table.house_rule(FOES.id) == "automatic"
+
+
+def automate_foes(table: Table, action: AutomateFoes) -> None:
+    fight = current(table)
+    if fight.began != action.began:
+        raise Refusal("That fight is already over. Use this one's newest card.")
+    fight.foes_automatic = action.on
+    if not action.on:
+        table.headline("The foes wait for the GM again")
+        return
+    if foes_up(table, fight) and not (question_waiting(table) or victor(table, fight)):
+        table.run(MobAttack(fight.step))
+    table.note("I will play the foes until this fight ends. Order can stop that.", "small")
+
+
+def _offer_to_stop(table: Table) -> None:
+    if table.user.is_gm and (fight := table.fight) and fight.foes_automatic:
+        table.button("Stop rolling for the foes", AutomateFoes(fight.began, on=False))
+
+
+def _tell_attacks(table: Table, first: int, deeds: list[Deed]) -> None:
+    """Put one group's tallies where its dice begin: after its moves, and before the harm done."""
     by_target: dict[str, list[Deed]] = defaultdict(list)
     for deed in deeds:
         if deed[2].attacks:
@@ -150,13 +185,23 @@ def _tell(table: Table, fight: Fight, acted: list[Persona], deeds: list[Deed]) -
         f"{roll_call([who.name for who, _, _ in theirs])} → {name}: {_score(theirs)}"
         for name, theirs in by_target.items()
     ]
+    with table.apart(table.audience) as told:
+        for line in lines[:MOST_LINES]:
+            table.note(line)
+        if lines[MOST_LINES:]:
+            with table.in_detail():
+                table.note("; ".join(lines[MOST_LINES:]))
+    since = enumerate(table.events[first:], first)
+    at = next((at for at, event in since if isinstance(event, Rolled)), first)
+    table.events[at:at] = told
+
+
+def _tell(table: Table, fight: Fight, acted: list[Persona], deeds: list[Deed]) -> None:
+    attacked = any(tally.attacks for _, _, tally in deeds)
     title = called(fight, acted)
-    title += f": {_score(deeds)}" if lines else " act" if acted[1:] else " acts"
+    title += f": {_score(deeds)}" if attacked else " act" if acted[1:] else " acts"
     hurt = any(tally.hits and who.is_foe for who, _, tally in deeds)
-    table.lead(title, "bad" if hurt else "plain", *lines[:MOST_LINES])
-    if lines[MOST_LINES:]:
-        with table.in_detail():
-            table.note("; ".join(lines[MOST_LINES:]))
+    table.lead(title, "bad" if hurt else "plain")
 
 
 def _score(deeds: list[Deed]) -> str:
@@ -173,4 +218,8 @@ def called(fight: Fight, group: list[Persona]) -> str:
     return listed(stacked(kind, len(n)) if n[1:] else n[0] for kind, n in kinds.items())
 
 
-CHAPTER = Chapter(handlers={MobAttack: mob_attack}, house_rules=[FOES])
+CHAPTER = Chapter(
+    handlers={MobAttack: mob_attack, AutomateFoes: automate_foes},
+    hooks={Moment.OVERVIEW: _offer_to_stop},
+    house_rules=[FOES],
+)

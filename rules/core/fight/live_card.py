@@ -8,6 +8,7 @@ from rules.core.engine.game import Waiting
 from rules.core.engine.resolve import controls
 from rules.core.engine.trial import chance_of
 from rules.core.fight.actions import (
+    AutomateFoes,
     ChooseTarget,
     EndFight,
     EndTurn,
@@ -17,7 +18,7 @@ from rules.core.fight.actions import (
     ShowTracker,
     TakeTurn,
 )
-from rules.core.fight.foe_turns import all_broken, called, foes_up
+from rules.core.fight.foe_turns import all_broken, are_automatic, called, foes_up
 from rules.core.fight.moves import likely_target, moves_of, state_of, suggest_targets
 from rules.core.fight.turns import asked_of, current, question_waiting, ready, still_up, victor
 from rules.core.model import Attack, Choice, Fight, Persona
@@ -45,8 +46,7 @@ def draw(table: Table, fight: Fight) -> None:
         tell_fight(table, fight)
 
 
-def tell_fight(table: Table, fight: Fight, extra: Button | None = None) -> None:
-    """`extra` takes the place of Order, if there is no room for both."""
+def tell_fight(table: Table, fight: Fight) -> None:
     up, left = ready(table, fight), victor(table, fight)
     question = question_waiting(table)
     if left == "foes" and all(one.side == "foes" for one in fight.combatants):
@@ -64,10 +64,7 @@ def tell_fight(table: Table, fight: Fight, extra: Button | None = None) -> None:
         table.button("End the fight", EndFight(fight.began), main=True)
     else:
         _turn(table, fight, up)
-    if extra:
-        table.tell(extra)
-    if not extra or sum(isinstance(event, Button) for event in table.events) < BUTTONS:
-        table.button("Order", ShowTracker())
+    table.button("Order", ShowTracker())
 
 
 def _whose_turn(table: Table, fight: Fight, up: list[Persona]) -> str:
@@ -150,6 +147,8 @@ def _turn(table: Table, fight: Fight, up: list[Persona]) -> None:
     elif up:
         table.note("Waiting for the GM.", "small")
         table.button("Roll their attacks", MobAttack(fight.step), main=True)
+        if not are_automatic(table, fight):
+            table.button("Roll for them all fight", AutomateFoes(fight.began))
         table.button("End turn", EndTurn(fight.step))
         if all_broken(table, fight):
             table.button("Let them go", EndFight(fight.began))

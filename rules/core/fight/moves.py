@@ -8,7 +8,7 @@ from rules.core.engine.conditions import shown
 from rules.core.engine.resolve import own_character, people
 from rules.core.fight.actions import CloseIn, EndTurn, Flee
 from rules.core.fight.distance import ground_gained, run_length
-from rules.core.fight.turns import still_up
+from rules.core.fight.turns import stands_back, still_up
 from rules.core.limits import MENU
 from rules.core.model import Attack, Fight, Persona
 from rules.core.model.fight import other
@@ -20,7 +20,8 @@ FEWEST_TARGETS = 8  # that a menu keeps room for, however much else there is to 
 
 def state_of(table: Table, persona: Persona) -> str:
     """Someone's wounds and conditions, as everyone may see them."""
-    return ", ".join([table.game.combat.wounds(table, persona), *shown(table, persona)])
+    back = ["standing back"] * stands_back(table, persona)
+    return ", ".join([table.game.combat.wounds(table, persona), *shown(table, persona), *back])
 
 
 def likely_target(table: Table, fight: Fight, who: Persona) -> Persona | None:

@@ -193,11 +193,21 @@ def open_turn(table: Table, fight: Fight) -> None:
             _count_down(table, fight, slot, through_turn=False)
             present = still_up(table, slot.ids)
             fight.done += [p.id for p in present if not table.game.combat.start_turn(table, p)]
+            fight.done += [p.id for p in present if stands_back(table, p)]
         over = (*fight.done, *fight.acted)
         if _anyone_up(table, [id for id in slot.ids if id not in over]):
             return
         _count_down(table, fight, slot, through_turn=True)
         fight.at += 1
+
+
+def stands_back(table: Table, who: Persona) -> bool:
+    """A hireling who is no fighter takes no turn, until only such as they are left standing."""
+    is_servant = table.game.combat.is_servant
+    if not (who.master and is_servant(table, who) and (fight := table.fight)):
+        return False
+    up = still_up(table, fight.ids("party"))
+    return who in up and not all(one.master and is_servant(table, one) for one in up)
 
 
 def ready(table: Table, fight: Fight) -> list[Persona]:

@@ -41,6 +41,14 @@ class Held(Record, kw_only=True):
     choices: list[tuple[Text, Text]]  # each a label and an Action's code
 
 
+class Handover(Record, kw_only=True):
+    """How things stood when a player left a character's turns to the bot. Health is in percent."""
+
+    standing: list[PersonaId]
+    health: Annotated[int, Bound(0, 100)]
+    party_health: Annotated[int, Bound(0, 100)]
+
+
 class Fight(Document, kw_only=True):
     """A fight, whose id is that of the group of characters who are in it."""
 
@@ -70,6 +78,9 @@ class Fight(Document, kw_only=True):
     fled: list[PersonaId] = []
     distance: Annotated[int, Bound(0, 100_000)] = 0  # yards between the sides; 0 is in reach
     closed: dict[Side, Annotated[int, Bound(-100_000, 100_000)]] = {}  # yards, this round
+    foes_automatic: bool = False  # the GM has left this fight's foes to the bot
+    handed: dict[PersonaId, Handover] = {}
+    pressed_on: Annotated[int, Bound(0, 1_000_000)] = 0  # the round of the last "Fight on"
 
     @property
     def slot(self) -> Slot | None:

@@ -32,14 +32,22 @@ class Skip(Action, frozen=True):
 
 
 class FightItOut(Action, frozen=True):
-    """Have the bot take a lone player's turns, until the fight ends or they are in danger."""
+    """Have the bot take the presser's turns, until the fight ends or turns against the party."""
+
+    slow = True
+    step: int  # the fight's or, on meeting foes in a site, the visit's
+    stop: bool = False  # take them back
+
+
+class BreakOff(Action, frozen=True):
+    """Lead the whole party out of a fight that has stopped to ask."""
 
     slow = True
     step: int
 
 
 class PlayFor(Action, frozen=True):
-    """The leader's: have the bot take the turn, or give the answer, that a fight waits for."""
+    """Have the bot take the turn, or give the answer, that a fight waits for."""
 
     step: int
 

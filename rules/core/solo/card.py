@@ -5,7 +5,6 @@ from collections.abc import Container
 
 from rules.core.engine import Table
 from rules.core.engine.solo import Errand
-from rules.core.fight import live_card
 from rules.core.limits import MENU
 from rules.core.model import CHARACTER, EVERYONE, Choice, Menu, Persona
 from rules.core.model.saga import Saga
@@ -13,7 +12,7 @@ from rules.core.model.sites import Visit
 from rules.core.sites.actions import Explore
 from rules.core.sites.card import tell_room
 from rules.core.sites.delve import Delve
-from rules.core.solo import decks, fighting, quests
+from rules.core.solo import decks, fight_card, quests, waiting
 from rules.core.solo.actions import Choose, ChooseGame, Join, Skip
 from rules.core.solo.choices import choices, episode_of
 from rules.core.solo.ending import tell_ending
@@ -32,7 +31,7 @@ def draw(table: Table, saga: Saga) -> None:
     if saga.ending:
         tell_ending(table, saga, saga.ending)
     elif table.fight:
-        live_card.tell_fight(table, table.fight, fighting.button(table, table.fight))
+        fight_card.draw(table, saga, table.fight)
     elif not players(table):
         opening = saga.screen == "cause"
         table.headline("Who are you?" if opening else "Who takes up the road?", "grim")
@@ -45,6 +44,7 @@ def draw(table: Table, saga: Saga) -> None:
         _situation(table, saga)
         offered = choices(table, saga)
         _offer(table, saga, offered)
+        waiting.tell_vote(table, saga)
         if (saga.doom and saga.screen == "town") or any("doom" in one.hint for one in offered):
             evil = plot_of(table, saga.evil).villain
             table.note(f"Doom, now {saga.doom}, strengthens {evil} at the end.", "small")
@@ -65,6 +65,8 @@ def recall_room(table: Table, restored: Container[str]) -> None:
         copy.button("Back to the room", Explore(), main=True)
     else:
         tell_room(Delve(copy, copy.get(Visit, visit.id)))
+    if saga:
+        fight_card.offer_at_meeting(copy, saga)
     table.events += without_gm(copy.events) if saga else copy.events
 
 

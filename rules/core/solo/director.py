@@ -1,31 +1,23 @@
 """The bot as GM. After each action it does all that a GM would, until a player has a choice."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rules.core.calendar import clock
 from rules.core.engine import Moment, Table, User, offers
 from rules.core.fight.actions import EndFight, MobAttack
-from rules.core.fight.foe_turns import all_broken, foes_up
-from rules.core.fight.turns import next_turn, question_waiting, ready, still_up, victor
-from rules.core.model import (
-    CHARACTER,
-    EVERYONE,
-    GM,
-    AnyEvent,
-    Button,
-    Fight,
-    Headline,
-    Menu,
-    Persona,
-)
+from rules.core.fight.turns import question_waiting, still_up
+from rules.core.model import CHARACTER, EVERYONE, GM, AnyEvent, Button, Fight, Menu, Persona, Tone
 from rules.core.model.saga import Saga
 from rules.core.model.sites import OUTSIDE, Visit
 from rules.core.sites.actions import Camp, Explore, PlaceParty, SiteMove
 from rules.core.sites.finding import by_id
 from rules.core.sites.turns import end_visit
-from rules.core.solo import outcomes, party, peril, quests
+from rules.core.solo import fight_card, outcomes, party, peril, quests
+from rules.core.solo.prospects import is_decided, is_won
 from rules.core.solo.quiet import is_closed, quietly, run_openly, run_quietly, without_gm
+from rules.core.solo.rounds import Stretch, result_of
 from rules.core.solo.words import at_finale, players, solo_of
 from rules.core.text import listed
 
@@ -37,7 +29,6 @@ DECLINED = {
     "journey": "Not now. Journeys begin from a town.",
 }
 MOST_STEPS = 500
-FRUITLESS_ROUNDS, LAST_ROUND = 6, 30
 LEFT_FOR_DEAD = 1  # in 6, that one who falls in a lost fight never gets up
 
 
@@ -70,8 +61,9 @@ def direct(table: Table) -> None:
                 break
             close_accounts(table)
     table.events[:] = [event for event in without_gm(table.events) if not is_closed(table, event)]
-    if not table.find(Visit, table.group):  # the room that was drawn has been left behind
+    if table.fight or not table.find(Visit, table.group):  # the room that was drawn is past
         table.events[:] = [event for event in table.events if not _is_room_control(event)]
+    fight_card.offer_at_meeting(table, saga)
     shown = (event.action for event in table.events if isinstance(event, Button))
     in_site = saga.screen == "site" and not (table.fight or saga.peril)
     if in_site and not any(code.startswith(SiteMove.__name__) for code in shown):
@@ -105,71 +97,40 @@ def answer(table: Table) -> bool:
 
 
 def _fight(table: Table, saga: Saga) -> bool:
-    fight = table.fight
-    if fight is None or question_waiting(table):
+    """Play on until a player has a choice. Returns whether the fight has ended."""
+    if (fight := table.fight) is None:
         return False
-    if not is_decided(table, saga, fight):
-        return play_others(table, fight)
-    _end_fight(table, saga, fight, won=_is_won(table, saga, fight))
+    stretch = Stretch(table, fight)
+    with table.apart() as told:
+        for _ in range(MOST_STEPS):
+            if not answer(table) and (
+                question_waiting(table) or is_decided(table, saga, fight) or not stretch.step()
+            ):
+                break
+            close_accounts(table)
+    if question_waiting(table) or not is_decided(table, saga, fight):
+        stretch.tell(told)
+        return False
+    end_fight(table, saga, fight, partial(stretch.tell, told))
     return True
 
 
-def _is_won(table: Table, saga: Saga, fight: Fight) -> bool:
-    leaderless = saga.screen == "fight" and fight.leader and not still_up(table, [fight.leader])
-    return bool(leaderless) or victor(table, fight) == "party" or all_broken(table, fight)
-
-
-def is_decided(table: Table, saga: Saga, fight: Fight) -> bool:
-    theirs = [one.id for one in players(table)]
-    fled = bool(theirs) and all(id in fight.fled for id in theirs)
-    over = fled or victor(table, fight) is not None
-    return over or _is_won(table, saga, fight) or _is_hopeless(table, fight)
-
-
-def play_others(table: Table, fight: Fight) -> bool:
-    """Move the fight on, unless a player is up."""
-    if foes_up(table, fight):
-        _play_foes(table, fight)
-    elif not ready(table, fight):
-        next_turn(table, fight)
-    else:
-        return False
-    return True
-
-
-def _is_hopeless(table: Table, fight: Fight) -> bool:
-    """Whether a fight should be broken off, as against what no weapon can harm."""
-    if fight.round <= FRUITLESS_ROUNDS:
-        return False
-    standing = still_up(table, fight.ids("foes"))
-    unhurt = all(table.game.combat.health(table, foe) == 1 for foe in standing)
-    return fight.round > LAST_ROUND or (unhurt and len(standing) == len(fight.ids("foes")))
-
-
-def _play_foes(table: Table, fight: Fight) -> None:
-    """Play foes and companions. After a player's own blow, their lines need no heading."""
-    first = len(table.events)
-    has_title = any(isinstance(e, Headline) and not e.detail for e in table.events)
-    run_openly(table, MobAttack(fight.step))
-    if has_title:
-        table.events[first].detail = True
-
-
-def _tell_outcome(table: Table, fight: Fight, *, won: bool, beaten: bool) -> None:
-    if not (won or beaten):
-        table.note("The party breaks off, and gets away.", "bold")
-    elif won and still_up(table, fight.ids("foes")):
-        table.note("The rest scatter, and you let them go.", "bold")
-    outcome = "won" if won else "lost" if beaten else "broken off"
-    with table.in_detail():  # for the chronicle
-        table.headline(f"A fight {outcome}", story=True)
-
-
-def _end_fight(table: Table, saga: Saga, fight: Fight, *, won: bool) -> None:
-    solo = solo_of(table)
+def end_fight(
+    table: Table, saga: Saga, fight: Fight, tell: Callable[[str, Tone], None] | None = None
+) -> None:
+    solo, won = solo_of(table), is_won(table, saga, fight)
     beaten = not won and not still_up(table, [one.id for one in table.company(Persona)])
-    _tell_outcome(table, fight, won=won, beaten=beaten)
+    (tell or table.lead)(*result_of(table, fight, won=won, beaten=beaten))
+    if won and still_up(table, fight.ids("foes")):
+        table.note("The rest scatter, and you let them go.")
+    with table.in_detail():  # for the chronicle
+        table.headline(
+            f"A fight {'won' if won else 'lost' if beaten else 'broken off'}", story=True
+        )
+    first = len(table.events)
     run_quietly(table, EndFight(fight.began))
+    # Its first line of story is the outcome, which the title has told.
+    next(event for event in table.events[first:] if event.story).detail = True
     if beaten:
         _leave_for_dead(table, saga)
     solo.tidy(table)
@@ -252,6 +213,8 @@ def _watch_site(table: Table, saga: Saga) -> bool:
         _forfeit(saga, [])
     elif not players(table):
         run_quietly(table, PlaceParty(by_id(visit.site), OUTSIDE))
+    elif visit.meeting and visit.meeting.ambush == "foes" and not visit.meeting.fight:
+        run_openly(table, SiteMove(visit.step, "fight"))  # the surprised have no other choice
     elif visit.room == saga.goal and not visit.meeting:
         table.note(outcomes.site_words(table, saga, 1), "bold")
         with quietly(table):  # with no word of leaving, as the room's guards may be yet to come

@@ -9,8 +9,8 @@ from rules.core.model.saga import Saga
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
 from rules.core.sites.actions import Camp, Explore
-from rules.core.solo import camping, card, fighting, party, quests
-from rules.core.solo.actions import Choose, FightItOut, Join, Play, PlayFor, Skip
+from rules.core.solo import camping, card, fighting, party, quests, waiting
+from rules.core.solo.actions import BreakOff, Choose, FightItOut, Join, Play, PlayFor, Skip
 from rules.core.solo.choices import choices, open_story
 from rules.core.solo.director import as_gm, close_accounts, direct
 from rules.core.solo.words import at_finale, is_decisive, players, solo_of
@@ -106,6 +106,7 @@ def choose(table: Table, action: Choose) -> None:
     if voter and table.user.id != table.get(Campaign, "").leader:
         saga.votes[voter.id] = chosen.key
         present = [one for one in players(table) if not one.away or one is voter]
+        present = [one for one in present if not waiting.is_quiet(table, one)]
         backers = {one.owner for one in present if saga.votes.get(one.id) == chosen.key}
         if 2 * len(backers) <= len({one.owner for one in present}):
             table.note(f"{voter.name} votes: {chosen.label}.")
@@ -144,7 +145,7 @@ def _is_stale(table: Table, action: Choose | Skip) -> bool:
 
 
 CHAPTER = Chapter(
-    documents=[Saga],
+    documents=[Saga, waiting.Awaited],
     handlers={
         Play: play,
         Join: join,
@@ -152,9 +153,14 @@ CHAPTER = Chapter(
         Skip: skip,
         Camp: camping.camp,
         FightItOut: fighting.fight_it_out,
+        BreakOff: fighting.break_off,
         PlayFor: fighting.play_for,
     },
     cards={Saga: card.draw},
-    spent={Choose: _is_stale, Skip: _is_stale},
-    hooks={Moment.DIRECT: direct, Moment.ROOM: camping.tell_hurts},
+    spent={Choose: _is_stale, Skip: _is_stale, FightItOut: fighting.is_stale},
+    hooks={
+        Moment.DIRECT: direct,
+        Moment.ROOM: camping.tell_hurts,
+        Moment.MOVED_ON: waiting.keep_time,
+    },
 )

@@ -40,14 +40,20 @@ def quietly(table: Table) -> Iterator[None]:
     """
     with table.apart() as told:
         yield
+    table.events += tucked(told)
+
+
+def tucked(told: list[AnyEvent]) -> list[AnyEvent]:
+    kept: list[AnyEvent] = []
     for event in told:
         if isinstance(event, Button) and event.action.startswith(_ANSWERS):
-            table.events.append(event)
+            kept.append(event)
         elif not isinstance(event, Button | Menu | People | Picture):
             event.detail |= not (event.story or event.card) or event.to is not EVERYONE
             if isinstance(event, Headline) and event.story and not event.card:
                 event = Note(event.text, "bold", to=event.to, story=True, detail=event.detail)
-            table.events.append(event)
+            kept.append(event)
+    return kept
 
 
 def run_quietly(table: Table, action: Action) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rules.core.engine import Chapter, Table
+from rules.core.engine import Chapter, Moment, Table
 from rules.core.engine.solo import Solo
 from rules.core.model.documents import HouseRules
 from rules.core.model.saga import Saga
@@ -103,5 +103,9 @@ def solo(game: Hooks, quests: int) -> Solo:
 
 
 def chapters(game: Hooks) -> tuple[Chapter, ...]:
-    own = Chapter(entries=[Depth, game.episodes, game.plots], documents=[Descent])
+    own = Chapter(
+        entries=[Depth, game.episodes, game.plots],
+        documents=[Descent],
+        hooks={Moment.FIGHT: partial(company.brace, game)},
+    )
     return own, play.CHAPTER

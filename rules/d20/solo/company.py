@@ -10,7 +10,7 @@ from rules.core.text import counted
 from rules.d20.solo.descent import Descent, depth
 from rules.d20.solo.hooks import Hooks
 
-THIRSTY = 0.4  # of their HP, below which someone drinks a potion between fights
+THIRSTY = 0.4  # of their HP, below which someone drinks a potion as a fight begins
 _GRAVES = (
     "The others did not stop long.",
     "Went first, as usual.",
@@ -60,16 +60,8 @@ def tidy(game: Hooks, table: Table) -> None:
             descent.graves.setdefault(one.id, depth(table).name)
     if not party:
         return
-    below = table.get(Saga, "").screen != "town"
     for one in party:
         game.tend(table, one)
-        now, most = game.hp(table, one)
-        left, drunk = now, 0
-        while below and 0 < left < THIRSTY * most and (healed := game.drink(table, one)):
-            left, drunk = min(left + healed, most), drunk + 1
-        if drunk:
-            game.set_hp(table, one, left)
-            table.note(f"{one.name} drinks {counted(drunk, 'potion')}: HP {now} → {left}.", "small")
     chest, coins = table.ensure(game.chest), table.game.npcs.coins
     if chest.purse:
         table.note(f"Shared out: {coins.show(chest.purse)}.", "small")
@@ -78,6 +70,19 @@ def tidy(game: Hooks, table: Table) -> None:
         chest.purse = 0
     if chest.pack:
         game.hand_out(table)
+
+
+def brace(game: Hooks, table: Table) -> None:
+    """Potions wait until another fight comes, since a rest before then would spare them."""
+    for one in table.party(Bearer) if table.saga else ():
+        now, most = game.hp(table, one)
+        left, drunk = now, 0
+        while 0 < left < THIRSTY * most and (healed := game.drink(table, one)):
+            left, drunk = min(left + healed, most), drunk + 1
+        if drunk:
+            game.set_hp(table, one, left)
+            potions = counted(drunk, "potion")
+            table.note(f"{one.name} drinks {potions} first: HP {now} → {left}.", "small")
 
 
 def heal(game: Hooks, table: Table, share: float = 1) -> None:

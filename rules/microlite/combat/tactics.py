@@ -1,9 +1,11 @@
 """How the bot plays a foe's turn, and in a forecast a hero's too (ML-TACTICS)."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from rules.core.engine import Option, Table, Tally
 from rules.core.fight.targeting import enemies_standing, side
+from rules.core.model import Action, Cast, Use
 from rules.d20 import reach
 from rules.d20.moves import tally
 from rules.d20.spells import note_spell
@@ -20,7 +22,7 @@ from rules.microlite.model.creature import (
 )
 from rules.microlite.model.entries import Spell
 from rules.microlite.model.ids import ConditionId, SpellId
-from rules.microlite.model.items import Item, kind_of
+from rules.microlite.model.items import Item, kind_of, short_name
 from rules.microlite.model.rolls import saves
 from rules.microlite.model.to_hit import reveal
 
@@ -91,6 +93,20 @@ def _battle_spell(table: Table, caster: Creature, target: Creature) -> Plan | No
         if able and (victims := _victims(table, caster, spell, target)):
             return spell, victims, staves.get(id)
     return None
+
+
+def bold_moves(table: Table, who: Creature, target: Creature, is_hurt: bool) -> Iterator[Action]:
+    for item in who.pack if is_hurt else ():
+        if kind_of(table.book, item) == "potion":
+            yield Use(short_name(table.book, item), who.id)
+    if who.spells and (plan := _cure(table, who) or _battle_spell(table, who, target)):
+        spell, targets, staff = plan
+        aim = ",".join(one.id for one in targets)
+        yield (
+            Use(short_name(table.book, staff), who.id, aim)
+            if staff
+            else Cast(spell.id, who.id, aim)
+        )
 
 
 def act(table: Table, who: Creature, target: Creature) -> Tally:

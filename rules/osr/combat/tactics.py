@@ -1,8 +1,10 @@
 """How the bot plays a foe's turn, and in a forecast a character's too (OSR-TACTICS)."""
 
+from collections.abc import Iterator
+
 from rules.core.engine import Table, Tally, times_used, use
 from rules.core.fight.targeting import side
-from rules.core.model import Check
+from rules.core.model import Action, Cast, Check, Use
 from rules.d20 import reach
 from rules.d20.conditions import lift_any
 from rules.d20.moves import tally
@@ -18,7 +20,8 @@ from rules.osr.model.arms import FISTS
 from rules.osr.model.creature import Creature, feature_rank, is_person, stat_block_of
 from rules.osr.model.entries import Turning, Weapon
 from rules.osr.model.ids import ConditionId
-from rules.osr.model.spells import Spell
+from rules.osr.model.spells import Potion, Spell
+from rules.osr.model.stat_blocks import Hireling
 from rules.osr.model.to_hit import reveal
 from rules.osr.monsters import powers
 
@@ -41,6 +44,23 @@ def act(table: Table, who: Creature, target: Creature) -> Tally:
     if powers.gaze(table, who, target):
         return tally([(target, True)])
     return _strike(table, who, target)
+
+
+def is_servant(table: Table, who: Creature) -> bool:
+    block = stat_block_of(table, who) if who.stat_block else None
+    return isinstance(block, Hireling) and not block.fights
+
+
+def bold_moves(table: Table, who: Creature, target: Creature, is_hurt: bool) -> Iterator[Action]:
+    for item in who.pack if is_hurt else ():
+        spell = item.potion and table.book[Potion][item.potion].spell
+        if spell and table.book[Spell][spell].working == "cure":
+            yield Use(item.label, who.id, who.id)
+    for known in casting.castable(table, who) if who.prepared else ():
+        if targets := _targets(table, who, known, target):
+            yield Cast(known.name, who.id, "" if targets[1:] else targets[0].id)
+    if "undead" in target.tags and _may_turn(table, who):
+        yield Check(table.book[Turning]["turn_undead"].name, who.id)
 
 
 def _targets(table: Table, caster: Creature, spell: Spell, target: Creature) -> list[Creature]:
@@ -76,12 +96,15 @@ def _cast(table: Table, caster: Creature, target: Creature) -> Tally | None:
     return None
 
 
+def _may_turn(table: Table, priest: Creature) -> bool:
+    has_failed = times_used(table, priest, "turn_undead", "fight")
+    return bool(feature_rank(table, priest, "turn_undead")) and not has_failed
+
+
 def _turn_undead(table: Table, priest: Creature) -> bool:
-    turning = table.book[Turning]["turn_undead"]
-    if not feature_rank(table, priest, turning.id) or times_used(
-        table, priest, turning.id, "fight"
-    ):
+    if not _may_turn(table, priest):
         return False
+    turning = table.book[Turning]["turn_undead"]
     attempt_turning(table, priest, turning, Check(turning.name))
     return True
 

@@ -212,7 +212,12 @@ def _wake(table: Table, creature: Creature) -> None:
         with adjusting_hp(table, creature):
             creature.scores[ability] = max(before - saved.short_by, LOWEST_SCORE)
             why = f"a lasting scar: failed by {saved.short_by}"
-            table.changed(creature, name, before, creature.scores[ability], why)
+            with table.in_detail():
+                table.changed(creature, name, before, creature.scores[ability], why)
+            if (now := creature.scores[ability]) < before:
+                save = f"failed the Fortitude save to wake by {saved.short_by}"
+                scar = f"{name} {before} → {now}"
+                table.note(f"{creature.name} {save}, and is scarred: {scar}.", "bold", story=True)
     until = after(table, minutes=TURN)
     impose(table, creature, book_condition(table, ConditionId.SENSELESS, until=until))
 

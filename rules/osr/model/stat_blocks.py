@@ -133,6 +133,7 @@ class Hireling(StatBlock, frozen=True, kw_only=True):
     noun = "hireling"
     brewable = True
     wage: Annotated[int, Meta(ge=0, le=10**9)]  # copper a day
+    fights: bool = True
 
     def facts(self, book: Book) -> Iterable[str]:
         yield self.line

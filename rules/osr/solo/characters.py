@@ -89,12 +89,7 @@ def tend(table: Table, one: Creature) -> None:
     if harm.is_dead(one):
         return
     if one.hp <= 0:
-        before = dict(one.scores)
         set_hp(table, one, 1)
-        for id, score in one.scores.items():
-            if score < before[id]:
-                scar = f"{ABILITIES[id]} {before[id]} → {score}"
-                table.note(f"{one.name} lives, with a scar: {scar}.", story=True)
     for condition, status in condition_entries(table, one):
         if status.leaves != "able":
             lift(table, one, condition, quietly=True)

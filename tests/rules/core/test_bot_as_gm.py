@@ -75,10 +75,10 @@ def test_the_leader_moves_a_fight_on_past_a_quiet_player(run, how):
         run.do(EndTurn(run.table().fight.step, passing=True))
     [quiet], step = up(run), run.table().fight.step
     assert quiet.owner == BOB.id
-    with pytest.raises(Refusal, match="leader"):
-        run.do(PlayFor(step), BOB)
+    with pytest.raises(Refusal, match="no character"):
+        run.do(PlayFor(step), User(4, name="cat"))
     actions = {
-        "button": buttons(run)[f"Leader: play for {quiet.name}"],
+        "button": PlayFor(step),
         "end turn": EndTurn(step, passing=True),
         "next": NextTurn(),
         "away": GoAway(quiet.name),
@@ -97,7 +97,7 @@ def test_a_lone_player_sees_the_odds_and_may_fight_it_out(run):
     with pytest.raises(Refusal):
         run.do(FightItOut(step), BOB)
     table = run.do(offered["Fight it out"])
-    assert re.fullmatch(r"\d+ rounds? of fighting", run.reply[0].text)
+    assert re.match(r"Victory over|Beaten by|Stopped: ", run.reply[0].text)
     assert table.fight is None or table.fight.step != step
     assert any(isinstance(event, Rolled) for event in table.events)
     assert not any(isinstance(event, Rolled) for event in run.reply)

@@ -53,11 +53,11 @@ def test_brigands_loose_a_volley_and_then_close_in(yard):
     yard.duel()
     yard.fight("Brigands", 4, ambush="foes")
     yard.press("Roll their attacks", dice=[1] + [6] * 12 + [1, 1, 6])
-    assert weapons(yard) == {"Light crossbow"}
-    assert sorted("Greta" in roll.what for roll in yard.rolls if "→" in roll.what) == [0, 0, 1, 1]
+    blows = [roll.what for roll in yard.rolls if "→" in roll.what]
+    # They end the first round and begin the second, in one press.
+    assert [what.rpartition(", ")[2] for what in blows] == ["Light crossbow"] * 4 + ["Hand axe"] * 4
+    assert sorted("Greta" in what for what in blows[:4]) == [0, 0, 1, 1]
     assert all(roll.detail for roll in told(yard.history[-1], Rolled))
-    yard.press("Roll their attacks")
-    assert weapons(yard) == {"Hand axe"}
 
 
 def test_a_foe_out_of_arrows_closes_in_and_takes_up_its_shield(yard):
@@ -65,9 +65,10 @@ def test_a_foe_out_of_arrows_closes_in_and_takes_up_its_shield(yard):
     yard.fight("Skeleton", ambush="foes")
     yard.do(AddEffect("Skeleton 1", "Held at bay"))
     yard.change("Skeleton 1", lambda who: setattr(who.pack[-1], "count", 1))
-    yard.press("Roll their attacks", dice=[6, 6, 6, 1, 6])
+    yard.press("Roll their attacks", dice=[6, 6, 6, 6, 1])
     assert weapons(yard) == {"Short bow"} and not yard.item("Skeleton 1", "rondache").slot
     yard.do(AddEffect("Skeleton 1", "Held at bay", remove=True))
+    yard.do(NextTurn())
     yard.press("Roll their attacks")
     assert weapons(yard) == {"Spear"} and yard.item("Skeleton 1", "rondache").slot
 
@@ -75,8 +76,9 @@ def test_a_foe_out_of_arrows_closes_in_and_takes_up_its_shield(yard):
 def test_a_dragon_breathes_once_and_then_bites(yard):
     yard.hero("Greta", CON=12)
     yard.fight("Dragon", ambush="foes")
-    yard.press("Roll their attacks", dice=[6, 6, 6, 1, 6])
+    yard.press("Roll their attacks", dice=[6, 6, 6, 6, 1])
     assert "Dragon fire" in yard.card() and yard.score("Greta") == 10
+    yard.do(NextTurn())
     yard.press("Roll their attacks")
     assert "1 attack" in yard.card()
 
@@ -86,9 +88,6 @@ def test_a_mob_reloads_on_one_line_and_has_one_shot_at_the_fleeing(yard):
     yard.fight("Brigands", 3, ambush="foes")
     yard.do(AddEffect("Brigand 1, Brigand 2, Brigand 3", "Held at bay"))
     yard.press("Roll their attacks", dice=[6] * 9 + [1, 6])
-    yard.do(NextTurn(), dice=[1, 6])
-    yard.do(NextTurn(), dice=[1, 6])
-    yard.press("Roll their attacks", dice=[1, 6])
     assert "Reloading: Brigand 1, Brigand 2, Brigand 3" in yard.card()
     yard.do(AddEffect("Greta", "Fleeing"))
     yard.do(NextTurn(), dice=[1, 6])

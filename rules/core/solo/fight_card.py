@@ -1,0 +1,105 @@
+"""What play with no GM adds to a fight's card, and to the card of meeting foes in a site."""
+
+from rules.core.engine import Table
+from rules.core.engine.trial import tried
+from rules.core.fight import live_card
+from rules.core.fight.actions import Flee, ShowTracker
+from rules.core.fight.turns import question_waiting, ready
+from rules.core.limits import MENU
+from rules.core.model import Action, Button, Choice, Fight, Menu, Persona
+from rules.core.model.saga import Saga
+from rules.core.model.sites import Visit
+from rules.core.sites.actions import SiteMove
+from rules.core.solo import prospects, waiting
+from rules.core.solo.actions import BreakOff, FightItOut, PlayFor
+from rules.core.solo.words import at_finale
+from rules.core.text import listed, shortened
+
+FINAL = "This fight is final: if the party falls, everyone dies."
+LABEL = 40
+
+
+def draw(table: Table, saga: Saga, fight: Fight) -> None:
+    question = question_waiting(table)
+    if not question and (why := prospects.why_halted(table, fight)):
+        _ask(table, saga, fight, why)
+    else:
+        live_card.tell_fight(table, fight)
+        if not question:
+            _offer_turns(table, saga, fight)
+        if waiting.in_company(table):
+            _offer_in_company(table, fight)
+    if at_finale(saga):
+        table.note(FINAL, "bold")
+        table.events.insert(1, table.events.pop())
+
+
+def _price(saga: Saga) -> str:
+    leaves = "leaves this place, and " * (saga.screen == "site")
+    return f"{leaves}costs {'doom' if at_finale(saga) else 'threat'} +1"
+
+
+def _ask(table: Table, saga: Saga, fight: Fight, why: str) -> None:
+    table.headline(f"Round {fight.round}: fight on, or flee?", "grim")
+    table.note(f"{why}.", "bold")
+    sure = prospects.why_hopeless(table, fight)
+    label, how = ("Break off", "") if sure else ("Flee", "if they can, carrying the fallen. It ")
+    table.note(f"{label}: {how}{_price(saga)}.")
+    table.button(label, BreakOff(fight.step), main=True)
+    table.button("Fight on", FightItOut(fight.step))
+    table.button("Order", ShowTracker())
+
+
+def _offer_turns(table: Table, saga: Saga, fight: Fight) -> None:
+    up = [one for one in ready(table, fight) if table.player_of(one)]
+    if up:
+        _add(table, "Fight it out", FightItOut(fight.step), pressing=True)
+    if len(up) == 1 and not fight.held and prospects.goes_badly(table, fight, up[0]):
+        run = Flee(up[0].id)
+        if tried(table, run):
+            whose = "Flight by every player" if waiting.in_company(table) else "Flight"
+            table.note(f"{whose} {_price(saga)}.", "small")
+            _add(table, "Flee", run, pressing=True)
+
+
+def _offer_in_company(table: Table, fight: Fight) -> None:
+    if awaited := waiting.owed_in_fight(table):
+        names = listed(one.name for one in awaited.by)
+        how = "The leader can have me play for them, and so can anyone after a day."
+        table.note(f"Waiting for {names}. {how}", "small")
+        _add(table, shortened(f"Play for {names}", LABEL), PlayFor(fight.step))
+    if handed := table.each(Persona, list(fight.handed)):
+        table.note(f"I am playing for {listed(one.name for one in handed)}.", "small")
+        _add(table, "Take back my turns", FightItOut(fight.step, stop=True))
+
+
+def _add(table: Table, label: str, action: Action, *, pressing: bool = False) -> None:
+    """Add a button. On a full card, one goes to the menu: Order, or else the least pressing."""
+    table.button(label, action)
+    buttons = [event for event in table.events if isinstance(event, Button)]
+    order = next((one for one in buttons if one.action == ShowTracker().code()), None)
+    if len(buttons) <= live_card.BUTTONS:
+        table.events.sort(key=lambda event: event is order)  # it stays last
+        return
+    moves = [one for one in buttons[:-1] if not one.action.startswith(FightItOut.__name__)]
+    spare = order or (moves[-1] if pressing else buttons[-1])
+    table.events.remove(spare)
+    menu = next((event for event in table.events if isinstance(event, Menu)), None)
+    if menu is None:
+        table.tell(menu := Menu("Other moves", "", "", []))
+    others = [one for one in menu.choices if one.value not in (spare.action, action.code())]
+    menu.choices = [*others[: MENU - 1], Choice(spare.action, spare.label)]
+
+
+def offer_at_meeting(table: Table, saga: Saga) -> None:
+    """Put Fight it out beside the Fight of a room's card that has just been told."""
+    visit = table.find(Visit, table.group)
+    if table.fight or not (visit and visit.meeting):
+        return
+    code = SiteMove(visit.step, "fight").code()
+    for at, event in enumerate(table.events):
+        if isinstance(event, Button) and event.action == code:
+            table.events.insert(at + 1, Button("Fight it out", FightItOut(visit.step).code()))
+            if at_finale(saga):
+                table.note(FINAL, "bold")
+            return
