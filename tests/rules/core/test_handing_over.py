@@ -103,7 +103,7 @@ def test_in_company_it_plays_only_the_pressers_turns_until_taken_back(run):
     assert not is_bobs or run.reply[0].text.startswith("Stopped: ")
 
 
-def hellhounds():
+def outnumbered():
     """An OSR party against far more than it can beat, with the first move."""
     run = begun("osr")
 
@@ -111,7 +111,7 @@ def hellhounds():
         table.saga.screen = "fight"
         for one in table.party(Persona):
             one.extra_hp, one.hp = 50, one.hp + 50
-        lifecycle.add_foes(table, lifecycle.open_fight(table, "party"), "Hellhound", 6)
+        lifecycle.add_foes(table, lifecycle.open_fight(table, "party"), "Skeleton", 30)
         lifecycle.begin(table, table.fight)
 
     edit(run, begin)
@@ -120,7 +120,7 @@ def hellhounds():
 
 
 def test_it_stops_before_the_party_is_lost_and_offers_flight():
-    run = hellhounds()
+    run = outnumbered()
     table = run.do(buttons(run)["Fight it out"])
     assert run.reply[0].text.startswith("Stopped: ") and len(run.reply) <= 6
     assert still_up(table, table.fight.ids("party"))
@@ -129,7 +129,7 @@ def test_it_stops_before_the_party_is_lost_and_offers_flight():
 
 
 def test_with_the_hero_down_the_companions_wait_to_be_told():
-    run = hellhounds()
+    run = outnumbered()
 
     def drop(table):
         who = table.get(Persona, hero(run).id)
@@ -146,7 +146,7 @@ def test_with_the_hero_down_the_companions_wait_to_be_told():
 
 @pytest.mark.parametrize("choice", ["Break off", "Fight on"])
 def test_a_hopeless_fight_asks_before_it_is_left(choice):
-    run = hellhounds()
+    run = outnumbered()
 
     def drag_on(table):
         table.fight.round = prospects.FRUITLESS_ROUNDS + 1

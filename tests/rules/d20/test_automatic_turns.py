@@ -45,6 +45,7 @@ def test_a_cure_is_not_summed_with_the_wounds_before_it(party):
 def test_a_torchbearer_takes_no_turn_but_a_man_at_arms_does(evening):
     evening.enter("Odo", "Guerrier")
     evening.edit("Odo", "money", "100 gp")
+    evening.edit("Odo", "CHA", 16)
     for kind in ("Torchbearer", "Man-at-arms"):
         evening.do(Buy(kind, actor="Odo"))
     evening.do(StartFight("Skeleton"))
