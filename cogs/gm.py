@@ -87,7 +87,9 @@ class GameMaster(Cog):
         await self.play(interaction, ShowChair(leader.id if leader else 0))
 
     @gm.command(description="Change any number on anyone's sheet.")
-    @describe(who="Whose", field="What", value="5 sets it; +1 and -1 move it")
+    @describe(
+        who="Whose", field="What", value="5 sets it; +1 and -1 move it; =-3 sets it below zero"
+    )
     @autocomplete(who=suggest("anyone"), field=suggest("field"))
     async def edit(self, interaction: Interaction, who: Name, field: Name, value: Name) -> None:
         await self.play(interaction, Edit(who, field, value))

@@ -18,6 +18,7 @@ async def print_sheet(context: ActionContext, action: PrintSheet) -> None:
     assert context.campaign
     table = context.table
     persona = sheet_owner(table, action.whom)
+    table.game.roster.unwound(persona)  # on a view's copy, which is never saved
     with table.apart(context.user.id) as told:
         table.run(ShowSheet(persona.id))
     title = next(event.text for event in told if isinstance(event, Headline))

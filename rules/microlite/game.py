@@ -26,6 +26,7 @@ from rules.microlite.magic import casting
 from rules.microlite.model import harm
 from rules.microlite.model.creature import Creature, is_down, speed, stat_block_of
 from rules.microlite.model.entries import ConditionEntry, Spell
+from rules.microlite.model.ids import ConditionId
 from rules.microlite.monsters import foe_command, spawning
 from rules.microlite.npcs import NPCS
 from rules.microlite.solo import chapter as solo
@@ -50,6 +51,7 @@ MICROLITE = Game(
         modifiable=edits.modifiable,
         conditions=ConditionEntry,
         lasting=(Spell,),
+        labels=(ConditionId.POISONED,),
     ),
     combat=Combat(
         make_foe=spawning.spawn_named,

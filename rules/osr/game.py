@@ -20,7 +20,7 @@ from rules.osr.characters import (
 )
 from rules.osr.combat import aftermath, attack, gm_tables, moves, rounds, tactics
 from rules.osr.disease import illness
-from rules.osr.equipment import belongings, equipping, hirelings, trading, using
+from rules.osr.equipment import belongings, equipping, hirelings, trading, using, valuables
 from rules.osr.magic import casting, preparation
 from rules.osr.model import arms, harm, load
 from rules.osr.model.creature import Creature, stat_block_of
@@ -105,6 +105,7 @@ OSR = Game(
         hirelings.CHAPTER,
         preparation.CHAPTER,
         trading.CHAPTER,
+        valuables.CHAPTER,
         *solo.CHAPTERS,
         upgrades.CHAPTER,
     ),

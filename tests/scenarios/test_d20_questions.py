@@ -3,7 +3,7 @@
 import pytest
 
 from rules.core.characters.roster import EnterCharacter
-from rules.core.engine.suggestions import suggested
+from rules.core.engine.suggestions import suggestions
 from rules.core.fight.lifecycle import StartFight
 from rules.core.gm.edit import Edit
 from rules.core.gm.group_check import Ask, Asked, RollAsked, RollTheRest, ShowResults
@@ -116,7 +116,7 @@ def test_the_gm_can_ask_for_any_check_and_sees_how_it_went(game, calling, abilit
         skills = ", ".join(f"{skill.name} 2" for skill in session.table().book[Skill])
     session.do(EnterCharacter("Odo", calling, abilities, skills), ANN)
     session.press("Approve")
-    checks = {choice.value for choice in suggested(session.table(ANN), "check", {})} - NO_ROLL
+    checks = {value for _, value in suggestions(session.table(ANN), "check", {})} - NO_ROLL
     assert len(checks) > 20
     for what in sorted(checks):
         session.do(Edit("Odo", "HP", "3"))

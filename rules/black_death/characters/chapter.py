@@ -48,6 +48,7 @@ ROSTER = Roster(
     summary=sheet.summary,
     glance=sheet.glance,
     vitals=sheet.vitals,
+    unwound=lambda who: who.lost.clear(),
     modifiable=modifiable,
     conditions=ConditionEntry,
     welcome=sheet.welcome,

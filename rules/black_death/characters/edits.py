@@ -20,7 +20,7 @@ from rules.black_death.model.scores import (
 )
 from rules.black_death.model.skills import ABILITIES, FULL_NAMES, Ability, Skill
 from rules.core.engine import Field, Table
-from rules.core.gm.edit import Edit, number_field
+from rules.core.gm.edit import BY_THE_GM, Edit, number_field
 from rules.core.model import Advance, total
 from rules.core.refusal import Refusal
 from rules.core.text import adjusted, clean, one_of
@@ -28,7 +28,6 @@ from rules.core.text.numbers import moves
 
 MOST = 99
 MOST_DP = 9999
-BY_THE_GM = "set by the GM"
 
 
 def fields(table: Table, who: Creature) -> Iterator[Field]:

@@ -74,6 +74,7 @@ class Field(NamedTuple):
 
     name: str
     change: Callable[[str], None]
+    below_zero: bool = False  # it may be negative, so a typed "-3" may have been meant to set it
 
 
 class Waiting(NamedTuple):
@@ -217,6 +218,9 @@ class Roster:
     modifiable: Callable[[Table], Mapping[str, str | tuple[str, ...]]]
     conditions: type[Entry]  # the table of conditions that /gm effect may name
     lasting: tuple[type[Entry], ...] = ()  # other tables whose entries can be conditions
+    labels: Container[str] = ()  # the conditions that do nothing unless they are given a value
+    # Takes away wounds that lower the numbers on a sheet, since paper outlasts them.
+    unwound: Callable[[Any], None] = lambda who: None
     welcome: Callable[[Table, Any], None] | None = None  # shorter than the sheet, for a newcomer
 
 

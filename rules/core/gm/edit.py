@@ -5,14 +5,16 @@ from functools import partial
 
 from rules.core.characters.roster import free_name, rename
 from rules.core.engine import Chapter, Field, Table, named
-from rules.core.model import CHARACTER, Action, Persona, Who
+from rules.core.model import CHARACTER, Action, AnyEvent, Changed, Persona, Who
 from rules.core.model.documents import Standing
 from rules.core.refusal import Refusal
 from rules.core.story.entries import free_title
 from rules.core.story.person_entries import entry_of
 from rules.core.text import Names, adjusted
 from rules.core.text.names import mentioned
+from rules.core.text.numbers import moves, tidy, whole_number
 
+BY_THE_GM = "set by the GM"
 RENAMED = "name"  # the `what` of the event that tells a renaming, by which erasure finds it
 
 
@@ -39,7 +41,7 @@ def number_field(
         value = adjusted(typed, current, low, high, name)
         if secret:
             table.audience = persona.owner
-        table.changed(persona, name, current, value, "set by the GM")
+        table.changed(persona, name, current, value, BY_THE_GM)
         store(value)
 
     return Field(name, change)
@@ -89,7 +91,23 @@ def edit(table: Table, action: Edit) -> None:
     if not persona.owner and not persona.id.startswith(CHARACTER):
         table.audience = persona.owner  # a foe's numbers are the GM's
     fields = Names(((field.name, field) for field in _fields(table, persona)), "field")
-    fields.find(action.field).change(action.value)
+    field = fields.find(action.field)
+    told = len(table.events)
+    field.change(action.value)
+    if moves(action.value):
+        _word_as_a_move(table.events[told:], tidy(action.value))
+        if field.below_zero and tidy(action.value).startswith("-"):
+            table.note(f"To set it below zero instead, type ={tidy(action.value)}.", "small")
+
+
+def _word_as_a_move(events: list[AnyEvent], typed: str) -> None:
+    """Say "lowered by 3" where a number was moved, rather than set."""
+    for event in events:
+        if isinstance(event, Changed) and event.because == BY_THE_GM:
+            before, after = whole_number(event.before), whole_number(event.after)
+            # A limit may have cut the move short.
+            by = typed[1:].strip() if before is None or after is None else abs(after - before)
+            event.because = f"{'lowered' if typed[0] == '-' else 'raised'} by {by}"
 
 
 def suggest_fields(table: Table, filled: Mapping[str, str]) -> Iterable[str]:

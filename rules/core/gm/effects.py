@@ -44,6 +44,17 @@ def add_effect(table: Table, action: AddEffect) -> None:
             fight = table.fight
             condition.through_turn = not (fight and fight.slot and persona.id in fight.slot.ids)
             impose(table, persona, condition)
+    if not (action.remove or action.value) and _is_a_label(table, action.name):
+        table.note(
+            "That is only a label, and changes no roll. “value” makes it a modifier; /disease "
+            "gives a disease, and /gm award deals damage.",
+            "small",
+        )
+
+
+def _is_a_label(table: Table, name: str) -> bool:
+    known = table.book[table.game.roster.conditions].names.exactly(name)
+    return not known or known[0].id in table.game.roster.labels
 
 
 def _is_disease(table: Table, typed: str) -> bool:

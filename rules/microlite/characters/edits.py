@@ -5,7 +5,7 @@ from functools import partial
 
 from rules.core import limits
 from rules.core.engine import Chapter, Field, Table
-from rules.core.gm.edit import number_field
+from rules.core.gm.edit import BY_THE_GM, number_field
 from rules.core.text import Names, clean, fold
 from rules.d20.hit_points import MOST_HP, hp_field
 from rules.microlite.characters.awards import MOST_XP
@@ -46,7 +46,7 @@ def _set_hp(table: Table, creature: Creature, before: int, value: int) -> None:
     missing = max_hp(table, creature) - max(value, 0)
     creature.fatigue = min(creature.fatigue, missing)
     creature.wounds = missing - creature.fatigue
-    tell_hp(table, creature, before, "set by the GM")
+    tell_hp(table, creature, before, BY_THE_GM)
 
 
 def _override(table: Table, foe: Creature, key: str, value: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from rules.core.engine import Chapter, Field, Table
-from rules.core.gm.edit import number_field
+from rules.core.gm.edit import BY_THE_GM, number_field
 from rules.core.model import total
 from rules.core.refusal import Refusal
 from rules.core.text import Names, fold, lists
@@ -127,8 +127,9 @@ def fields(table: Table, creature: Creature) -> Iterator[Field]:
         creature.extra_ac += value - ac
 
     ac, set_most = total(arms.armor_terms(table, creature)), partial(_set_maximum, creature)
-    set_hp = partial(harm.set_hp, table, creature, cause="set by the GM")
-    yield hp_field(creature, creature.hp, creature.max_hp, set_hp, set_most, "“max HP”")
+    set_hp = partial(harm.set_hp, table, creature, cause=BY_THE_GM)
+    hp = hp_field(creature, creature.hp, creature.max_hp, set_hp, set_most, "“max HP”")
+    yield hp._replace(below_zero=not creature.is_foe)
     yield number_field(table, creature, "max HP", creature.max_hp, set_most, 1, MOST_HP)
     yield number_field(table, creature, "AC", ac, set_ac, 0, 40)
     yield Field("tags", partial(_set_tags, table, creature))

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from rules.core.engine import Chapter, Moment, Table, acting
 from rules.core.inventory import goods, pack
+from rules.core.inventory.belongings import OpenChest
 from rules.core.model import Book, Entry, Equip
 from rules.core.model.actions import Drop, Loot
 from rules.core.text import Names, counted, fold, lists
 from rules.d20.belongings import D20Belongings
-from rules.osr.equipment import hoards, magic_items, treasure
+from rules.osr.equipment import hoards, magic_items, treasure, valuables
 from rules.osr.equipment.hirelings import hirelings_of
 from rules.osr.model import arms, harm
 from rules.osr.model.creature import Chest, Creature, Item
@@ -122,9 +123,18 @@ class Packs(D20Belongings[Creature, Item]):
     def loot(self, table: Table, action: Loot) -> None:
         coin, known = treasure.coin_held(table), deepcopy(treasure.valuables(table))
         super().loot(table, replace(action, what=hoards.rolled_in(table, action.what)))
-        treasure.tell_appraisers(table, [i for i in treasure.valuables(table) if i not in known])
+        new = [item for item in treasure.valuables(table) if item not in known]
+        if new and not table.bot_is_gm:
+            table.note("Valuables earn XP once they are sold.", "small")
+        treasure.tell_appraisers(table, new)
+        valuables.tell_gm(table, new)
         if found := treasure.coin_held(table) - coin:
             treasure.add_to_haul(table, found)
+
+    def open_chest(self, table: Table, action: OpenChest) -> None:
+        super().open_chest(table, action)
+        if table.user.is_gm:
+            valuables.tell_gm(table, [item for item in table.ensure(Chest).pack if item.worth])
 
     def drop(self, table: Table, action: Drop) -> None:
         master = self.acting(table, action.actor)

@@ -132,9 +132,7 @@ def hd_of(table: Table, creature: Creature) -> int:
 
 
 def attack_bonus(table: Table, creature: Creature) -> int:
-    return (
-        min(hd_of(table, creature), 8) if creature.stat_block else level_row(table, creature).attack
-    )
+    return (stat_block_of if creature.stat_block else level_row)(table, creature).attack
 
 
 def feature_rank(table: Table, creature: Creature, feature: str) -> int:

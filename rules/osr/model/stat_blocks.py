@@ -82,6 +82,10 @@ class StatBlock(Entry, frozen=True, kw_only=True):
         return XP[row] + self.specials * XP_PER_SPECIAL[row]
 
     @property
+    def attack(self) -> int:
+        return min(self.hd, 8)
+
+    @property
     def line(self) -> str:
         """The stat block as one line, which /gm foe could read back."""
         dice, sides, plus = rolled = formula(self.hit_dice)
@@ -105,10 +109,21 @@ class Monster(StatBlock, frozen=True, kw_only=True):
     level: Annotated[int, Meta(ge=1, le=TOP_LEVEL)] = 1  # of the dungeon
     appearing: str = "1"  # dice
     haunts: tuple[Haunt, ...] = ()  # with none, it is never met by chance
+    # As a printed line states them, in place of what its Hit Dice give.
+    stated_xp: Annotated[int, Meta(ge=0, le=10**6)] | None = None
+    stated_attack: Annotated[int, Meta(ge=-20, le=40)] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         formula(self.appearing)
+
+    @property
+    def xp(self) -> int:
+        return super().xp if self.stated_xp is None else self.stated_xp
+
+    @property
+    def attack(self) -> int:
+        return super().attack if self.stated_attack is None else self.stated_attack
 
     def references(self) -> Iterable[tuple[str, type[Entry], str]]:
         yield from (("spells", Spell, id) for id in self.spells)
@@ -116,6 +131,8 @@ class Monster(StatBlock, frozen=True, kw_only=True):
 
     def facts(self, book: Book) -> Iterable[str]:
         yield self.line
+        if self.stated_attack is not None:
+            yield f"Attacks at {self.stated_attack:+}"
         if self.spells:
             yield f"Casts {listed(book[Spell][id].name for id in self.spells)}"
         yield from (f"{book[Power][id].name}: {book[Power][id].text}" for id in self.powers)
@@ -124,7 +141,8 @@ class Monster(StatBlock, frozen=True, kw_only=True):
         if self.motive in MOTIVES:
             yield MOTIVES[self.motive]
         yield from noted(self.notes)
-        beyond = " (the table ends at 9 HD; award more if you like)" if self.hd >= len(XP) else ""
+        off_the_table = self.hd >= len(XP) and self.stated_xp is None
+        beyond = " (the table ends at 9 HD; award more if you like)" * off_the_table
         yield f"Worth {self.xp:,} XP{beyond}"
 
 

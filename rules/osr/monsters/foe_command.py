@@ -1,8 +1,10 @@
 """A foe's stat block from one line of stats (OSR-MONSTER)."""
 
+import re
+
 from rules.core.model import Book
 from rules.core.refusal import Refusal
-from rules.core.text import Names, listed
+from rules.core.text import Names, fold, listed, lists
 from rules.d20.foe_command import Fields, FoeLines, foe_chapter
 from rules.d20.foe_notes import notes_chapter
 from rules.d20.stat_line import StatLine
@@ -18,6 +20,11 @@ _OWN = {
     "powers": r"powers[ :]+([^,;]+)",
     "tag": f"({'|'.join(TAGS)})",
 }
+_XP = re.compile(r"(?i)(?:cl/xp[ :=]*[^/]+/|xp[ :=]*)(\d[\d,]{0,6})")
+_SPECIAL = re.compile(r"(?i)(?:sa|specials?(?: attacks| abilities)?)\b[ :=]*(.+)")
+# What it is proof against, or weak to, is no power of its own.
+_DEFENCE = re.compile(r"(?i)immun|resist|vulnerab|unaffected|\b(?:no|not|only|vs|from|to)\b")
+_ALSO_CALLED = {"paralyze": "paralysis", "paralyse": "paralysis", "regenerate": "regeneration"}
 
 
 def _spell_ids(book: Book, typed: str) -> list[str]:
@@ -51,6 +58,42 @@ def _own_fields(book: Book, line: StatLine) -> Fields:
     return fields
 
 
+def _take_xp(line: StatLine) -> int | None:
+    for note in line.notes:
+        if found := _XP.fullmatch(note):
+            line.notes.remove(note)
+            return int(found[1].replace(",", ""))
+    return None
+
+
+def _take_powers(book: Book, line: StatLine) -> list[str]:
+    """The book's powers among a line's specials. A note goes once all of it is played."""
+    ids = []
+    for note in list(line.notes):
+        if (special := _SPECIAL.fullmatch(note)) and not _DEFENCE.search(note):
+            names = lists.entries(special[1])
+            meant = (_ALSO_CALLED.get(fold(name).removesuffix("s"), name) for name in names)
+            known = [power.id for name in meant if (power := book[Power].names.recognised(name))]
+            ids += known
+            if len(known) == len(names):
+                line.notes.remove(note)
+    return ids
+
+
+def _stated(book: Book, line: StatLine, fields: Fields) -> Fields:
+    """What a printed line says outright, in place of what Hit Dice would give."""
+    stated: Fields = {}
+    if (xp := _take_xp(line)) is not None or line.hit_dice:
+        stated["stated_xp"] = xp
+    if line.to_hit is not None or line.hit_dice:
+        stated["stated_attack"] = line.to_hit
+    if line.to_hit is not None:
+        line.notes = [note for note in line.notes if note != line.printed.get("thac0")]
+    if powers := _take_powers(book, line):
+        stated["powers"] = list(dict.fromkeys([*fields.get("powers", ()), *powers]))
+    return stated
+
+
 def _fields(book: Book, line: StatLine, start: Fields) -> Fields:
     fields = {"morale": USUAL_MORALE, **start}
     fields["haunts"] = []  # the GM's own foes appear only where the GM puts them
@@ -65,6 +108,7 @@ def _fields(book: Book, line: StatLine, start: Fields) -> Fields:
     numbers = {"hp": line.hp, "specials": line.specials, "morale": line.morale, "move": line.move}
     fields |= {name: number for name, number in numbers.items() if number is not None}
     fields |= _own_fields(book, line)
+    fields |= _stated(book, line, fields)
     wanted = {"hit_dice": "Hit Dice", "ac": "AC", "damage": "damage"}
     if missing := [label for field, label in wanted.items() if field not in fields]:
         raise Refusal(f"That foe still needs {listed(missing)}. Write it like: {EXAMPLE}.")

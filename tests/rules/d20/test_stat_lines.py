@@ -72,6 +72,25 @@ def test_microlite_reads_a_printed_line(party, line, hd, hp, ac, attacks):
     assert not foe.rider
 
 
+@pytest.mark.parametrize(
+    ("rest", "attack", "xp", "powers", "notes"),
+    [
+        ("THAC0 14, XP 50, Special: paralysis", 5, 50, ["paralysis"], []),
+        ("CL/XP 6/1,400; SA poison", 2, 1400, ["poison"], []),
+        ("Special: immune to sleep and poison", 2, 75, [], ["Special: immune to sleep and poison"]),
+        ("Special: paralyzes, swims", 2, 75, ["paralysis"], ["Special: paralyzes, swims"]),
+    ],
+)
+def test_the_osr_game_uses_what_a_line_states(evening, rest, attack, xp, powers, notes):
+    evening.enter("Odo", "Guerrier")
+    evening.do(MakeFoe("Thing", f"AC 6 [13], HD 2, Att 1 × bite (1d4), {rest}"))
+    foe = evening.table().book[Monster].find("Thing")
+    assert (foe.xp, list(foe.powers), list(foe.notes)) == (xp, powers, notes)
+    evening.fight("Thing")
+    roll, *_ = told(evening.do(Attack("Odo", "Thing"), dice=[2]), Rolled)
+    assert roll.total == 2 + attack
+
+
 def test_an_attack_after_or_is_not_made_with_the_first(party):
     party.hero("Ada", "Amazon")
     party.do(MakeFoe("Aurochs", MICROLITE))
