@@ -43,7 +43,8 @@ WORTH = {
     "treasure": 2, "healed": 2, "friend": 1, "enemy": -1, "fight": -2, "hard fight": -3,
     "a wound": -1, "prevail": 2, "settle it": 2,
     "disease": -3, "falls ill": -5, "half your": -2, "pay": -0.5, "ruin": -2, "quest is lost": -20,
-    "the end": -100, "forgiven": 2, "XP": 1, "loot": 2, "potion": 1, "blessed": 1.5, "cursed": -1.5,
+    "the end": -100, "forgiven": 2, "XP": 1, "loot": 2, "potion": 1,
+    "good omen": 1.5, "ill omen": -1.5,
 }  # fmt: skip
 SINS = {"sin of": 2.5, "grave sin": 2, r"\dD damnation": 6}
 
@@ -150,14 +151,14 @@ class Run:
             onward = 2 * bool(unexplored) + 1.5 * ("untried" in control.hint)
             # A stubborn door gives way to other ways, but it may be the only one.
             onward -= min(self.tries[label] / 3, 2) * bool(re.search("force|pick", label))
-            return luck + onward + 3 * (label in ("Talk", "Search")) - 9 * (label == "Leave")
+            return luck + onward + 3 * (label in ("Talk", "Search")) - 9 * label.startswith("Leave")
         if not control.code.startswith("Choose"):  # in a fight, the card's first move
             return (
                 luck
                 if control.code.startswith("Join")
                 else -control.in_menu - (label == "End turn")
             )
-        if re.match(r"Spend|Level up|Market|Winter|The healer|The inn", label):
+        if re.match(r"Spend|Level up|Market|Sell|Buy|Winter|The healer|The inn", label):
             return 50 + luck
         if label.startswith(("Rest a", "Hire a", "Let it take")) or (
             label == "The church" and self.style == "tempted"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from bot.cards.lines import escaped, line_of, plain, title_of
-from rules.core.model import AnyEvent, Button, Headline, Menu, People, Rolled, Tone
+from rules.core.model import AnyEvent, Button, Headline, Menu, Note, People, Rolled, Tone
 from rules.core.model.events import Footer, Illustration, PageBreak, Picture
 from rules.core.model.pictures import Chart, Plan
 from rules.core.text import shortened, written
@@ -85,6 +85,8 @@ def _pages(events: Sequence[AnyEvent], head: AnyEvent | None) -> list[Page]:
         if line:
             if event.day and event.day != day:
                 line = f"__{written(event.day)}__\n{line}"
+            if isinstance(event, Note) and event.gap and page.lines:
+                line = f"\n{line}"
             day = event.day
             page.lines.append(line)
             length += len(line) + 1

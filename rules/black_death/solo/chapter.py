@@ -1,6 +1,8 @@
 """Play with no GM, as Black Death's hooks and chapters."""
 
-from rules.black_death.model import harm
+from rules.black_death.disease import illness
+from rules.black_death.model import harm, shared_bills
+from rules.black_death.model.ap_and_dp import show_ap
 from rules.black_death.solo import company, effects, remedies, roads, towns
 from rules.black_death.solo.entries import PlagueEpisode, PlaguePlot
 from rules.core.engine import Chapter
@@ -23,6 +25,13 @@ SOLO = Solo(
     swear=company.swear,
     kill=harm.die,
     epitaph=company.epitaph,
+    hand_over=company.hand_over,
+    ailments=illness.names_of,
+    earned=lambda who: who.half_ap,
+    show_earned=lambda half_ap: f"{show_ap(half_ap)} AP",
+    earns_in_secret=True,  # or a gain would show a secret allegiance
+    funds=shared_bills.funds,
+    pay=effects.pay,
     is_damned=company.is_damned,
     conditions=effects.CONDITIONS,
     outcomes=effects.OUTCOMES,
@@ -37,6 +46,7 @@ SOLO = Solo(
     regions=roads.regions,
     journey=roads.journey,
     march=roads.march,
+    favour=250,
     come_to_town=towns.come_to_town,
     errands=towns.errands,
     remedies=remedies.remedies,

@@ -14,13 +14,14 @@ from rules.black_death.model.classes import SATAN
 from rules.black_death.model.conditions import end_conditions
 from rules.black_death.model.creature import LUCK, Creature
 from rules.black_death.model.gear import MONEY
-from rules.black_death.model.inventory import gear_of
+from rules.black_death.model.inventory import gear_of, is_jewel, receive
 from rules.black_death.model.mutations import DAMNED, Mutation
 from rules.black_death.model.scores import class_of, current_score
 from rules.black_death.model.traits import ConditionEntry
 from rules.black_death.solo.verdicts import OF_THE_DEAD, OF_THE_LIVING
 from rules.core.engine import Table, conduct, lift, offers, open_draft
 from rules.core.engine.solo import Epitaph
+from rules.core.inventory.belongings import inherit
 from rules.core.model import MINUTES_A_DAY
 from rules.core.model.saga import Saga
 from rules.core.solo.quiet import quietly
@@ -63,6 +64,17 @@ def recruit(table: Table, calling: str) -> Creature:
 
 def swear(table: Table, who: Creature, cause: str) -> None:
     who.allegiances = [cause, next(name for name in who.allegiances if name != cause)]
+
+
+def hand_over(table: Table, leaver: Creature, friend: Creature) -> None:
+    """The friend takes the money and the valuables. The rest would weigh them down."""
+    friend.purse, leaver.purse = friend.purse + leaver.purse, 0
+    for item in leaver.pack[:]:
+        item.slot, item.allowed = "", False
+        if gear_of(table, item).is_magic or is_jewel(table, item):
+            leaver.pack.remove(item)
+            receive(table, friend, item)
+    inherit(table.ensure(Chest), leaver)
 
 
 def revive(table: Table, who: Creature) -> None:

@@ -24,7 +24,7 @@ from rules.core.inventory import pack
 from rules.core.model.actions import Expose, Infect
 from rules.core.model.saga import Saga
 from rules.core.solo.quiet import quietly, run_quietly
-from rules.core.solo.words import at_finale, is_decisive
+from rules.core.solo.words import at_finale, bill, is_decisive
 from rules.core.text import counted
 
 SPARE_LUCK, WORTH_LUCK = 3, 0.1
@@ -215,11 +215,12 @@ def _says(hint: str) -> Callable[[Table, Values], str]:
 OUTCOMES: Mapping[str, Effect] = {
     "pay": Effect(
         lambda table, _, values: pay(table, int(values[0]) * GROSCHEN),
-        lambda _, values: f"pay {_money(values)}",
+        lambda table, values: bill(table, int(values[0]) * GROSCHEN),
     ),
     "gain": Effect(_gain, lambda _, values: f"gain {_money(values)}"),
     "robbed": Effect(
-        lambda table, *_: pay(table, shared_bills.funds(table) // 2), _says("lose half your money")
+        lambda table, *_: pay(table, shared_bills.funds(table) // 2),
+        lambda table, _: f"lose half your money ({MONEY.show(shared_bills.funds(table) // 2)})",
     ),
     "hurt": Effect(_hurt, _says("a wound")),
     "heal": Effect(lambda table, *_: heal(table), _says("wounds healed")),

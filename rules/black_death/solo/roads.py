@@ -2,8 +2,10 @@
 
 from math import prod
 
+from rules.black_death.characters.advancement import ADVANCE_COST
 from rules.black_death.disease.illness import DISEASE
 from rules.black_death.model import place, rolls, shared_bills
+from rules.black_death.model.ap_and_dp import show_ap
 from rules.black_death.model.atlas import Region, neighbours
 from rules.black_death.model.chest import Chest
 from rules.black_death.model.creature import Creature
@@ -62,8 +64,17 @@ def status(table: Table) -> str:
     land += f" ({condition.name.lower()})" if condition and condition.mark else ""
     days = (moons.next_new_moon(today) - today).days
     moon = f"new moon in {counted(days, 'day')}" if days else "new moon"
-    line = f"{written(today)} · {land} · {MONEY.show(shared_bills.funds(table))} · {moon}"
-    return line + _dread(table)
+    where = [] if table.get(Saga, "").screen == "episode" else [written(today), land]
+    means = MONEY.show(shared_bills.funds(table))
+    return " · ".join([*where, means, *_ap(table), moon]) + _dread(table)
+
+
+def _ap(table: Table) -> list[str]:
+    """Totals are private, so this too is only for someone who plays alone."""
+    own = [one for one in table.party(Creature) if one.owner]
+    if len(own) != 1 or not own[0].half_ap:
+        return []
+    return [f"{show_ap(own[0].half_ap)} AP ({show_ap(ADVANCE_COST)} buy an advance)"]
 
 
 def _dread(table: Table) -> str:

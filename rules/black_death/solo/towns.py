@@ -20,10 +20,11 @@ from rules.core.engine.solo import Errand
 from rules.core.inventory import pack
 from rules.core.model.actions import Rest
 from rules.core.model.saga import Quest, Saga
-from rules.core.solo import decks, quests
+from rules.core.solo import decks, market, quests
+from rules.core.solo.market import Sale, Ware
 from rules.core.solo.quiet import quietly, run_quietly
 from rules.core.solo.words import filled, plot_of
-from rules.core.text import listed, stacked
+from rules.core.text import listed
 
 BETWEEN_QUESTS = 7  # days of rest
 HEALERS_FEE = 6 * GROSCHEN  # a patient
@@ -65,10 +66,11 @@ def errands(table: Table, saga: Saga) -> Iterator[Errand]:
     if patients and "healer" not in saga.visited and funds >= (fee := HEALERS_FEE * len(patients)):
         hint = f"{MONEY.show(fee)}, to mend wounds and try for a cure"
         yield Errand("healer", "The healer", hint, partial(_healer, table, saga, patients, fee))
+    yield from market.errands(table, saga, list(_wares(table, party, funds)), _sale(table, party))
     yield Errand(
         "rest", "Rest a week", "wounds may mend, and a threat may grow", partial(_rest, table)
     )
-    yield from _market(table, party, funds)
+    yield from _hireling(table, party, funds)
 
 
 def _inn(table: Table, saga: Saga) -> None:
@@ -136,22 +138,34 @@ def _price(table: Table, gear: Gear) -> int:
     return ceil(gear.price * price_factor(table, gear.sold_as))
 
 
-def _market(table: Table, party: list[Creature], funds: int) -> Iterator[Errand]:
-    for who in party:
-        for sort in ("armor", "melee"):
-            if gear := _upgrade(table, who, sort, funds):
-                price, hint = MONEY.show(_price(table, gear)), gear.profile
-                label = f"Market, {price}: {gear.name.lower()} for {who.name}"
-                yield Errand(f"{sort}{who.id}", label, hint, partial(_buy, table, who, gear), True)
+def _wares(table: Table, party: list[Creature], funds: int) -> Iterator[Ware]:
     torch = table.book[Gear]["torch"]
-    if _price(table, torch) * TORCHES <= funds and not pack.count_of(party[0].pack, torch.id):
-        label = f"Market, {MONEY.show(_price(table, torch) * TORCHES)}: torches"
-        buy = partial(_buy, table, party[0], torch, TORCHES)
-        yield Errand(torch.id, label, "Without light, traps go unseen", buy, True)
-    if any(inventory.is_jewel(table, item) for one in party for item in one.pack):
-        yield Errand(
-            "sell", "Market: sell the jewels", "At their full worth", partial(_sell, table), True
-        )
+    if not pack.count_of(party[0].pack, torch.id):
+        price, buy = _price(table, torch) * TORCHES, partial(_give, table, party[0], torch, TORCHES)
+        yield Ware(torch.id, "torches", "light to see traps by", price, buy)
+    for who in sorted(party, key=lambda one: not one.owner):
+        room = load.capacity(table, who) - load.pounds(table, who)
+        for sort in ("armor", "melee"):
+            if gear := _upgrade(table, who, sort, funds, room):
+                room -= gear.pounds  # so that both can be carried
+                name, buy = f"{gear.name.lower()} for {who.name}", partial(_give, table, who, gear)
+                hint = _improvement(table, who, gear)
+                yield Ware(f"{sort}{who.id}", name, hint, _price(table, gear), buy)
+
+
+def _improvement(table: Table, who: Creature, gear: Gear) -> str:
+    held = (inventory.gear_of(table, item) for item in who.pack if item.slot)
+    former = next((one.profile for one in held if one.kind == gear.kind), "")
+    return f"{gear.profile} (had {former or 'none'})"
+
+
+def _sale(table: Table, party: list[Creature]) -> Sale | None:
+    jewels = [item for one in party for item in one.pack if inventory.is_jewel(table, item)]
+    worth = sum(inventory.gear_of(table, item).price * item.count for item in jewels)
+    return Sale("the jewels", worth, partial(_sell, table)) if jewels else None
+
+
+def _hireling(table: Table, party: list[Creature], funds: int) -> Iterator[Errand]:
     kind = table.book[Hireling][MERCENARY]
     wages = MONEY.parse(kind.wage) * MERCENARY_DAYS
     if len(table.company(Creature)) == len(party) and wages <= funds:
@@ -161,7 +175,7 @@ def _market(table: Table, party: list[Creature], funds: int) -> Iterator[Errand]
         )
 
 
-def _upgrade(table: Table, who: Creature, kind: str, funds: int) -> Gear | None:
+def _upgrade(table: Table, who: Creature, kind: str, funds: int, room: float) -> Gear | None:
     """The best armour or weapon that someone can use, carry and afford, if it beats their own."""
 
     def worth(gear: Gear) -> int:
@@ -171,7 +185,6 @@ def _upgrade(table: Table, who: Creature, kind: str, funds: int) -> Gear | None:
     if kind == "melee" and any(gear.kind == "ballistic" for gear in held):
         return None
     own = [gear for gear in held if gear.kind == kind]
-    room = load.capacity(table, who) - load.pounds(table, who)
     least = max(map(worth, own), default=0) + (kind == "melee")
     wares = [
         gear
@@ -188,23 +201,18 @@ def _upgrade(table: Table, who: Creature, kind: str, funds: int) -> Gear | None:
     )
 
 
-def _buy(table: Table, who: Creature, gear: Gear, count: int = 1) -> None:
-    cost = _price(table, gear) * count
-    table.headline(f"{stacked(gear.name, count)} for {who.name}, at {MONEY.show(cost)}", "good")
-    effects.pay(table, cost)
+def _give(table: Table, who: Creature, gear: Gear, count: int = 1) -> None:
     item = inventory.give_gear(table, who, gear.id, count)
     if gear.is_arms:
         inventory.put_in_slot(table, who, item, inventory.usual_slot(gear))
 
 
 def _sell(table: Table) -> None:
-    worth = 0
     for who in table.party(Creature):
         for item in [item for item in who.pack if inventory.is_jewel(table, item)]:
             price = inventory.gear_of(table, item).price * item.count
             who.pack.remove(item)
-            who.purse, worth = who.purse + price, worth + price
-    table.headline(f"The jewels fetch {MONEY.show(worth)}", "good")
+            who.purse += price
 
 
 def _hire(table: Table, kind: Hireling, wages: int) -> None:

@@ -91,6 +91,10 @@ class Narrator(ABC):
     ) -> None:
         self.tell(Note(text, style, story=story))
 
+    def option(self, name: str, text: str, *, gap: bool = False) -> None:
+        """One of a list, with its name in bold."""
+        self.tell(Note(f"▸ {name}: {text}", bold_to=len(f"▸ {name}"), gap=gap))
+
     def scores(
         self, cells: Iterable[tuple[str, str]], style: Literal["plain", "bold"] = "plain"
     ) -> None:

@@ -68,6 +68,13 @@ class Solo:
     swear: Callable[[Table, Any, str], None] = lambda table, who, cause: None
     kill: Callable[[Table, Any, str], None]
     epitaph: Callable[[Table, Any], Epitaph]
+    hand_over: Callable[[Table, Any, Any], None]  # a departing companion's goods, to a newcomer
+    ailments: Callable[[Table, Any], str] = lambda table, who: ""  # beyond wounds
+    earned: Callable[[Any], int]  # toward the next level or advance
+    show_earned: Callable[[int], str]
+    earns_in_secret: bool = False
+    funds: Callable[[Table], int]  # this and the next are in the smallest coin
+    pay: Callable[[Table, int], None]
     is_damned: Callable[[Table], bool] = lambda table: False  # so that even a victory is Hell's
 
     # Episodes
@@ -80,6 +87,7 @@ class Solo:
     minions: int = 2  # a villain's, before threat or doom adds to them
     interludes: Sequence[str] = ()  # decks of its own to draw from in mid-quest
     beats: Callable[[Saga], list[str]] | None = None  # a quest's, if they aren't the usual ones
+    leaving: Sequence[str] = ("threat",)  # the outcome of leaving a site unfinished
     # Told on entering a site, on reaching its farthest room, and on leaving without doing so.
     site_words: tuple[str, str, str] = (
         "You are here for {goal}. Make for the farthest room.",
@@ -96,6 +104,7 @@ class Solo:
     journey: Callable[[Table, str], str]  # a hint for setting out for a region
     # Take one stage toward a region, perhaps at a giver's expense. Returns the decks met.
     march: Callable[[Table, str, bool], list[str]]
+    favour: int  # the price of edge or of less doom, late in the story
     come_to_town: Callable[[Table], None]
     errands: Callable[[Table, Saga], Iterable[Errand]]
     remedies: Callable[[Table, Saga, Any], Iterable[Errand]]  # for one who may die tomorrow

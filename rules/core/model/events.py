@@ -46,6 +46,7 @@ class Note(Event):
     cells: list[tuple[str, str]] = []  # the text as labels and values, for a printed sheet
     urgent: bool = False  # the GM's, and sent to them directly if nothing else would show it
     bold_to: int = 0  # the length of a name that opens a plain line, and is set in bold
+    gap: bool = False  # a blank line comes before it
 
 
 class Rolled(Event):

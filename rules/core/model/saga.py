@@ -70,3 +70,5 @@ class Saga(Document, kw_only=True):
     people: list[Acquaintance] = []  # who have yet to return
     veiled: list[Theme] = []
     ending: Ending | None = None
+    leaving: Text = ""  # the label of the present site's way out, which gives its price
+    skimped: bool = False  # the quest's site was passed by, which halves its pay

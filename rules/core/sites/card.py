@@ -218,7 +218,7 @@ def _ways_through(delve: Delve, way: int, door: Door) -> Iterator[Option]:
         chance = delve.chance("break" if door.state == "locked" else "force")
         yield Option(f"{side}: force the {door.kind} ({percent(chance)})", go)
     elif beyond == OUTSIDE:
-        yield Option("Leave", go)
+        yield Option(_leaving(delve), go)
     else:
         leads = _look(delve, door) if is_new else delve.site.rooms[beyond].name
         yield Option(shortened(f"{side}: {leads}", LABEL), go)
@@ -226,6 +226,12 @@ def _ways_through(delve: Delve, way: int, door: Door) -> Iterator[Option]:
         yield Option(
             f"{side}: listen", SiteMove(step, "listen", way), "Foes heard can't surprise you"
         )
+
+
+def _leaving(delve: Delve) -> str:
+    """With no GM, leaving goes on with the story, at a price."""
+    saga = delve.table.saga
+    return (saga.leaving if saga and saga.screen == "site" else "") or "Leave"
 
 
 def _walks(delve: Delve) -> Iterator[Option]:
@@ -236,7 +242,7 @@ def _walks(delve: Delve) -> Iterator[Option]:
         at for at in near if at == OUTSIDE or not delve.is_mere_passage(at)
     }
     if OUTSIDE in goals and not any(OUTSIDE in door.ends for door in delve.ways().values()):
-        yield Option("Leave", SiteMove(visit.step, "leave"), "Walk back to the way out")
+        yield Option(_leaving(delve), SiteMove(visit.step, "leave"), "Walk back to the way out")
     untried = _with_ways_untried(delve)
     far = [(place, at) for place, at in reversed(list(enumerate(delve.found.seen))) if at in goals]
     for place, at in sorted(

@@ -6,7 +6,7 @@ from collections.abc import Container
 from rules.core.engine import Table
 from rules.core.engine.solo import Errand
 from rules.core.limits import MENU
-from rules.core.model import CHARACTER, EVERYONE, Choice, Menu, Persona
+from rules.core.model import CHARACTER, EVERYONE, Choice, Menu, Note, Persona
 from rules.core.model.saga import Saga
 from rules.core.model.sites import Visit
 from rules.core.sites.actions import Explore
@@ -14,10 +14,19 @@ from rules.core.sites.card import tell_room
 from rules.core.sites.delve import Delve
 from rules.core.solo import decks, fight_card, quests, waiting
 from rules.core.solo.actions import Choose, ChooseGame, Join, Skip
-from rules.core.solo.choices import choices, episode_of
+from rules.core.solo.choices import MOST_EDGE, choices, episode_of
 from rules.core.solo.ending import tell_ending
+from rules.core.solo.outcomes import AMBUSH_EDGE
 from rules.core.solo.quiet import without_gm
-from rules.core.solo.words import at_finale, filled, is_decisive, players, plot_of, solo_of
+from rules.core.solo.words import (
+    at_finale,
+    filled,
+    is_decisive,
+    is_last_stretch,
+    players,
+    plot_of,
+    solo_of,
+)
 from rules.core.text import counted, shortened
 
 BUTTONS = 4
@@ -45,10 +54,7 @@ def draw(table: Table, saga: Saga) -> None:
         offered = choices(table, saga)
         _offer(table, saga, offered)
         waiting.tell_vote(table, saga)
-        if (saga.doom and saga.screen == "town") or any("doom" in one.hint for one in offered):
-            evil = plot_of(table, saga.evil).villain
-            table.note(f"Doom, now {saga.doom}, strengthens {evil} at the end.", "small")
-        _standing(table, saga)
+        _standing(table, saga, any("doom" in one.hint for one in offered))
 
 
 def recall_room(table: Table, restored: Container[str]) -> None:
@@ -73,7 +79,7 @@ def recall_room(table: Table, restored: Container[str]) -> None:
 def offer_callings(table: Table) -> None:
     classes = table.book[table.game.npcs.classes]
     for id, hint in solo_of(table).callings.items():
-        table.note(f"▸ {classes[id].name}: {hint}")
+        table.option(classes[id].name, hint)
         table.button(classes[id].name, Join(id))
     others = [one for one in classes if one.id not in solo_of(table).callings]
     table.menu("Someone else", Join(), "calling", (Choice(c.id, c.name) for c in others[:MENU]))
@@ -83,7 +89,7 @@ def offer_causes(table: Table, calling: str) -> None:
     table.headline("What do you live for?")
     table.note(SERVING)
     for cause, hint in solo_of(table).causes.items():
-        table.note(f"▸ {cause}: {hint}")
+        table.option(cause, hint)
         table.button(cause, Join(calling, cause))
 
 
@@ -111,7 +117,9 @@ def _offer(table: Table, saga: Saga, offered: list[Errand]) -> None:
     for one in front:
         tally = f" · {counted(votes[one.key], 'vote')}" if votes[one.key] else ""
         if one.hint or tally:
-            table.note(f"▸ {one.label}: {one.hint}{tally}")
+            table.option(
+                one.label, f"{one.hint}{tally}", gap=saga.screen == "episode" or one is front[0]
+            )
         table.button(one.label, Choose(saga.step, one.key), main=one.key == "go")
     rest = [
         Choice(Choose(saga.step, one.key).code(), one.label, shortened(one.hint, 100))
@@ -143,15 +151,36 @@ def _skipping(saga: Saga) -> str:
     return "Sets the quest aside, with no reward and no doom"
 
 
-def _standing(table: Table, saga: Saga) -> None:
+def _edge(edge: int) -> str:
+    """Edge, with what it is worth once it is more than a check can use."""
+    if edge <= MOST_EDGE:
+        return f"edge {edge}"
+    ambush = ", ambushed" * (edge >= AMBUSH_EDGE)
+    return f"edge {edge} (only {MOST_EDGE} aid the last check; villain weakened{ambush})"
+
+
+def _race(table: Table, saga: Saga, doom_at_stake: bool) -> str:
+    counts = [_edge(saga.edge)] if saga.quest or saga.edge else []
+    if (saga.quest or saga.threat) and not is_last_stretch(table, saga):
+        counts.append(f"threat {saga.threat} (lost at {quests.MOST_THREAT})")
+    if doom_at_stake or at_finale(saga) or (saga.doom and saga.screen == "town"):
+        counts.append(f"doom {saga.doom} (strengthens {plot_of(table, saga.evil).villain})")
+    quest = f"{plot_of(table, saga.quest.plot).name}: " if saga.quest else ""
+    line = quest + ", ".join(counts)
+    return line[:1].upper() + line[1:]
+
+
+def _health(table: Table, one: Persona) -> str:
+    combat = table.game.combat
+    wounds = combat.wounds(table, one) if combat.health(table, one) < 1 else ""
+    state = ", ".join(filter(None, [wounds, solo_of(table).ailments(table, one)]))
+    return state and f"{one.name}: {state}"
+
+
+def _standing(table: Table, saga: Saga, doom_at_stake: bool) -> None:
     if saga.screen == "cause":
         return
-    if saga.quest:
-        race = f"threat {saga.threat} of {quests.MOST_THREAT}"
-        race = f"doom {saga.doom}" if at_finale(saga) else race
-        table.note(f"{plot_of(table, saga.quest.plot).name}: edge {saga.edge}, {race}", "small")
-    combat = table.game.combat
-    hurt = [one for one in table.party(Persona) if combat.health(table, one) < 1]
-    if hurt:
-        table.note(" · ".join(f"{one.name}: {combat.wounds(table, one)}" for one in hurt), "small")
-    table.note(solo_of(table).status(table), "small")
+    health = " · ".join(filter(None, (_health(table, one) for one in table.party(Persona))))
+    lines = [_race(table, saga, doom_at_stake), health, solo_of(table).status(table)]
+    for at, line in enumerate(filter(None, lines)):
+        table.tell(Note(line, "small", gap=not at))

@@ -7,7 +7,7 @@ from rules.core.engine.solo import Attempt, Errand
 from rules.core.model import Persona
 from rules.core.model.episodes import Episode, Way
 from rules.core.model.saga import Quest, Saga
-from rules.core.solo import decks, outcomes, party, peril, quests
+from rules.core.solo import decks, market, outcomes, party, peril, quests
 from rules.core.solo.words import (
     at_finale,
     filled,
@@ -18,7 +18,7 @@ from rules.core.solo.words import (
     region_name,
     solo_of,
 )
-from rules.core.text import percent
+from rules.core.text import listed, percent
 
 MOST_EDGE = 3  # that counts toward a check
 
@@ -38,13 +38,29 @@ def choices(table: Table, saga: Saga) -> list[Errand]:
                 for name, hint in causes
             ]
         case "episode":
-            ways = enumerate(episode_of(table, saga).choices)
-            return [
-                _way(table, saga, at, way) for at, way in ways if holds(table, saga, way.conditions)
-            ]
+            return _ways(table, saga)
         case "town":
-            return [*_work(table, saga), *solo_of(table).errands(table, saga)]
+            return [
+                *_work(table, saga),
+                *solo_of(table).errands(table, saga),
+                *market.favours(table, saga),
+            ]
     return []
+
+
+def _ways(table: Table, saga: Saga) -> list[Errand]:
+    """A party that can afford only one way is shown that it may also walk on."""
+    written = enumerate(episode_of(table, saga).choices)
+    ways = [_way(table, saga, at, way) for at, way in written if holds(table, saga, way.conditions)]
+    if len(ways) > 1 or is_decisive(saga):
+        return ways
+    walk_on = partial(_walk_on, table, saga)
+    return [*ways, Errand("pass", "Walk on", "nothing changes", walk_on)]
+
+
+def _walk_on(table: Table, saga: Saga) -> None:
+    table.headline(f"{episode_of(table, saga).name}: you walk on")
+    saga.screen = ""
 
 
 def _swear(table: Table, saga: Saga, cause: str) -> None:
@@ -60,17 +76,16 @@ def open_story(table: Table, saga: Saga) -> None:
     dread = filled(table, saga, evil.text)
     table.note(dread, story=True)
     decks.write_up(table, evil.name, "quest", dread)
-    table.note("That is beyond you yet. First you must eat, and learn your trade.")
-    party.fill(table)
+    table.note(f"At the root of it is {evil.villain}, who is beyond you yet.")
+    with table.in_detail():
+        party.fill(table)
+    if others := [one.name for one in table.party(Persona) if not one.owner]:
+        table.note(f"With you: {listed(others)}.")
     region = table.dice.pick(solo.regions(table, evil.regions[0], solo.quests))
     lesser = [plot for plot in table.book[solo.plots] if not plot.great]
     plots = [plot for plot in lesser if not plot.regions or region in plot.regions]
     quests.accept(table, saga, quests.make_quest(table, table.dice.pick(plots), region))
-    table.note(
-        "Edge eases a quest's last scene. Threat grows with failure and each new moon, and at "
-        f"{quests.MOST_THREAT} the quest is lost. {solo.primer}",
-        "small",
-    )
+    table.note(f"{solo.primer} /rules topic:edge explains edge, threat and doom.", "small")
     saga.screen, saga.visited = "town", ["town"]
 
 
@@ -101,8 +116,9 @@ def take_way(table: Table, saga: Saga, way: Way) -> None:
     veiled = decks.is_veiled(saga, episode)
     saga.actor = attempt.who.id if attempt else ""
     table.headline(f"{episode.name}: {way.label[0].lower()}{way.label[1:]}", story=True)
-    if not veiled:  # the record takes the place of the card that asked
-        table.note(filled(table, saga, episode.text), "small", story=True)
+    if not veiled:  # for the chronicle, since the card that asked is gone
+        with table.in_detail():
+            table.note(filled(table, saga, episode.text), "small", story=True)
     passed = attempt.roll() if attempt else True
     if not veiled:
         actor = attempt.who.name if attempt else ""
@@ -110,12 +126,6 @@ def take_way(table: Table, saga: Saga, way: Way) -> None:
     outcome = way.do if passed else _failure(saga, way)
     if saga.person and way.deed:
         saga.person.deed = way.deed
-    waits = [at for at, word in enumerate(outcome) if word.startswith(("fight", "show", "site"))]
-    sure = [word for word in outcome[: waits[0] if waits else None] if word not in ("win", "lose")]
-    sure = [word for word in sure if not word.startswith("next:")]
-    if changes := outcomes.hints(table, sure):
-        line = " · ".join(changes)
-        table.note(line[0].upper() + line[1:], "bold")
     saga.screen, saga.pending = "", list(outcome)
 
 

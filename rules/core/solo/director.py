@@ -14,7 +14,7 @@ from rules.core.model.sites import OUTSIDE, Visit
 from rules.core.sites.actions import Camp, Explore, PlaceParty, SiteMove
 from rules.core.sites.finding import by_id
 from rules.core.sites.turns import end_visit
-from rules.core.solo import fight_card, outcomes, party, peril, quests
+from rules.core.solo import fight_card, ledger, outcomes, party, peril, quests
 from rules.core.solo.prospects import is_decided, is_won
 from rules.core.solo.quiet import is_closed, quietly, run_openly, run_quietly, without_gm
 from rules.core.solo.rounds import Stretch, result_of
@@ -57,11 +57,12 @@ def direct(table: Table) -> None:
     table.totals.clear()  # they have been told
     with as_gm(table):
         for _ in range(MOST_STEPS):
-            if not (answer(table) or _fight(table, saga) or _go_on(table, saga)):
-                break
+            with ledger.earnings(table):
+                if not (answer(table) or _fight(table, saga) or _go_on(table, saga)):
+                    break
             close_accounts(table)
     table.events[:] = [event for event in without_gm(table.events) if not is_closed(table, event)]
-    if table.fight or not table.find(Visit, table.group):  # the room that was drawn is past
+    if table.fight or saga.peril or not table.find(Visit, table.group):  # the room is past
         table.events[:] = [event for event in table.events if not _is_room_control(event)]
     fight_card.offer_at_meeting(table, saga)
     shown = (event.action for event in table.events if isinstance(event, Button))
@@ -143,9 +144,9 @@ def end_fight(
     if saga.screen in ("fight", "site"):
         saga.screen = ""
         if not won:
-            _forfeit(saga, ["robbed", "days:3"] * beaten)
+            _forfeit(saga, ["robbed", "days:3"] * beaten + ["threat"])
     if beaten and table.party(Persona):
-        table.note("You wake in a ditch, with half your money gone.", "bold", story=True)
+        table.note("You wake in a ditch, robbed.", "bold", story=True)
 
 
 def _leave_for_dead(table: Table, saga: Saga) -> None:
@@ -163,7 +164,7 @@ def _leave_for_dead(table: Table, saga: Saga) -> None:
 def _forfeit(saga: Saga, costs: list[str]) -> None:
     """Give up what victory would have brought, though a story with more to come goes on."""
     sequels = [word for word in saga.pending if word.startswith("next:")]
-    saga.pending = [*costs, "doom" if at_finale(saga) else "threat", *sequels]
+    saga.pending = [*costs, *sequels]
 
 
 def _go_on(table: Table, saga: Saga) -> bool:
@@ -176,6 +177,8 @@ def _go_on(table: Table, saga: Saga) -> bool:
         return True
     solo.tidy(table)
     if answer(table):  # sharing out finds may have raised a question
+        return True
+    if saga.screen == "site" and _is_through(table, saga):
         return True
     if peril.looms(table, saga):
         return False
@@ -196,7 +199,7 @@ def _go_on(table: Table, saga: Saga) -> bool:
 def _next_beat(table: Table, saga: Saga) -> None:
     saga.screen, saga.votes, saga.step = "", {}, saga.step + 1
     if saga.pending:
-        outcomes.carry_out(table, saga, saga.pending.pop(0))
+        outcomes.settle(table, saga)
     elif saga.quest and saga.threat >= quests.MOST_THREAT and not at_finale(saga):
         quests.finish(table, saga, won=False)
     elif saga.agenda:
@@ -205,21 +208,28 @@ def _next_beat(table: Table, saga: Saga) -> None:
         _come_to_town(table, saga)
 
 
+def _is_through(table: Table, saga: Saga) -> bool:
+    """End a site whose farthest room is won, on the card that won it."""
+    visit = table.find(Visit, table.group)
+    if visit is None or visit.room != saga.goal or visit.meeting or not players(table):
+        return False
+    table.note(outcomes.site_words(table, saga, 1), "bold")
+    with quietly(table):  # with no word of leaving, as the room's guards may be yet to come
+        end_visit(table, visit)
+    saga.screen = ""
+    return True
+
+
 def _watch_site(table: Table, saga: Saga) -> bool:
     visit = table.find(Visit, table.group)
     if visit is None:
         table.note(outcomes.site_words(table, saga, 2), "bold")
         saga.screen = ""
-        _forfeit(saga, [])
+        _forfeit(saga, outcomes.leaving(table, saga))
     elif not players(table):
         run_quietly(table, PlaceParty(by_id(visit.site), OUTSIDE))
     elif visit.meeting and visit.meeting.ambush == "foes" and not visit.meeting.fight:
         run_openly(table, SiteMove(visit.step, "fight"))  # the surprised have no other choice
-    elif visit.room == saga.goal and not visit.meeting:
-        table.note(outcomes.site_words(table, saga, 1), "bold")
-        with quietly(table):  # with no word of leaving, as the room's guards may be yet to come
-            end_visit(table, visit)
-        saga.screen = ""
     else:
         return False
     return True

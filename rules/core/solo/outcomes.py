@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from rules.core.engine import Table
 from rules.core.engine.solo import Values
@@ -13,8 +14,8 @@ from rules.core.model.saga import Saga
 from rules.core.model.sites import OUTSIDE, Site
 from rules.core.refusal import Refusal
 from rules.core.sites import explore, making
-from rules.core.solo import decks, party, quests
-from rules.core.solo.words import at_finale, filled, plot_of, region_name, solo_of
+from rules.core.solo import decks, ledger, party, quests
+from rules.core.solo.words import at_finale, filled, is_last_stretch, plot_of, region_name, solo_of
 from rules.core.text import stacked, written
 
 AMBUSH_EDGE = 5
@@ -26,14 +27,28 @@ _HINTS = {
     "damned": "the end, in damnation",
     "win": "you prevail",
     "lose": "the quest is lost",
-    "friend": "a friend",
-    "enemy": "an enemy",
-    "next": "see what comes of it",
+    "friend": "a friend for later",
+    "enemy": "an enemy for later",
+    "next": "the story goes on",
+    "skimp": "half the quest's pay",
 }
+_COUNTS = ("edge", "threat", "doom")
+_EARNINGS = ("xp", "ap")
+# Outcomes that take the story elsewhere, and tell of that themselves.
+_TURNS = ("next", "play", "draw", "win", "lose", "damned", "fight", "showdown", "site")
 
 
 def _amount(values: Values) -> int:
     return int(values[0]) if values else 1
+
+
+def _count(table: Table, word: str, values: Values) -> tuple[str, int]:
+    """Which of edge, threat and doom an outcome would move now, and how far."""
+    if (saga := table.find(Saga)) is None:
+        return word, _amount(values)
+    if word == "threat" and is_last_stretch(table, saga):
+        word = "doom"
+    return word, max(_amount(values), -getattr(saga, word))
 
 
 def _promise(table: Table, mark: str) -> str:
@@ -50,8 +65,9 @@ def _promise(table: Table, mark: str) -> str:
 def hints(table: Table, outcome: Sequence[str]) -> list[str]:
     found = []
     for word, values in map(parts, outcome):
-        if word in ("edge", "threat", "doom"):
-            found.append(f"{word} {_amount(values):+}".replace("-", "−"))
+        if word in _COUNTS:
+            count, by = _count(table, word, values)
+            found.append(f"{count} {by:+}".replace("-", "−") if by else "")
         elif word == "win" and "showdown" in outcome:
             continue
         elif word == "mark":
@@ -75,13 +91,38 @@ def rehearse(table: Table, saga: Saga) -> None:
             carry_out(copy, copy.get(Saga, ""), word)
 
 
+def _is_plain(written: str) -> bool:
+    return not written.startswith(_TURNS)
+
+
+def settle(table: Table, saga: Saga) -> None:
+    """Carry out what is pending as far as its next turn or delay, under one line that tells it."""
+    plain = list(takewhile(_is_plain, saga.pending))
+    if not plain:
+        carry_out(table, saga, saga.pending.pop(0))
+        return
+    delays = [word for word in plain if word.startswith("days:")]
+    now = [word for word in plain if word not in delays] + delays[:1]
+    saga.pending[: len(plain)] = delays[1:]  # the clock may stop in any of them
+    counted = _EARNINGS if ledger.is_open(table) else ()
+    if changes := hints(table, [word for word in now if word not in counted]):
+        line = " · ".join(changes)
+        table.note(line[0].upper() + line[1:], "bold")
+    for word in now:
+        carry_out(table, saga, word)
+
+
 def carry_out(table: Table, saga: Saga, written: str) -> None:
     word, values = parts(written)
     match word:
-        case "edge" | "doom":
-            setattr(saga, word, max(getattr(saga, word) + _amount(values), 0))
-        case "threat":
-            quests.raise_threat(table, saga, _amount(values))
+        case "edge" | "threat" | "doom":
+            count, by = _count(table, word, values)
+            if count == "threat":
+                quests.raise_threat(table, saga, by)
+            else:
+                setattr(saga, count, getattr(saga, count) + by)
+        case "skimp":
+            saga.skimped = True
         case "mark":
             saga.marks = [*dict.fromkeys([*saga.marks, values[0]])]
         case "unmark":
@@ -154,11 +195,27 @@ def _showdown(table: Table, saga: Saga) -> None:
     with table.apart() as told:
         solo.empower(table, villain, might, plot.great)
         lifecycle.begin(table, fight)
+    if saga.edge:
+        ambush = ", who is caught unready" * (saga.edge >= AMBUSH_EDGE)
+        table.note(f"Edge {saga.edge} weakens {plot.villain}{ambush}.")
     table.events += told
 
 
+def leaving(table: Table, saga: Saga) -> list[str]:
+    """The outcome of walking out of a site. The finale has no pay to halve, so it costs double."""
+    costs = list(solo_of(table).leaving)
+    return ["threat:2"] if "skimp" in costs and at_finale(saga) else costs
+
+
+def _leaving_label(table: Table, saga: Saga) -> str:
+    if "win" in saga.pending:
+        return "Leave, and lose the quest"
+    costs = leaving(table, saga)
+    return f"Leave, go on: {hints(table, costs)[0]}" + ", half pay" * ("skimp" in costs)
+
+
 def enter_site(table: Table, saga: Saga, site: Site) -> None:
-    saga.screen, saga.goal = "site", _farthest(site)
+    saga.screen, saga.goal, saga.leaving = "site", _farthest(site), _leaving_label(table, saga)
     with table.apart() as told:
         explore.enter(table, site)
         table.note(site_words(table, saga, 0), "bold")

@@ -51,10 +51,12 @@ def fill(table: Table) -> None:
         recruit(table)
 
 
-def make_room(table: Table) -> None:
+def make_room(table: Table, friend: Persona) -> None:
     """A companion gives up their place to a friend who has joined."""
     party = table.party(Persona)
     companions = [one for one in party if not one.owner]
     if len(party) > FULL and companions and not table.fight:
-        companions[-1].standing = "retired"
-        table.note(f"{companions[-1].name} takes another road.", story=True)
+        leaver = companions[-1]
+        solo_of(table).hand_over(table, leaver, friend)
+        leaver.standing = "retired"
+        table.note(f"{leaver.name} takes another road, leaving you money and gear.", story=True)

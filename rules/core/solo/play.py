@@ -9,7 +9,7 @@ from rules.core.model.saga import Saga
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
 from rules.core.sites.actions import Camp, Explore
-from rules.core.solo import camping, card, fighting, party, quests, waiting
+from rules.core.solo import camping, card, fighting, ledger, party, quests, waiting
 from rules.core.solo.actions import BreakOff, Choose, FightItOut, Join, Play, PlayFor, Skip
 from rules.core.solo.choices import choices, open_story
 from rules.core.solo.director import as_gm, close_accounts, direct
@@ -75,7 +75,7 @@ def join(table: Table, action: Join) -> None:
             one = party.recruit(table, calling.id, owner)
             if action.cause in causes:
                 solo_of(table).swear(table, one, action.cause)
-            party.make_room(table)
+            party.make_room(table, one)
             if fight := table.fight:
                 join_fight(table, fight, [one], "party")
             if saga.screen == "cause" and not causes:
@@ -112,7 +112,7 @@ def choose(table: Table, action: Choose) -> None:
             table.note(f"{voter.name} votes: {chosen.label}.")
             return
     saga.step, saga.votes = saga.step + 1, {}
-    with as_gm(table):
+    with as_gm(table), ledger.earnings(table), ledger.money(table):
         chosen.run()
         close_accounts(table)
 

@@ -1,11 +1,12 @@
 """Quests: offering them, their beats, their threat, and how they and the campaign end."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from rules.core.calendar import clock, moons
 from rules.core.engine import Table
 from rules.core.model import Note
-from rules.core.model.episodes import Plot
+from rules.core.model.episodes import Plot, parts
 from rules.core.model.journal import JournalEntry
 from rules.core.model.saga import Ending, Quest, Saga
 from rules.core.solo import decks
@@ -56,17 +57,20 @@ def add_offer(table: Table, saga: Saga) -> Quest | None:
 def _face_evil(table: Table, saga: Saga, evil: Plot) -> None:
     saga.quest = Quest(plot=evil.id, region=evil.regions[0], grows=saga.began + YEAR)
     saga.quest.entry = decks.write_up(table, evil.name, "quest", "The time has come.").id
-    saga.edge += len(saga.done) // 2
+    saga.skimped = False
     where = f"{evil.place}, in {region_name(table, saga.quest.region)}"
     table.note(f"There is no other work now. Every road leads to {where}.", "bold", story=True)
+    if renown := len(saga.done) // 2:
+        saga.edge += renown
+        table.note(f"Edge +{renown}, for the quests that you have won.", "bold")
 
 
 def accept(table: Table, saga: Saga, quest: Quest) -> None:
     plot = plot_of(table, quest.plot)
-    saga.quest, saga.offered = quest, []
+    saga.quest, saga.offered, saga.skimped = quest, [], False
     quest.grows = moons.next_new_moon(table.calendar.day + GRACE)
     plea = filled(table, saga, plot.text)
-    table.note(f"Quest: {plot.name}", "bold", story=True)
+    table.tell(Note(f"Quest: {plot.name}", "bold", story=True, gap=True))
     table.note(plea)
     quest.entry = decks.write_up(table, plot.name, "quest", plea).id
     asked = f"A {plot.giver} of {solo_of(table).town(table)}, who gave you a quest: {plot.name}."
@@ -111,8 +115,10 @@ def follow_calendar(table: Table, saga: Saga) -> None:
     while (quest := saga.quest) and quest.grows and quest.grows <= table.calendar.day:
         quest.grows = moons.next_new_moon(quest.grows)
         if at_finale(saga):
+            table.note("A new moon, and the year is out. Doom +1", "bold")
             saga.doom += 1
         else:
+            table.note("A new moon. Threat +1", "bold")
             raise_threat(table, saga, 1)
 
 
@@ -128,14 +134,21 @@ def finish(table: Table, saga: Saga, *, won: bool) -> None:
         table.tell(Note(told, story=True, detail=not damned))  # or else the last card tells it
         end(table, saga, "damnation" if damned else "victory" if won else "defeat")
         return
-    table.note(f"Quest {'won' if won else 'lost'}: {plot.name}", "bold", story=True)
-    table.note(told, story=True)
+    title = f"Quest {'won' if won else 'lost'}: {plot.name}"
+    table.lead(title, "good" if won else "bad", story=True)
+    table.tell(Note(told, story=True, gap=True))
     place = filled(table, saga, "{Place}")
     decks.write_up(table, place, "place", f"In {region_name(table, quest.region)}. {told}")
     (saga.done if won else saga.failed).append(plot.id)
     saga.quest, saga.edge, saga.threat = None, 0, 0
-    saga.pending += plot.reward if won else ["doom:2"]
+    saga.pending += (_halved(plot.reward) if saga.skimped else plot.reward) if won else ["doom:2"]
     saga.agenda = ["draw:omen"]
+
+
+def _halved(reward: Sequence[str]) -> list[str]:
+    """Half of each amount. A single thing can't be halved, and is forfeit."""
+    amounts = [(word, values[0]) for word, values in map(parts, reward) if values]
+    return [f"{word}:{int(n) // 2}" for word, n in amounts if n.isdigit() and int(n) > 1]
 
 
 def set_aside(table: Table, saga: Saga) -> None:

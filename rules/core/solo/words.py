@@ -39,6 +39,12 @@ def at_finale(saga: Saga) -> bool:
     return saga.quest is not None and saga.quest.plot == saga.evil
 
 
+def is_last_stretch(table: Table, saga: Saga) -> bool:
+    """Whether only the great evil is left, against which threat means nothing."""
+    past = len(saga.done) + len(saga.failed)
+    return at_finale(saga) or (saga.quest is None and past >= solo_of(table).quests)
+
+
 def is_decisive(saga: Saga) -> bool:
     """Whether this is a quest's last scene."""
     return saga.agenda == ["lose"]
@@ -100,3 +106,9 @@ def filled(table: Table, saga: Saga, text: str, actor: str = "", quest: Quest | 
         return name[:1].upper() + name[1:] if leads else name
 
     return _PLACEHOLDER.sub(named, text)
+
+
+def bill(table: Table, amount: int) -> str:
+    """The hint for paying, which never takes more than the party has."""
+    means, show = solo_of(table).funds(table), table.game.npcs.coins.show
+    return f"pay {show(amount)}" if amount <= means else f"pay all that you have ({show(means)})"

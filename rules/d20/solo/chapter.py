@@ -10,7 +10,7 @@ from rules.core.solo import decks, play
 from rules.core.solo.words import at_finale
 from rules.core.text import percent
 from rules.d20.solo import company, effects, town
-from rules.d20.solo.descent import Descent, depth, funds, region
+from rules.d20.solo.descent import Descent, depth, funds, pay, region
 from rules.d20.solo.entries import Depth
 from rules.d20.solo.hooks import Hooks
 
@@ -50,11 +50,14 @@ def _journey(game: Hooks, table: Table, to: str) -> str:
     return f"down to {where}. {scout.who.name} scouts, for edge ({percent(scout.chance)})"
 
 
-def _status(table: Table) -> str:
+def _status(game: Hooks, table: Table) -> str:
     here, show = depth(table), table.game.npcs.coins.show
     haul = table.ensure(Descent).haul
     line = f"Depth {here.level} of {len(table.book[Depth])} · {show(funds(table))}"
-    return line + f" · {show(haul)} of treasure to bring home" * bool(haul)
+    line += f" · {show(haul)} of treasure to bring home" * bool(haul)
+    if table.get(Saga, "").screen == "town" and (ware := town.out_of_reach(game, table)):
+        line += f" · too dear as yet: {ware.name}, {show(ware.price)}"
+    return line
 
 
 def solo(game: Hooks, quests: int) -> Solo:
@@ -76,6 +79,12 @@ def solo(game: Hooks, quests: int) -> Solo:
         sexes=lambda one: ["woman"] if company.class_id(one) in game.women else decks.SEXES,
         kill=lambda table, who, why: game.kill(table, who),
         epitaph=partial(company.epitaph, game),
+        hand_over=partial(company.hand_over, game),
+        ailments=lambda table, one: ", ".join(game.ailments(table, one)),
+        earned=lambda one: one.xp,
+        show_earned=lambda xp: f"{xp:,} XP",
+        funds=funds,
+        pay=pay,
         conditions=effects.conditions(game),
         outcomes=effects.effects(game),
         attempt=partial(effects.attempt, game),
@@ -83,17 +92,19 @@ def solo(game: Hooks, quests: int) -> Solo:
         empower=partial(effects.empower, game),
         minions=4,
         beats=_beats,
+        leaving=("threat", "skimp"),
         site_words=(
             "The farthest room has the way on, with loot and edge for whoever clears it.",
             "Here is the way on. It is guarded.",
-            "You go the long way round, and lose time. Threat +1.",
+            "You go the long way round, and lose time.",
         ),
         quests=quests,
         town=lambda table: game.town,
-        status=_status,
+        status=partial(_status, game),
         regions=lambda table, evil, left: [region(table)],
         journey=partial(_journey, game),
         march=partial(_go_down, game),
+        favour=60,
         come_to_town=partial(town.come_home, game),
         errands=partial(town.errands, game),
         remedies=partial(town.remedies, game),

@@ -2,9 +2,11 @@
 
 from rules.core.engine import Table, offers
 from rules.core.engine.solo import Epitaph
+from rules.core.inventory.belongings import inherit
 from rules.core.inventory.purse import Bearer
 from rules.core.model import CHARACTER, Persona
 from rules.core.model.saga import Saga
+from rules.core.solo.party import FULL
 from rules.core.solo.quiet import quietly
 from rules.core.text import counted
 from rules.d20.solo.descent import Descent, depth
@@ -46,10 +48,30 @@ def class_id(one: Persona) -> str:
 
 
 def recruit(game: Hooks, table: Table, calling: str) -> Persona:
-    """A newcomer is a level short of the depth, so that a death costs something."""
-    held, parts = set(map(class_id, table.party(Persona))), list(game.parts)
+    """A newcomer is a level short of the depth, so that a death costs something.
+
+    One who joins a full party is the equal of its least.
+    """
+    party, level = table.party(Persona), max(depth(table).level - 1, 1)
+    if len(party) >= FULL:
+        level = max(level, min(map(game.level, party)))
+    held, parts = set(map(class_id, party)), list(game.parts)
     wanted = next((part for part in parts if held.isdisjoint(part)), parts[0])
-    return game.recruit(table, calling or table.dice.pick(wanted), max(depth(table).level - 1, 1))
+    return game.recruit(table, calling or table.dice.pick(wanted), level)
+
+
+def hand_over(game: Hooks, table: Table, leaver: Bearer, friend: Bearer) -> None:
+    """The gear goes by way of the chest, to whoever gains most by it."""
+    friend.purse, leaver.purse = friend.purse + leaver.purse, 0
+    game.unequip(leaver)
+    inherit(table.ensure(game.chest), leaver)
+
+
+def give_xp(game: Hooks, table: Table, tenths: int) -> None:
+    """So many tenths of a level, for everyone."""
+    with quietly(table):
+        for one in table.party(Persona):
+            game.gain_xp(table, one, game.a_level(table) * tenths // 10)
 
 
 def tidy(game: Hooks, table: Table) -> None:

@@ -12,8 +12,8 @@ from rules.core.model.saga import Saga
 from rules.core.model.sites import Site
 from rules.core.sites import finding, making
 from rules.core.solo import outcomes, party
-from rules.core.solo.quiet import quietly, run_quietly
-from rules.core.solo.words import at_finale
+from rules.core.solo.quiet import run_quietly
+from rules.core.solo.words import at_finale, bill
 from rules.core.text import counted, fold
 from rules.d20.solo import company
 from rules.d20.solo.descent import Descent, depth, funds, pay
@@ -62,8 +62,6 @@ def empower(game: Hooks, table: Table, villain: Persona, might: int, great: bool
         game.toughness[depth(table).level - 1]
         * max(1 + A_POINT_OF_MIGHT * (1 + great) * might, FEEBLEST),
     )
-    if might < 0:
-        table.note(f"Your edge tells: {villain.name} is caught unready.")
 
 
 def _gain(game: Hooks, table: Table, saga: Saga, values: Values) -> None:
@@ -75,6 +73,12 @@ def _gain(game: Hooks, table: Table, saga: Saga, values: Values) -> None:
 def _robbed(table: Table, saga: Saga, values: Values) -> None:
     pay(table, funds(table) // 2)
     table.ensure(Descent).haul //= 2
+
+
+def _robbery(table: Table, values: Values) -> str:
+    descent = table.find(Descent)
+    xp = " and half the XP that it would bring" if descent and descent.haul else ""
+    return f"lose half your money ({table.game.npcs.coins.show(funds(table) // 2)}){xp}"
 
 
 def _hurt(game: Hooks, table: Table, saga: Saga, values: Values) -> None:
@@ -91,12 +95,6 @@ def _omen(name: str, by: int, table: Table, saga: Saga, values: Values) -> None:
     effects = [Modifier(to=to, value=by) for to in ("attack", "save")]
     for one in table.party(Persona):
         impose(table, one, Condition(name=name, effects=list(effects)), quietly=True)
-
-
-def _xp(game: Hooks, table: Table, saga: Saga, values: Values) -> None:
-    with quietly(table):
-        for one in table.party(Persona):
-            game.gain_xp(table, one, 1)
 
 
 def _loot(game: Hooks, table: Table, saga: Saga, values: Values) -> None:
@@ -148,21 +146,24 @@ def effects(game: Hooks) -> Mapping[str, Effect]:
     return {
         "pay": Effect(
             lambda table, _, values: pay(table, money(game, table, values[0])),
-            lambda table, values: f"pay {sum_of(table, values)}",
+            lambda table, values: bill(table, money(game, table, values[0])),
         ),
         "gain": Effect(partial(_gain, game), lambda table, values: f"gain {sum_of(table, values)}"),
-        "robbed": Effect(_robbed, _says("lose half your money")),
+        "robbed": Effect(_robbed, _robbery),
         "hurt": Effect(partial(_hurt, game), _says("a wound")),
         "heal": Effect(lambda table, *_: company.heal(game, table), _says("wounds healed")),
         "days": Effect(
             lambda table, _, values: run_quietly(table, PassTime(max(int(values[0]), 1))),
             lambda _, values: counted(int(values[0]), "day"),
         ),
-        "xp": Effect(partial(_xp, game), _says("XP")),
+        "xp": Effect(
+            lambda table, *_: company.give_xp(game, table, 1),
+            lambda table, _: f"{game.a_level(table) // 10:,} XP",
+        ),
         "loot": Effect(partial(_loot, game), _says(game.loot_hint)),
         "potion": Effect(lambda table, *_: game.potion(table), _says("a healing potion")),
-        "bless": Effect(partial(_omen, BLESSING, 1), _says("blessed (+1 to hit and saves)")),
-        "curse": Effect(partial(_omen, CURSE, -1), _says("cursed (−1 to hit and saves)")),
+        "bless": Effect(partial(_omen, BLESSING, 1), _says("a good omen (+1 to hit and saves)")),
+        "curse": Effect(partial(_omen, CURSE, -1), _says("an ill omen (−1 to hit and saves)")),
         "fight_locals": Effect(
             partial(_fight_locals, game),
             lambda _, values: f"a {'hard ' * ('hard' in values)}fight",

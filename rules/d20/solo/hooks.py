@@ -2,23 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from rules.core.engine import Table, offers
 from rules.core.engine.solo import Attempt
 from rules.core.inventory.belongings import Chest
 from rules.core.model import Persona
 from rules.core.model.episodes import Episode, Plot
-
-
-class Ware(NamedTuple):
-    """Something that a town would sell to this party."""
-
-    key: str
-    name: str
-    hint: str
-    price: int
-    give: Callable[[], None]
+from rules.core.solo.market import Ware
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,15 +32,18 @@ class Hooks:
     level: Callable[[Any], int]
     can_rise: Callable[[Table, Any], bool]
     rise: Callable[[Table, Any], None]  # a level, with the suggested choices
-    gain_xp: Callable[[Table, Any, int], None]  # tenths of a level
+    spells: Callable[[Table, Any], list[str]]  # the names of those known
+    a_level: Callable[[Table], int]  # the XP that is reckoned as one, at this depth
+    gain_xp: Callable[[Table, Any, int], None]
     reward: Callable[[Table, bool], None]  # on coming home from a quest, won or not
 
     hp: Callable[[Table, Any], tuple[int, int]]  # now, and at most
     set_hp: Callable[[Table, Any, int], None]
     tend: Callable[[Table, Any], None]  # onto their feet, if they live
     drink: Callable[[Table, Any], int]  # one of the party's healing potions: what it heals, or 0
-    is_ailing: Callable[[Any], bool]  # beyond wounds
+    ailments: Callable[[Table, Any], list[str]]  # what the healer cures, beyond wounds
     cure: Callable[[Table, Any], None]
+    unequip: Callable[[Any], None]
     kill: Callable[[Table, Any], None]
 
     attempt: Callable[[Table, Any, str, str, int], Attempt]  # a check, its difficulty, and edge
@@ -66,5 +60,6 @@ class Hooks:
     potion: Callable[[Table], None]
     provision: Callable[[Table], None]  # light and ammunition for a descent
     hand_out: Callable[[Table], None]  # whatever in the chest someone has a use for
+    item_name: Callable[[Table, Any], str]
     resale: Callable[[Table, Any], int]  # of a stack left in the chest
     wares: Callable[[Table, int], Iterable[Ware]]  # at a depth

@@ -10,30 +10,33 @@ from rules.core.engine.solo import Errand
 from rules.core.inventory.purse import Bearer
 from rules.core.model import Persona
 from rules.core.model.saga import Quest, Saga
-from rules.core.solo import decks, party
+from rules.core.solo import decks, market, party
+from rules.core.solo.market import Sale, Ware
 from rules.core.solo.quiet import quietly, run_quietly
 from rules.core.solo.words import filled, plot_of
-from rules.core.text import counted, listed
+from rules.core.text import listed
 from rules.d20.solo import company
 from rules.d20.solo.descent import Descent, depth, funds, pay
 from rules.d20.solo.effects import BLESSING, CURSE, money
-from rules.d20.solo.hooks import Hooks, Ware
+from rules.d20.solo.hooks import Hooks
 
 NIGHTS = 2  # of rest, on coming home
 DRILL_DAYS, DRILL_XP, DRILL_DOOM = 7, 2, 1
 HEALERS_FEE, HIRE = 5, 40  # in an episode's money
+NAMED = 2  # of the things in a sale
 CALLED_OUT = 4  # times the fee, for a healer who has to come to the patient
 
 
 def come_home(game: Hooks, table: Table) -> None:
     saga, descent = table.get(Saga, ""), table.ensure(Descent)
     table.note(f"You climb back to {game.town}, and sleep for two days.")
-    hired = table.find(Persona, descent.hired)
+    hired = table.find(Bearer, descent.hired)
     if hired and hired.standing == "active" and len(table.party(Persona)) > party.FULL:
         hired.standing = "retired"
-        table.note(f"{hired.name} has had enough, and is paid off.", story=True)
+        share = table.game.npcs.coins.show(hired.purse)
+        table.note(f"{hired.name} has had enough, and leaves with {share}.", story=True)
     if (past := len(saga.done) + len(saga.failed)) > descent.past and table.party(Persona):
-        game.reward(table, len(saga.done) > descent.won)
+        game.reward(table, len(saga.done) > descent.won and not saga.skimped)
     descent.past, descent.won, descent.hired = past, len(saga.done), ""
     for one in table.party(Persona):
         one.conditions = [c for c in one.conditions if c.name not in (BLESSING, CURSE)]
@@ -44,11 +47,15 @@ def come_home(game: Hooks, table: Table) -> None:
 def _rise(game: Hooks, table: Table, some: list[Persona]) -> None:
     """Take the suggested choices. Each level's own card would bury the story."""
     for id in [one.id for one in some if game.can_rise(table, one)]:
+        knew = game.spells(table, table.get(Persona, id))
         with table.apart():
             while game.can_rise(table, one := table.get(Persona, id)):
                 game.rise(table, one)
         most = game.hp(table, one)[1]
-        table.note(f"{one.name} reaches level {game.level(one)}, with {most} HP.", story=True)
+        new = [name for name in game.spells(table, one) if name not in knew]
+        learns = f", and learns {listed(new)}" if new else ""
+        level = f"{one.name} reaches level {game.level(one)}, with {most} HP"
+        table.note(f"{level}{learns}.", story=True)
 
 
 def errands(game: Hooks, table: Table, saga: Saga) -> Iterator[Errand]:
@@ -56,8 +63,9 @@ def errands(game: Hooks, table: Table, saga: Saga) -> Iterator[Errand]:
     if ready := [one for one in everyone if one.owner and game.can_rise(table, one)]:
         hint = "takes the suggested gains; /char advance lets you choose"
         yield Errand("level", "Level up", hint, partial(_level_up, game, table, ready))
+    yield from market.errands(table, saga, _wares(game, table), _sale(game, table, saga))
     health = partial(table.game.combat.health, table)
-    patients = [one for one in everyone if health(one) < 1 or game.is_ailing(one)]
+    patients = [one for one in everyone if health(one) < 1 or game.ailments(table, one)]
     if patients:
         fee = min(money(game, table, HEALERS_FEE * len(patients)), means)
         hint = f"{show(fee)}, to mend every wound and sickness"
@@ -65,39 +73,42 @@ def errands(game: Hooks, table: Table, saga: Saga) -> Iterator[Errand]:
     if "inn" not in saga.visited:
         hint = "rumours, and whatever else the evening brings"
         yield Errand("inn", "The inn", hint, partial(_inn, game, table, saga))
-    spare = [item for item in table.ensure(game.chest).pack if game.resale(table, item)]
-    takings = sum(game.resale(table, item) for item in spare)
-    if takings and "sell" not in saga.visited:
-        hint = f"{show(takings)}, for {counted(len(spare), 'find')} that nobody is using"
-        yield Errand("sell", "Market: sell the loot", hint, partial(_sell, game, table, takings))
-    hint = f"a fifth of a level's XP, doom +{DRILL_DOOM}"
+    hint = f"{game.a_level(table) * DRILL_XP // 10:,} XP, doom +{DRILL_DOOM}"
     yield Errand("drill", "Drill for a week", hint, partial(_drill, game, table, saga))
-    # Strangers are sold potions, and no more.
-    for ware in islice(
-        game.wares(table, depth(table).level), None if depth(table).level > 1 else 1
-    ):
-        if ware.price <= means and ware.key not in saga.visited:
-            label, buy = (
-                f"Market: {ware.name} ({show(ware.price)})",
-                partial(_buy, table, saga, ware),
-            )
-            yield Errand(ware.key, label, ware.hint, buy, menu=True)
     fee = money(game, table, HIRE)
     if len(everyone) <= party.FULL and party.has_room(table) and fee <= means:
         label, hint = f"Hire a fighter ({show(fee)})", "serves for one descent, and takes a share"
         yield Errand("hire", label, hint, partial(_hire, game, table, fee), menu=True)
 
 
+def _wares(game: Hooks, table: Table) -> list[Ware]:
+    """Strangers are sold potions, and no more."""
+    level = depth(table).level
+    return list(islice(game.wares(table, level), None if level > 1 else 1))
+
+
+def out_of_reach(game: Hooks, table: Table) -> Ware | None:
+    """The cheapest thing that the party wants and can't pay for."""
+    means, bought = funds(table), table.get(Saga, "").visited
+    dear = (one for one in _wares(game, table) if one.price > means and one.key not in bought)
+    return min(dear, key=lambda one: one.price, default=None)
+
+
+def _sale(game: Hooks, table: Table, saga: Saga) -> Sale | None:
+    spare = [item for item in table.ensure(game.chest).pack if game.resale(table, item)]
+    if not spare or "sell" in saga.visited:
+        return None
+    spare.sort(key=lambda item: -game.resale(table, item))
+    names = [game.item_name(table, item) for item in spare[:NAMED]]
+    names += [f"{len(spare) - NAMED} more"] * (len(spare) > NAMED)
+    takings = sum(game.resale(table, item) for item in spare)
+    return Sale(listed(names), takings, partial(_sell, game, table, takings))
+
+
 def remedies(game: Hooks, table: Table, saga: Saga, who: Persona) -> Iterator[Errand]:
     fee = min(money(game, table, CALLED_OUT * HEALERS_FEE), funds(table))
     hint = f"{table.game.npcs.coins.show(fee)}, for a sure cure"
     yield Errand("healer", "Send for the healer", hint, partial(_healer, game, table, [who], fee))
-
-
-def _spend(table: Table, price: int) -> None:
-    pay(table, price)
-    show = table.game.npcs.coins.show
-    table.note(f"Paid {show(price)}, which leaves the party {show(funds(table))}.")
 
 
 def _level_up(game: Hooks, table: Table, ready: list[Persona]) -> None:
@@ -109,19 +120,20 @@ def _drill(game: Hooks, table: Table, saga: Saga) -> None:
     table.headline("A week in the inn yard")
     table.note("You get better. So does what is waiting for you.")
     saga.doom += DRILL_DOOM
-    with quietly(table):
-        for one in table.party(Persona):
-            game.gain_xp(table, one, DRILL_XP)
+    table.note(f"Doom +{DRILL_DOOM}", "bold")
+    company.give_xp(game, table, DRILL_XP)
     _rise(game, table, [one for one in table.party(Persona) if not one.owner])
     run_quietly(table, PassTime(DRILL_DAYS))
 
 
 def _healer(game: Hooks, table: Table, patients: list[Persona], fee: int) -> None:
     table.headline(f"The healer sees to {listed(one.name for one in patients)}", "good")
-    _spend(table, fee)
+    pay(table, fee)
     with quietly(table):
         for one in patients:
+            omens = [it for it in one.conditions if it.name == BLESSING]
             game.cure(table, one)
+            one.conditions += [it for it in omens if it not in one.conditions]
     company.heal(game, table)
 
 
@@ -141,22 +153,12 @@ def _inn(game: Hooks, table: Table, saga: Saga) -> None:
 
 def _sell(game: Hooks, table: Table, takings: int) -> None:
     chest, coins = table.ensure(game.chest), table.game.npcs.coins
-    table.get(Saga, "").visited.append("sell")
     chest.pack = [item for item in chest.pack if not game.resale(table, item)]
-    table.headline(f"The loot fetches {coins.show(takings)}", "good")
     with quietly(table):
         coins.share(table, table.party(Bearer), takings)
-
-
-def _buy(table: Table, saga: Saga, ware: Ware) -> None:
-    saga.visited.append(ware.key)
-    table.headline(f"Bought: {ware.name}", "good")
-    _spend(table, ware.price)
-    ware.give()
 
 
 def _hire(game: Hooks, table: Table, fee: int) -> None:
     table.headline("A sword for hire", "good")
     pay(table, fee)
-    table.note(f"Paid {table.game.npcs.coins.show(fee)}, for one descent.")
     table.ensure(Descent).hired = party.recruit(table, next(iter(game.parts))[0]).id

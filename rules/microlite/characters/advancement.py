@@ -2,10 +2,12 @@
 
 from rules.core.characters.roster import ShowSheet
 from rules.core.engine import Chapter, Interview, Table, conduct, open_draft
+from rules.core.limits import MENU
 from rules.core.model import Advance, Choice
 from rules.core.refusal import Refusal
 from rules.core.text import listed
 from rules.d20.levels import announce_level, level_chapter
+from rules.microlite.magic import study
 from rules.microlite.magic.casting import highest_spell
 from rules.microlite.model.creature import Creature, acting_hero, class_of, max_hp, skill_rank
 from rules.microlite.model.entries import ATTRIBUTES, Skill
@@ -41,6 +43,8 @@ def level_up(table: Table, interview: Interview) -> None:
     if level % 3 == 0:
         choices = [Choice(a, a, f"{hero.scores[a]} → {hero.scores[a] + 1}") for a in ATTRIBUTES]
         raised = interview.ask("attribute", "Which attribute gains 1?", choices, rules.favours[0])
+    spells = study.open_to(table, hero, level)[:MENU] if table.bot_is_gm else []
+    learnt = spells and interview.ask_entry("spell", "Learn which spell?", spells, spells[0])
 
     before = max_hp(table, hero)
     hero.level, hero.xp = level, 0  # ML-UP
@@ -55,7 +59,10 @@ def level_up(table: Table, interview: Interview) -> None:
     table.changed(hero, "maximum HP", before, max_hp(table, hero))
     grown = "every skill" if count == len(skills) else listed(id.title() for id in chosen)
     table.note(f"+1 to attacks and saves, and +{plus} to {grown}. XP starts again from 0.")
-    if rules.magic and level % 2:
+    if learnt:
+        hero.spells.append(learnt.id)
+        table.note(f"{hero.name} learns {learnt.name}.", "bold")
+    elif rules.magic and level % 2:
         table.note(f"Spells of level {highest_spell(level)} are in reach, once learned.")
     table.button("Sheet", ShowSheet(hero.id))
     announce_level(table, hero, level)

@@ -6,8 +6,8 @@ from rules.microlite.characters.experience import REMAINDERS
 from rules.microlite.equipment.trading import SALES
 from rules.microlite.model import harm
 from rules.microlite.model.creature import hp, max_hp
-from rules.microlite.model.entries import SILVER
-from rules.microlite.model.items import Chest
+from rules.microlite.model.entries import SILVER, Spell
+from rules.microlite.model.items import Chest, full_name
 from rules.microlite.solo import heroes, loot
 from rules.microlite.solo.entries import DescentEpisode, DescentPlot
 
@@ -35,14 +35,17 @@ HOOKS = Hooks(
     level=lambda hero: hero.level,
     can_rise=lambda table, hero: hero.xp >= hero.xp_needed,
     rise=heroes.rise,
+    spells=lambda table, hero: [table.book[Spell][id].name for id in hero.spells],
+    a_level=heroes.a_level,
     gain_xp=heroes.gain_xp,
     reward=heroes.reward,
     hp=lambda table, hero: (hp(table, hero), max_hp(table, hero)),
     set_hp=heroes.set_hp,
     tend=heroes.tend,
     drink=heroes.drink,
-    is_ailing=lambda hero: bool(hero.drained or hero.diseases),
+    ailments=heroes.ailments,
     cure=heroes.cure,
+    unequip=heroes.unequip,
     kill=lambda table, hero: harm.die(table, harm.Die(hero.id)),
     attempt=heroes.attempt,
     scouting="survival",
@@ -56,6 +59,7 @@ HOOKS = Hooks(
     potion=loot.potion,
     provision=loot.provision,
     hand_out=loot.hand_out,
+    item_name=full_name,
     resale=loot.resale,
     wares=loot.wares,
 )

@@ -9,6 +9,7 @@ from rules.core.solo.quiet import quietly
 from rules.d20.rolls import d20_chance
 from rules.d20.solo.descent import depth
 from rules.microlite.characters.creation import create
+from rules.microlite.magic import study
 from rules.microlite.model import harm, rolls
 from rules.microlite.model.creature import XP_A_LEVEL, Creature, hp, max_hp
 from rules.microlite.model.entries import ATTRIBUTES, SAVES, ConditionEntry, Save, Skill
@@ -17,12 +18,14 @@ from rules.microlite.model.stat_blocks import StatBlock
 
 # Added to the standard DC, since it is always the best of four who tries.
 STEPS = {"easy": 0, "": 3, "hard": 7}
-QUEST_XP = {True: 10, False: 5}  # tenths of a level, for one won or lost
+QUEST_XP = {True: 10, False: 5}  # tenths of a level, for one won in full, or not
 
 
 def recruit(table: Table, calling: str, level: int) -> Creature:
     with table.apart():
         hero = create(table, npc_interview(table, calling))
+    for reached in range(2, level + 1):
+        hero.spells += [spell.id for spell in study.open_to(table, hero, reached)[:1]]
     hero.level = level
     return hero
 
@@ -40,13 +43,17 @@ def attempt(table: Table, who: Creature, what: str, difficulty: str, edge: int) 
     return Attempt(who, name, chance, lambda: rolls.beats(table, who, name, terms, dc))
 
 
-def gain_xp(table: Table, hero: Creature, tenths: int) -> None:
-    hero.xp += XP_A_LEVEL * depth(table).level * tenths // 10
+def a_level(table: Table) -> int:
+    return XP_A_LEVEL * depth(table).level
+
+
+def gain_xp(table: Table, hero: Creature, xp: int) -> None:
+    hero.xp += xp
 
 
 def reward(table: Table, won: bool) -> None:
     for hero in table.party(Creature):
-        gain_xp(table, hero, QUEST_XP[won])
+        gain_xp(table, hero, a_level(table) * QUEST_XP[won] // 10)
 
 
 def rise(table: Table, hero: Creature) -> None:
@@ -84,6 +91,15 @@ def drink(table: Table, hero: Creature) -> int:
                 dice = formula(gear.dice)
                 return table.dice.total(dice.dice, dice.sides) + dice.plus
     return 0
+
+
+def ailments(table: Table, hero: Creature) -> list[str]:
+    return ["drained"] * bool(hero.drained) + ["sick"] * bool(hero.diseases)
+
+
+def unequip(hero: Creature) -> None:
+    for item in hero.pack:
+        item.worn, item.allowed = "", False
 
 
 def cure(table: Table, hero: Creature) -> None:

@@ -5,9 +5,9 @@ from functools import partial
 
 from rules.core.engine import Table, formula
 from rules.core.inventory import pack
+from rules.core.solo.market import Ware
 from rules.core.solo.quiet import quietly
 from rules.d20.solo.descent import depth, is_regular
-from rules.d20.solo.hooks import Ware
 from rules.microlite.equipment import treasure
 from rules.microlite.equipment.equipping import put_on
 from rules.microlite.equipment.using import items_with_room
@@ -26,6 +26,7 @@ from rules.microlite.model.items import (
 )
 
 TRIES = 12  # at a find that someone can use
+SMITHS_DEPTH = 3  # from which the smith will better a weapon
 TORCHES, SHOTS = 6, 30
 POTIONS = ("healing_potion", "healing_potion_2", "healing_potion_3", "healing_potion_4")
 GEMS = ("ruby", "sapphire", "emerald", "obsidian")
@@ -183,13 +184,37 @@ def wares(table: Table, level: int) -> Iterator[Ware]:
     yield Ware("potions", "three healing potions", hint, price, partial(potion, table, 3))
     ruby = table.book[Gear]["ruby"]
     if found := _socket(table, ruby):
-        hint, give = f"+{ruby.dice} fire damage", partial(_deliver, table, Item(id=ruby.id))
+        hint, give = (
+            f"+{ruby.dice} fire damage with each hit",
+            partial(_deliver, table, Item(id=ruby.id)),
+        )
         yield Ware("gem", f"a ruby for {found[0].name}", hint, A_GEM * level * SILVER, give)
     stock = [Item(id=one.id) for one in table.book[Armour] if one.price]
     for hero in _heroes(table):
         best = max(stock, key=partial(_gain, table, hero))
         if _gain(table, hero, best) > 0:
-            name, give = full_name(table, best).lower(), partial(_equip, table, hero, best)
+            name, give = (
+                full_name(table, best).lower(),
+                partial(_equip, table, hero, Item(id=best.id)),
+            )
+            worn = hero.wearing(slot_for(table, best))
             hint = f"+{table.book[Armour][best.id].bonus} AC"
+            hint += f", in place of {full_name(table, worn).lower()}" if worn else ""
             label = f"{name} for {hero.name}"
             yield Ware(f"armour{hero.id}", label, hint, _price(table, best), give)
+    if level >= SMITHS_DEPTH:
+        yield from _smithing(table, level)
+
+
+def _smithing(table: Table, level: int) -> Iterator[Ware]:
+    for hero in _heroes(table):
+        weapon = hero.wearing("hand")
+        if weapon and not weapon_of(table.book, weapon).spell and weapon.plus < level - 1:
+            plus, name = weapon.plus + 1, f"a keener weapon for {hero.name}"
+            hint = f"+{plus} to hit and damage, from +{weapon.plus}"
+            price = A_PLUS * (plus**2 - weapon.plus**2 + 1) * SILVER
+            yield Ware(f"smith{hero.id}", name, hint, price, partial(_whet, weapon))
+
+
+def _whet(weapon: Item) -> None:
+    weapon.plus += 1

@@ -15,6 +15,11 @@ from rules.osr.model.entries import TOP_LEVEL, Skill, Style, Weapon
 from rules.osr.model.spells import Spell, spell_list
 
 SAVE_THEM = "save"
+# With no GM these are taught first, since nothing then calls for the others (OSR-SOLO).
+FIGHTING_SPELLS = (
+    "a_magic_missile", "a_sleep", "a_shield", "a_web", "a_mirror_image", "a_fireball",
+    "a_lightning_bolt",
+)  # fmt: skip
 # Given what the die is for and its sides. An interview's gives the same face every time.
 RollDie = Callable[[str, int], int]
 
@@ -46,7 +51,9 @@ def styles_owed(table: Table, character: Creature) -> int:
 def learn_at_random(table: Table, character: Creature, level: int, die: RollDie) -> None:
     """Learn a spell rolled among those not yet known, which is the same as rerolling a repeat."""
     unknown = [s.id for s in spell_list(table.book, "arcane", level) if s.id not in character.known]
-    if unknown:
+    if table.bot_is_gm and (useful := [id for id in FIGHTING_SPELLS if id in unknown]):
+        character.known.append(useful[0])
+    elif unknown:
         character.known.append(unknown[die(f"spell{len(unknown)}.{level}", len(unknown)) - 1])
 
 
@@ -134,6 +141,8 @@ def _has_choices(table: Table, character: Creature) -> bool:
 
 
 def _uninitiated(table: Table, character: Creature) -> bool:
+    if table.bot_is_gm:  # a master is always to be had (OSR-SOLO)
+        return False
     return class_of(table, character).magic == "arcane" and character.initiated <= character.level
 
 

@@ -95,6 +95,7 @@ class Creature(Bearer, kw_only=True):
     cast: Annotated[list[str], Bound(ids="spells")] = []  # since dawn
     initiated: Annotated[int, Bound(0, 99)] = 0  # the level that an Occultiste's master has opened
     images: Annotated[int, Bound(0, 99)] = 0
+    scars: dict[Ability, Count] = {}  # the points that they have taken from the scores
 
     def score(self, ability: Ability) -> int:
         return max(self.scores.get(ability, 10) - self.drained.get(ability, 0), LOWEST_SCORE)

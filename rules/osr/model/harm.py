@@ -215,8 +215,10 @@ def _wake(table: Table, creature: Creature) -> None:
             with table.in_detail():
                 table.changed(creature, name, before, creature.scores[ability], why)
             if (now := creature.scores[ability]) < before:
+                creature.scars[ability] = creature.scars.get(ability, 0) + before - now
                 save = f"failed the Fortitude save to wake by {saved.short_by}"
                 scar = f"{name} {before} → {now}"
+                scar += ", which surgery in town can mend" * bool(table.saga)
                 table.note(f"{creature.name} {save}, and is scarred: {scar}.", "bold", story=True)
     until = after(table, minutes=TURN)
     impose(table, creature, book_condition(table, ConditionId.SENSELESS, until=until))

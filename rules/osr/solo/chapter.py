@@ -2,6 +2,7 @@
 
 from rules.d20.solo import chapter
 from rules.d20.solo.hooks import Hooks
+from rules.osr.characters import awards
 from rules.osr.model import harm
 from rules.osr.model.creature import Chest
 from rules.osr.solo import characters, loot
@@ -30,14 +31,17 @@ HOOKS = Hooks(
     level=lambda one: one.level,
     can_rise=characters.can_rise,
     rise=characters.rise,
-    gain_xp=loot.gain_xp,
+    spells=characters.spells,
+    a_level=loot.stride,
+    gain_xp=awards.gain_xp,
     reward=loot.bring_home,
     hp=lambda table, one: (one.hp, one.max_hp),
     set_hp=characters.set_hp,
     tend=characters.tend,
     drink=characters.drink,
-    is_ailing=lambda one: bool(one.drained or one.conditions),
+    ailments=characters.ailments,
     cure=characters.cure,
+    unequip=characters.unequip,
     kill=lambda table, one: harm.settle_fate(table, harm.Fate(one.id, True)),
     attempt=characters.attempt,
     scouting="wis",
@@ -52,6 +56,7 @@ HOOKS = Hooks(
     potion=loot.potion,
     provision=loot.provision,
     hand_out=loot.hand_out,
+    item_name=loot.item_name,
     resale=loot.resale,
     wares=loot.wares,
 )

@@ -9,10 +9,12 @@ from rules.core.inventory import pack
 from rules.core.model import Term, modifiers, total
 from rules.core.solo.quiet import quietly
 from rules.d20.rolls import d20_chance
+from rules.d20.solo.effects import BLESSING, CURSE
 from rules.osr.characters import advancement
 from rules.osr.characters.creation import create
 from rules.osr.model import harm, skills
 from rules.osr.model.creature import (
+    HIGHEST_SCORE,
     Creature,
     condition_bonuses,
     condition_entries,
@@ -22,6 +24,7 @@ from rules.osr.model.creature import (
 )
 from rules.osr.model.entries import ABILITIES, SAVES, Save, Skill
 from rules.osr.model.rolls import roll_save, roll_under
+from rules.osr.model.spells import Spell
 from rules.osr.model.stat_blocks import FEARLESS, Monster
 
 APPLICANTS = 3  # rolled for each place, which the hardiest takes
@@ -101,6 +104,27 @@ def drink(table: Table, one: Creature) -> int:
             pack.take(holder.pack, item)
             return table.dice.die() + 1  # as Cure Light Wounds
     return 0
+
+
+def spells(table: Table, one: Creature) -> list[str]:
+    return [table.book[Spell][id].name for id in dict.fromkeys(one.known or one.prepared)]
+
+
+def ailments(table: Table, one: Creature) -> list[str]:
+    """An omen is on everyone, so it would fill the status line."""
+    names = [it.name.lower() for it in one.conditions if it.name not in (BLESSING, CURSE)]
+    return ["drained"] * bool(one.drained) + names
+
+
+def unequip(one: Creature) -> None:
+    one.hand = one.off_hand = one.armor = ""
+
+
+def mend_scars(table: Table, one: Creature) -> None:
+    with harm.adjusting_hp(table, one):
+        for id, points in one.scars.items():
+            one.scores[id] = min(one.scores[id] + points, HIGHEST_SCORE)
+    one.scars = {}
 
 
 def cure(table: Table, one: Creature) -> None:

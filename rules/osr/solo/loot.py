@@ -6,22 +6,24 @@ from functools import partial
 from rules.core.engine import Table, formula, offers
 from rules.core.inventory import pack
 from rules.core.model.saga import Saga
+from rules.core.solo.market import Ware
 from rules.core.solo.quiet import quietly
 from rules.core.text import listed
 from rules.d20.solo import company
 from rules.d20.solo.descent import Descent, depth, is_regular
-from rules.d20.solo.hooks import Ware
 from rules.osr.characters import awards
 from rules.osr.equipment import lore, magic_items, treasure
 from rules.osr.model import arms
 from rules.osr.model.creature import MOST_PLUS, Chest, Creature, Item
-from rules.osr.model.entries import COINS, GP, Armor, Weapon, ware
+from rules.osr.model.entries import ABILITIES, COINS, GP, Armor, Weapon, ware
 from rules.osr.model.spells import Potion
+from rules.osr.solo import characters
 
 # The XP that a Guerrier needs to leave each depth's level behind.
 STRIDES = (2000, 2000, 4000, 8000, 16_000, 16_000)
 UNITS = (10, 20, 40, 80, 160, 160)  # gp, to one of an episode's money
 A_FIND = 70  # in 100, of that, in gp
+A_SCAR = 5  # of an episode's money, for each point that the surgeon gives back
 TORCHES, SHOTS = 6, 20
 _FINDS = (
     "a bag of old écus",
@@ -39,16 +41,12 @@ def unit(level: int) -> int:
     return UNITS[level - 1] * GP
 
 
-def _stride(table: Table) -> int:
+def stride(table: Table) -> int:
     return STRIDES[depth(table).level - 1]
 
 
-def gain_xp(table: Table, one: Creature, tenths: int) -> None:
-    awards.gain_xp(table, one, _stride(table) * tenths // 10)
-
-
 def loot(table: Table, finds: int) -> None:
-    worth = finds * _stride(table) * A_FIND // 100 * GP
+    worth = finds * stride(table) * A_FIND // 100 * GP
     table.note(f"Treasure: {table.dice.pick(_FINDS)}, worth {COINS.show(worth)}.", "bold")
     with quietly(table):
         COINS.share(table, table.party(Creature), worth)
@@ -151,6 +149,11 @@ def _price(table: Table, item: Item) -> int:
     return magic_items.price(table.book, item) or plain
 
 
+def item_name(table: Table, item: Item) -> str:
+    entry = ware(table.book, item.id)
+    return item.label or (entry.name if entry else "oddments")
+
+
 def resale(table: Table, item: Item) -> int:
     return _price(table, item) * item.count // 2
 
@@ -159,7 +162,8 @@ def wares(table: Table, level: int) -> Iterator[Ware]:
     """The town's smith grows more ambitious as the party does."""
     count, plus = 2 + level, min(level // 2, MOST_PLUS)
     price, give = count * table.book[Potion]["healing"].price, partial(potion, table, count)
-    yield Ware("potions", f"{count} healing potions", "each is drunk at need", price, give)
+    yield Ware("potions", f"{count} healing potions", "each heals 1d6+1, at need", price, give)
+    yield from _surgery(table, level)
     regulars = _regulars(table)
     stock: dict[str, list[Weapon | Armor]] = {
         "weapons": [*table.book[Weapon]],
@@ -171,8 +175,21 @@ def wares(table: Table, level: int) -> Iterator[Ware]:
         if order := [(one, item) for one, item in best if _gain(table, one, item) > 0]:
             price = sum(_price(table, item) for _, item in order)
             name = f"+{plus} {kind}" if plus else f"better {kind}"
-            hint = f"for {listed(one.name for one, _ in order)}"
+            better = "a better attack" if kind == "weapons" else "a better AC"
+            hint = f"{better} for {listed(one.name for one, _ in order)}"
             yield Ware(kind, name, hint, price, partial(_deliver, table, order))
+
+
+def _surgery(table: Table, level: int) -> Iterator[Ware]:
+    """With no GM, a scar need not be for life (OSR-SURGEON)."""
+    for one in _regulars(table):
+        if one.scars:
+            gains = listed(f"{ABILITIES[id]} +{points}" for id, points in one.scars.items())
+            price = sum(one.scars.values()) * A_SCAR * unit(level)
+            mend = partial(characters.mend_scars, table, one)
+            yield Ware(
+                f"scars{one.id}", f"surgery for {one.name}", f"mends scars: {gains}", price, mend
+            )
 
 
 def _deliver(table: Table, order: list[tuple[Creature, Item]]) -> None:
