@@ -4,8 +4,9 @@ import pytest
 
 from benchmarks.player import LEADER, Run
 from rules.black_death.model.atlas import neighbours
+from rules.black_death.model.chest import Chest
 from rules.black_death.model.conditions import start_condition
-from rules.black_death.model.creature import Creature
+from rules.black_death.model.creature import Creature, Illness
 from rules.black_death.model.ids import ConditionId
 from rules.black_death.model.mutations import DAMNED
 from rules.black_death.solo.entries import PlagueEpisode
@@ -15,6 +16,7 @@ from rules.core.model import CHARACTER, Button, Buy, Campaign, Rolled, decode_ac
 from rules.core.model.actions import RollTable
 from rules.core.model.journal import JournalEntry
 from rules.core.model.saga import Saga
+from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
 from rules.core.solo import decks, director, outcomes
 from rules.core.solo.actions import Choose, Join, Skip
@@ -59,7 +61,7 @@ def test_a_campaign_is_played_to_its_end_by_buttons_alone(seed, style):
     assert len(set(run.episodes[:30])) == len(run.episodes[:30])
     assert [offer for offer in offers.waiting(run.table()) if offer.for_gm] == []
     for one in run.table().all(Creature, CHARACTER):
-        if one.standing != "retired":  # who gave up a place, and left the story
+        if one.owner:  # the last card may leave some companions to the chronicle
             assert any(line.startswith(f"{one.name}, ") for line in run.transcript[-20:])
 
 
@@ -261,3 +263,50 @@ def test_a_site_names_what_it_is_entered_for(run):
     outcomes.carry_out(table, table.saga, "site:crypt")
     villain = table.book[table.game.solo.plots][table.saga.quest.plot].villain
     assert any(villain in getattr(event, "text", "") for event in table.events)
+
+
+def on_card(run):
+    return "\n".join(getattr(event, "text", "") for event in run.card())
+
+
+def test_the_status_has_sickness_ap_and_the_limit_of_edge(run):
+    table = run.table()
+    hero, sick = table.party(Creature)[:2]
+    hero.half_ap, table.saga.edge = 6, 14
+    sick.illnesses = [Illness(disease="corruption", since=table.calendar.day)]
+    run.save(table)
+    for words in (f"{sick.name}: Corruption", "3 AP", "only 3 aid the last check"):
+        assert words in on_card(run)
+
+
+def test_ap_for_a_cause_is_told_aloud_only_to_a_lone_player(run):
+    def heard():
+        table = run.table()
+        table.saga.screen, table.saga.pending = "", ["serve:money"]
+        director.direct(table)
+        return [e for e in table.events if e.to is None and "AP" in getattr(e, "text", "")]
+
+    assert [note.text for note in heard() if not note.detail] == [f"{party(run)[0].name}: +2 AP"]
+    run.do(Join("cleric", "Money"), BOB)
+    assert heard() == []
+
+
+def test_a_departing_companion_leaves_their_money_and_gear(run):
+    leaver = party(run)[-1]
+    table = run.do(Join("cleric", "Love"), BOB)
+    assert party(run)[-1].purse >= leaver.purse > 0
+    assert {item.id for item in leaver.pack} <= {
+        item.id for item in table.ensure(Chest).pack + party(run)[-1].pack
+    }
+
+
+def test_a_site_ends_on_the_card_that_won_it_though_a_death_is_near(run):
+    table = run.table()
+    with director.as_gm(table):
+        outcomes.carry_out(table, table.saga, "site:crypt")
+    visit = table.get(Visit, table.group)
+    visit.room, visit.meeting = table.saga.goal, None
+    start_condition(table, table.party(Creature)[0], ConditionId.FED_UPON, value=table.calendar.now)
+    director.direct(table)
+    assert table.saga.peril and table.find(Visit, table.group) is None
+    assert not any(e.action.startswith("SiteMove") for e in table.events if isinstance(e, Button))
