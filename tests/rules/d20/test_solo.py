@@ -52,7 +52,7 @@ def test_a_campaign_is_played_to_its_end_by_buttons_alone(game, seed, style):
     assert [offer for offer in offers.waiting(run.table()) if offer.for_gm] == []
     for one in run.table().all(Persona, CHARACTER):
         remembered = any(line.startswith(f"{one.name}, ") for line in run.transcript[-30:])
-        assert remembered or one.standing == "retired"
+        assert remembered or not one.owner  # the last card may leave companions to the chronicle
 
 
 @both
