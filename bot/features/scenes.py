@@ -7,6 +7,8 @@ import discord
 from discord import ChannelType
 from msgspec.structs import replace
 
+from bot.cards.message import Card
+from bot.cards.pages import Page
 from bot.delivery.channels import Chat
 from bot.delivery.places import Place
 from bot.pipeline.context import ActionContext
@@ -97,6 +99,9 @@ async def open_scene(context: ActionContext, action: OpenScene) -> Action:
     at_home = context.interaction.channel_id == context.campaign.channel
     if at_home or context.in_gm_channel or place is None:
         action = _in_new_thread(context, action)
+        # In place of a copy of the scene's card, whose buttons would act on this channel's group.
+        link = Page("The scene is open", "plain", [f"It is played in <#{action.channel}>."])
+        context.card = Card(link, private=True)
     else:
         action = _here(context, action, place)
     await context.run_rules(action)

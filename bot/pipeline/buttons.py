@@ -7,6 +7,7 @@ import discord
 
 from bot.cards.press import MORE, Press, Stamp
 from bot.pipeline.referee import Referee, Request
+from rules.core.model.events import APART
 
 PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
@@ -29,8 +30,9 @@ async def pressed(referee: Referee, interaction: discord.Interaction) -> None:
         return press.stamp.campaign or None
 
     page = int(press.field) if press.field.isdecimal() else None
+    privately, apart = press.field == MORE, press.field == APART
     await referee.play(
-        interaction, Request(code, locate, fields, press.stamp, page, press.field == MORE)
+        interaction, Request(code, locate, fields, press.stamp, page, privately, apart)
     )
 
 

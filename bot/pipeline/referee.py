@@ -44,6 +44,7 @@ class Request:
     stamp: Stamp | None = None  # of the card that was pressed
     page: int | None = None
     privately: bool = False
+    apart: bool = False  # the card that was pressed stays
 
 
 class Referee:
@@ -202,6 +203,7 @@ class Referee:
         # Drawn before the commit, so that a card that can't be drawn saves nothing.
         draw = partial(reply_to, context, action, logged, request.page)
         reply = await asyncio.to_thread(draw) if len(events) > CROWD else draw()
+        reply.replace &= not request.apart
         if saving:
             await context.save()
             self._taps.note(interaction, context.stamp.seq)

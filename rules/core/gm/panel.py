@@ -54,18 +54,19 @@ def show_panel(table: Table, action: ShowPanel) -> None:
     # A site's turns reach the calendar only later.
     days, minutes = divmod(calendar.minute + (visit.minutes if visit else 0), MINUTES_A_DAY)
     day = calendar.day + timedelta(days)
-    table.headline(f"{written(day)}, {minutes // 60:02}:{minutes % 60:02}")
+    clock = f"{minutes // 60:02}:{minutes % 60:02}"
+    table.headline(f"{written(day)}, {clock}")
     if action.in_full:
         _in_full(table)
     else:
-        _in_brief(table, visit)
+        _in_brief(table, visit, clock)
 
 
 def _name(persona: Persona) -> str:
     return persona.name + " (no player)" * (persona.is_character and not persona.owner)
 
 
-def _in_brief(table: Table, visit: Visit | None) -> None:
+def _in_brief(table: Table, visit: Visit | None, clock: str) -> None:
     company, waiting = table.company(Persona), everything_waiting(table)
     for persona in company:
         borne = dict.fromkeys(condition.name for condition in persona.conditions)
@@ -78,7 +79,7 @@ def _in_brief(table: Table, visit: Visit | None) -> None:
         table.fire(Moment.STATUS)
     for note in (event for event in status if isinstance(event, Note) and not event.detail):
         if note.style != "small" and not any(note.text in item.text for item in waiting):
-            table.note(note.text, "small")
+            table.note(note.text.replace(f" · {clock}", ""), "small")
     if scene := table.scene:
         table.note(f"This is a scene{', and private' * scene.private}: {scene.name}", "small")
     # With nobody in the party's way, the place has said all there is of its next move.
@@ -94,6 +95,7 @@ def _in_brief(table: Table, visit: Visit | None) -> None:
     tools.offer(table, [Choice(button.action, button.label) for button in ways_on[BUTTONS:]])
     table.button("New game night", NewNight())
     table.button("In full", ShowPanel(in_full=True))
+    table.button("Refresh", ShowPanel())
 
 
 def _is_quiet_visit(item: Waiting, visit: Visit | None) -> bool:
@@ -141,7 +143,7 @@ def _house_rules(table: Table) -> None:
 def show_waiting(table: Table, action: ShowWaiting) -> None:
     found = next((item for item in everything_waiting(table) if item.key == action.key), None)
     if found is None or found.show is None:
-        raise Refusal("That is no longer waiting. Open /gm panel again.")
+        raise Refusal("That is no longer waiting. Refresh the panel.")
     found.show(table)
     if not any(isinstance(event, Headline) for event in table.events):
         said = any(isinstance(e, Note) and e.text in found.text for e in table.events)

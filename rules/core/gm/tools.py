@@ -13,7 +13,7 @@ from rules.core.gm.scenes import CloseScene, OpenScene
 from rules.core.limits import MENU
 from rules.core.model import Action, Choice, Form, Menu, Who
 from rules.core.model.actions import Award, LeftOff, Loot, MakeFoe, Rest, RollTable, ShowLog
-from rules.core.model.events import Blank
+from rules.core.model.events import APART, Blank
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
 from rules.core.sites.actions import MakeSite, ShowSite
@@ -132,7 +132,7 @@ def _tools(table: Table) -> Iterator[tuple[str, Action]]:
 
 def offer(table: Table, first: list[Choice]) -> None:
     usual = [Choice(action.code(), label) for label, action in _tools(table)]
-    table.tell(Menu("Run the evening", "", "", [*first[: max(MENU - len(usual), 0)], *usual]))
+    table.tell(Menu("Run the evening", "", APART, [*first[: max(MENU - len(usual), 0)], *usual]))
 
 
 def open_form(table: Table, action: OpenForm) -> None:

@@ -14,6 +14,7 @@ from rules.core.model.pictures import Chart, Plan
 Audience = int | tuple[int, ...] | None
 EVERYONE: Audience = None
 GM = 0
+APART = "!"  # as a menu's `field`
 
 Tone = Literal["plain", "good", "bad", "grim"]
 
@@ -105,7 +106,8 @@ class Choice(Struct, array_like=True, omit_defaults=True):
 class Menu(Event):
     """A menu that submits its action with `field` set to the choice, or to a list of `picks`.
 
-    With no action, each choice's value is itself the code of one.
+    With no action, each choice's value is itself the code of one. Its `field` may then be APART,
+    so that a private answer leaves the menu's card in place.
     """
 
     label: str

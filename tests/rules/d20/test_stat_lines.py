@@ -87,7 +87,7 @@ def test_the_osr_game_uses_what_a_line_states(evening, rest, attack, xp, powers,
     foe = evening.table().book[Monster].find("Thing")
     assert (foe.xp, list(foe.powers), list(foe.notes)) == (xp, powers, notes)
     evening.fight("Thing")
-    roll, *_ = told(evening.do(Attack("Odo", "Thing"), dice=[2]), Rolled)
+    _, roll = told(evening.do(Attack("Odo", "Thing"), dice=[2]), Rolled)
     assert roll.total == 2 + attack
 
 

@@ -1,5 +1,7 @@
 """The panel's first screen, and running an evening from its menu and from /prep list."""
 
+import re
+
 import pytest
 
 from bot.games.registry import GAMES
@@ -103,6 +105,14 @@ async def test_a_crowded_panel_is_one_page_with_one_clock(prague):
     assert panel.answers[0].text.splitlines()[1].startswith("Greta: CON 0/") and ", down" in panel
     assert "Next page" not in str(await prague.say("gm: [In full]"))
     assert "Hollow" in await pick(prague, "The key")
+
+
+async def test_the_panel_stays_for_the_next_choice_and_tells_the_time_in_a_site(prague):
+    await prague.play("gm: /prep site name:Hollow rooms:6\ngm: /explore site:Hollow\nann: [Search]")
+    panel = await prague.say("gm: /gm panel")
+    assert re.findall(r"\d\d:\d\d", panel.answers[0].text) == ["08:10"]
+    await prague.say("gm: [Run the evening > Prep]")
+    assert "Hollow" in await prague.say("gm: [Run the evening > The key]")
 
 
 async def test_nobody_is_to_act_once_the_foes_are_beaten(prague):
