@@ -92,5 +92,7 @@ def _note(note: Note) -> str:
     cuts = [0, *(min(cut, len(text)) for span in note.struck for cut in span), len(text)]
     parts = [text[start:end] for start, end in pairwise(cuts)]
     line = "~~".join([escaped(parts[0]), *map(_inline, parts[1:])])
+    if note.at:
+        line += f" <t:{int(note.at.timestamp())}:R>"
     emphasis = {"plain": "", "bold": "**", "small": "*"}[note.style]
     return f"{emphasis}{line.strip()}{emphasis}" if emphasis and line else line

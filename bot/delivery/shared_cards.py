@@ -48,6 +48,8 @@ def _events(table: Table, key: str) -> list[AnyEvent] | None:
     group, table.group = table.group, document.shown_to
     with table.apart() as events:
         table.game.cards[kind](table, document)
+        if table.events and (footer := table.game.footers.get(kind)):
+            footer(table, document)
     table.group = group
     return events or None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from rules.core import free_roll, lookup, oracle
-from rules.core.absence import away, owed, pace
+from rules.core.absence import away, late, owed, pace, waiting
 from rules.core.calendar import clock, reminders
 from rules.core.characters import notes, roster, welcome
 from rules.core.engine import Chapter, Table, blind, interview, leave, offers, resolve
@@ -116,4 +116,6 @@ BASE_CHAPTERS = (
     owed.CHAPTER,
     away.CHAPTER,
     pace.CHAPTER,
+    late.CHAPTER,
+    waiting.CHAPTER,
 )

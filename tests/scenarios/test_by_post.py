@@ -124,7 +124,7 @@ async def test_timers_share_the_scheduler_with_the_real_moon_and_bar_no_undo(pra
     await prague.say("gm: /gm edit who:Odo field:name value:Otto")
     assert await pings_after(prague, 35 * HOUR) == []
     assert await pings_after(prague, 2 * HOUR) == [("#table", "ann")]
-    assert await pings_after(prague, 36 * HOUR) == [("#table", "gm")]
+    assert await pings_after(prague, 36 * HOUR) == [("#table", "ann"), ("#table", "gm")]
     alarm = (await state(prague))["alarm:"]
     assert await prague.bot.services.store.next_due() == alarm.at
     await prague.play("gm: /gm undo\ngm: /gm undo")  # neither was a barrier
@@ -135,7 +135,8 @@ async def test_the_fights_card_follows_the_bots_move_and_pings_whoever_is_next(p
     await prague.say("gm: /campaign option name:pace value:daily")
     (first,) = (await prague.say("gm: /gm fight start foe:6 Skeletons ambush:party")).pings
     assert await pings_after(prague, HALF) == [("#table", first)]
-    assert await pings_after(prague, HALF) == [("#table", "bob" if first == "ann" else "ann")]
+    second = "bob" if first == "ann" else "ann"
+    assert await pings_after(prague, HALF) == [("#table", first), ("#table", second)]
     seen = prague.seen_by("ann")
     assert seen.count("to act") == 1 and seen.index("Time is up") < seen.index("to act")
 
@@ -289,6 +290,6 @@ async def test_a_question_that_follows_a_timed_answer_pings_again(prague):
     assert "Round 1: Greta to answer" in await prague.say("gm: [Roll their attacks]")
     await pings_after(prague, HALF)
     asked = {key for key in await state(prague) if key.startswith("offer:")}
-    assert await pings_after(prague, HALF) == [("#table", "ann")]
+    assert await pings_after(prague, HALF) == [("#table", "ann")] * 2  # the time-out, the question
     now = await state(prague)
     assert now["fight:"].paused and asked.isdisjoint(now)

@@ -18,6 +18,7 @@ from rules.black_death.model.scores import (
     skill_points,
 )
 from rules.black_death.model.skills import ABILITIES, Ability
+from rules.core.absence.pace import by_post
 from rules.core.engine import Option, Table, hidden_if_foe, use
 from rules.core.model import Term, modifiers, total
 from rules.core.model.effects import Source
@@ -274,6 +275,8 @@ def suffer_a_day(table: Table, who: Creature) -> None:
             _linger(table, who, disease)
             continue
         harm.lose(table, who, ability, 1, disease.name)
+        if ability in harm.VITAL and by_post(table):
+            table.ping(who)
         if ability in harm.VITAL and not current_score(table, who, ability):
             _succumb(table, who, disease)
             return

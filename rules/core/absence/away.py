@@ -123,6 +123,7 @@ def go_away(table: Table, action: GoAway) -> None:
     else:
         table.note("They sit out fights, tests, dangers, shares and bills.")
     table.note("They can't die before their player is back, with /char back.", "small")
+    table.button("I'm back", ComeBack("" if characters[1:] else characters[0].id))
     leaving = _households(table, _lose_stand_in(table, characters[0].owner))
     if plan.stand_in or plan.bot:
         _rejoin(table, sitting_out)
@@ -188,6 +189,11 @@ def come_back(table: Table, action: ComeBack) -> None:
     _rejoin(table, sitting_out)
 
 
+def _is_back(table: Table, action: ComeBack) -> bool:
+    persona = table.find(Persona, action.whom)
+    return persona is not None and persona.away is None
+
+
 def _status(table: Table) -> None:
     if away := [p.name for p in table.all(Persona, CHARACTER) if p.away and p.standing == "active"]:
         table.note(f"Away: {listed(away)}", "small")
@@ -208,6 +214,7 @@ def _suggest_absentees(table: Table, filled: Mapping[str, str]) -> Iterator[str]
 
 CHAPTER = Chapter(
     handlers={GoAway: go_away, ComeBack: come_back},
+    spent={ComeBack: _is_back},
     hooks={Moment.STATUS: _status},
     suggestions={"played_by": _suggest_players, "absentees": _suggest_absentees},
 )

@@ -8,7 +8,7 @@ from rules.core.engine import Chapter, Moment, Table, offers
 from rules.core.engine.offers import Offer
 from rules.core.fight.actions import MobAttack, PlayAbsent
 from rules.core.fight.careful import take_careful_turn
-from rules.core.fight.turns import question_waiting, ready, victor
+from rules.core.fight.turns import question_waiting, ready, still_up, victor
 from rules.core.gm.group_check import Asked, roll_for, tell_results, yet_to_roll
 from rules.core.model import Fight, Persona
 from rules.core.model.scenes import MAIN, WHOLE
@@ -17,6 +17,8 @@ from rules.core.refusal import Refusal
 from rules.core.sites.explore import MOVES
 from rules.core.sites.meetings import whereabouts
 from rules.core.text import listed
+
+HELD = ":held"  # ends the key of a turn that is only open for a follow-up
 
 
 class Owed(NamedTuple):
@@ -27,6 +29,21 @@ class Owed(NamedTuple):
     # Does it for some of those. What takes the GM's judgement has no such thing.
     settle: Callable[[Table, list[Persona]], None] | None = None
 
+    @property
+    def kind(self) -> str:
+        """That of the document which holds it: a fight, an asked test, an offer or a visit."""
+        return self.key.partition(":")[0]
+
+    @property
+    def brief(self) -> bool:
+        """Whether it is a chance that soon lapses, since its player has only just acted."""
+        return self.key.endswith(HELD)
+
+    @property
+    def id(self) -> str:
+        """That document's."""
+        return self.key.split(":")[1]
+
 
 def _turn(table: Table, fight: Fight) -> Iterator[Owed]:
     if not fight.round or question_waiting(table):
@@ -35,7 +52,12 @@ def _turn(table: Table, fight: Fight) -> Iterator[Owed]:
     if victor(table, fight) or not up:
         yield Owed(f"{key}:end", fight.id, "the end of the fight", [])
     elif players := [persona for persona in up if persona.owner]:
-        yield Owed(key, fight.id, f"a turn in round {fight.round}", players, _take_turns)
+        holder = [one for one in players if fight.held and one.id == fight.held.persona]
+        if holder:
+            what = "a follow-up to the attack"
+            yield Owed(key + HELD, fight.id, what, holder, _take_turns)
+        if others := [one for one in players if one not in holder]:
+            yield Owed(key, fight.id, f"a turn in round {fight.round}", others, _take_turns)
     else:
         yield Owed(f"{key}:foes", fight.id, "the foes' turn", [], _roll_attacks)
 
@@ -69,7 +91,7 @@ def _answer(table: Table, offer: Offer) -> Iterator[Owed]:
     about = None if offer.for_gm else table.find(Persona, offer.about)
     key, group = f"offer:{offer.id}", offers.group_of(table, offer)
     if about is None or not about.owner:
-        yield Owed(key, group, "an answer, under /gm panel", [])
+        yield Owed(key, group, "an answer", [])
     elif table.takes_part(about):
         yield Owed(key, group, "an answer", [about], partial(_choose, offer=offer))
 
@@ -82,7 +104,7 @@ def _next_move(table: Table) -> Iterator[Owed]:
     """Where to go in a site, or whether to fight, has no careful answer: it is only reminded of."""
     if (visit := table.find(Visit, table.group)) and not table.fight:
         party = [] if table.house_rule(MOVES.id) == "gm" else table.party(Persona)
-        movers = [one for one in party if table.player_of(one)]
+        movers = still_up(table, [one.id for one in party if table.player_of(one)])
         what = f"the next move {whereabouts(visit)}"
         yield Owed(f"visit:{visit.id}:{visit.step}", visit.id, what, movers)
 

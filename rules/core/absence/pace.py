@@ -1,4 +1,4 @@
-"""The house rule `pace`: reminding whoever owes something, and then moving for them.
+"""The house rule `pace`: a timer on whatever is owed.
 
 The timers follow from the rest of the campaign. `wound_up` works them out after every action, and
 they are saved beside its changes, so that undo neither sees them nor puts old ones back.
@@ -9,24 +9,22 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rules.core.absence.owed import Owed, all_owed, settle
+from rules.core.absence.owed import HELD, Owed, all_owed
 from rules.core.engine import Chapter, Option, Table
-from rules.core.model import Action, Campaign, Document, PersonaId, Record, Text, Who
-from rules.core.model.actions import Undo
-from rules.core.text import listed
+from rules.core.model import Action, Document, PersonaId, Record, Text, Who
 
 PACE = Option(
     "pace",
     "Pace of play",
     {
         "live": "Everyone is at the table, and nothing is timed.",
-        "daily": "By post. After a day, the bot makes a late player's careful move.",
-        "slow": "By post. After three days, the bot makes a late player's careful move.",
+        "daily": "By post. After a day the bot moves for the late. Long silence pauses play.",
+        "slow": "By post. After 3 days the bot moves for the late. Long silence pauses play.",
     },
 )
 HALF_TIME = {"daily": timedelta(hours=12), "slow": timedelta(hours=36)}
 MOVES_UNANSWERED = 2  # that the bot makes in a row before it pauses
-LISTED = 10
+BRIEF = timedelta(hours=1)
 
 
 class Timer(Record, kw_only=True):
@@ -66,6 +64,14 @@ class TimeUp(Action, frozen=True):
     key: str
 
 
+class CarryOn(Action, frozen=True):
+    """End a pause, and have the bot make the move that it paused at."""
+
+    routine = True
+    undoable = False
+    key: str
+
+
 def timed_action(table: Table) -> tuple[str, Action] | None:
     """A group whose timer has run out, and what is to be done there."""
     timers = table.find(Timers)
@@ -79,27 +85,45 @@ def timed_action(table: Table) -> tuple[str, Action] | None:
     return None
 
 
+def _stored(table: Table) -> dict[str, Timer]:
+    stored = table.find(Timers)
+    return dict(stored.running) if stored and stored.pace == table.house_rule(PACE.id) else {}
+
+
+def _kept(timers: dict[str, Timer], owed: Owed) -> Timer | None:
+    """Someone who owes it afresh, as after an undo, has the whole time again."""
+    timer = timers.get(owed.key)
+    return timer if timer and {one.id for one in owed.by} <= set(timer.by) else None
+
+
+def _fresh(table: Table, owed: Owed) -> Timer:
+    if owed.brief:
+        return Timer(group=owed.group, at=table.now + BRIEF, stage="reminded")
+    return Timer(group=owed.group, at=table.now + HALF_TIME[table.house_rule(PACE.id)])
+
+
 def wound_up(table: Table, action: Action) -> Timers | None:
     """The timers as they stand after an action, and after all that it set off."""
     pace = table.house_rule(PACE.id)
     if pace not in HALF_TIME:
         return None
-    stored, later = table.find(Timers), table.now + HALF_TIME[pace]
-    before = dict(stored.running) if stored and stored.pace == pace else {}
+    before, later = _stored(table), table.now + HALF_TIME[pace]
     ran_out = before.pop(action.key, None) if isinstance(action, TimeUp) else None
+    is_lapse = isinstance(action, TimeUp) and action.key.endswith(HELD)
+    unanswered = ran_out.unanswered + 1 if ran_out and not is_lapse else 0
     timers = Timers(pace=pace)
     for key, owed in all_owed(table).items():
-        timer, by = before.get(key), [persona.id for persona in owed.by]
-        # Someone who owes it afresh, as after an undo, has the whole time again.
-        if timer is None or not set(by) <= set(timer.by):
-            timer = Timer(group=owed.group, at=later)
-            timer.unanswered = ran_out.unanswered + 1 if ran_out else 0
+        if (timer := _kept(before, owed)) is None:
+            timer = _fresh(table, owed)
+            timer.unanswered = unanswered
+        elif isinstance(action, CarryOn) and key == action.key and owed.settle:
+            timer = replace(timer, stage="reminded", at=table.now)
         elif isinstance(action, RemindLate) and key in action.keys:
             # From now, so that an outage never takes the second half away.
             timer = replace(timer, stage="reminded", at=later if owed.settle else None)
         elif isinstance(action, PausePlay) and timer.group == table.group:
             timer = replace(timer, stage="paused", at=None)
-        timers.running[key] = replace(timer, by=by)
+        timers.running[key] = replace(timer, by=[persona.id for persona in owed.by])
     return timers if timers.running else None
 
 
@@ -112,50 +136,19 @@ def heard_from(timers: Timers, group: str, now: datetime) -> None:
                 timer.stage, timer.at = "running", now + HALF_TIME[timers.pace]
 
 
-def _who(owed: Owed) -> str:
-    return listed(persona.name for persona in owed.by) or "the GM"
+def by_post(table: Table) -> bool:
+    return table.house_rule(PACE.id) in HALF_TIME
 
 
-def _ping(table: Table, late: list[Owed]) -> None:
-    table.ping(*(persona for owed in late for persona in owed.by))
-    if any(not any(map(table.player_of, owed.by)) for owed in late):
-        table.ping_gms()
+def deadline(table: Table, owed: Owed) -> datetime | None:
+    """When its time is up, if it is timed. An action's own timers are saved only after it."""
+    if not (owed.settle and by_post(table)):
+        return None
+    timer = _kept(_stored(table), owed)
+    if timer is None or (timer.stage == "paused" and table.user.id):
+        timer = _fresh(table, owed)
+    half = HALF_TIME[table.house_rule(PACE.id)]
+    return timer.at + half if timer.at and timer.stage == "running" else timer.at
 
 
-def remind(table: Table, action: RemindLate) -> None:
-    late = [owed for key, owed in all_owed(table).items() if key in action.keys]
-    if not late:
-        return
-    table.headline("Still waiting")
-    for line in [*dict.fromkeys(f"From {_who(owed)}: {owed.what}." for owed in late)][:LISTED]:
-        table.note(line)
-    running = table.ensure(Timers).running
-    if timed := [running[owed.key] for owed in late if owed.settle and owed.key in running]:
-        pauses = any(timer.unanswered >= MOVES_UNANSWERED for timer in timed)
-        then = "pause play" if pauses else "make the careful move"
-        hours = HALF_TIME[table.house_rule(PACE.id)] // timedelta(hours=1)
-        table.note(f"In {hours} hours I will {then}.", "small")
-    _ping(table, late)
-
-
-def time_up(table: Table, action: TimeUp) -> None:
-    if (owed := all_owed(table).get(action.key)) is None:
-        return
-    settle(table, owed, owed.by)
-    how = "by their standing orders" if owed.by else "with plain tactics"
-    table.lead(f"Time is up for {_who(owed)}", "plain", f"I played {owed.what}, {how}.")
-    if not table.get(Campaign, "").bot_is_gm:
-        table.button("GM: undo", Undo(table.seq))
-
-
-def pause(table: Table, action: PausePlay) -> None:
-    table.headline("Play is paused")
-    table.note("Nobody has answered, so I have stopped the timers. Any move starts them again.")
-    table.ping_gms()
-
-
-CHAPTER = Chapter(
-    documents=[Timers],
-    handlers={RemindLate: remind, TimeUp: time_up, PausePlay: pause},
-    house_rules=[PACE],
-)
+CHAPTER = Chapter(documents=[Timers], house_rules=[PACE])

@@ -130,6 +130,8 @@ class Chapter:
     waiting: Callable[[Table], Iterable[Waiting]] | None = None
     # Documents that have one card, which is redrawn from the present state whenever they change.
     cards: Mapping[type[Document], Callable[[Table, Any], None]] = field(default_factory=dict)
+    # What this chapter adds at the foot of another's such card.
+    footers: Mapping[type[Document], Callable[[Table, Any], None]] = field(default_factory=dict)
     # By topic: an offer's question as things stand now, where its first wording may go stale.
     # Under an interview's topic, what the persona that it is about is doing.
     questions: Mapping[str, Callable[[Table, Any], str]] = field(default_factory=dict)
@@ -305,6 +307,10 @@ class Game:
     @cached_property
     def cards(self) -> dict[str, Callable[[Table, Any], None]]:
         return _unique((k.kind, draw) for c in self.chapters for k, draw in c.cards.items())
+
+    @cached_property
+    def footers(self) -> dict[str, Callable[[Table, Any], None]]:
+        return _unique((k.kind, draw) for c in self.chapters for k, draw in c.footers.items())
 
     @cached_property
     def questions(self) -> dict[str, Callable[[Table, Any], str]]:

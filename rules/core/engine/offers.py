@@ -152,18 +152,26 @@ def group_of(table: Table, offer: Offer) -> str:
     return offer.group if table.scenes and table.scenes.of_group(offer.group) else MAIN
 
 
-def answer_carefully(table: Table, offer: Offer) -> None:
-    """Answer for an absent player: the careful choice or, if that is refused, the next."""
+def careful_choice(table: Table, offer: Offer) -> int | None:
+    """The choice to make for an absent player: the careful one or, if that is refused, the next."""
     choose = table.game.careful.get(offer.topic)
     first = choose(table, offer) if choose else len(offer.choices) - 1
     with table.everyone() if offer.group == WHOLE else nullcontext():
-        for choice, (label, code) in [*enumerate(offer.choices)][first:]:
+        for choice, (_, code) in [*enumerate(offer.choices)][first:]:
             if not code or tried(table, decode_action(code, table.game.actions)):
-                if code:
-                    table.note(f"Answered: {label}.", "small")
-                settle(table, offer, choice)
-                return
-    table.drop(offer)
+                return choice
+    return None
+
+
+def answer_carefully(table: Table, offer: Offer) -> None:
+    if (choice := careful_choice(table, offer)) is None:
+        table.drop(offer)
+        return
+    label, code = offer.choices[choice]
+    if code:
+        table.note(f"Answered: {label}.", "small")
+    with table.everyone() if offer.group == WHOLE else nullcontext():
+        settle(table, offer, choice)
 
 
 def _waiting(table: Table) -> Iterator[Waiting]:

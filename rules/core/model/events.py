@@ -1,7 +1,7 @@
 """What happened, as shapes of plain text and numbers. The bot escapes and draws them."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -48,6 +48,7 @@ class Note(Event):
     urgent: bool = False  # the GM's, and sent to them directly if nothing else would show it
     bold_to: int = 0  # the length of a name that opens a plain line, and is set in bold
     gap: bool = False  # a blank line comes before it
+    at: datetime | None = None  # a real time to end the line with, shown as “in 3 hours”
 
 
 class Rolled(Event):

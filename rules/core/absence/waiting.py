@@ -1,0 +1,81 @@
+"""What play by post adds as a wait begins: its deadline, a catch-up, and a ping for the GM."""
+
+from rules.core.absence.owed import Owed, owed_here
+from rules.core.absence.pace import by_post, deadline
+from rules.core.engine import Chapter, Moment, Table
+from rules.core.engine.offers import Offer
+from rules.core.fight.actions import ShowTracker
+from rules.core.fight.live_card import BUTTONS
+from rules.core.fight.turns import question_waiting
+from rules.core.gm.group_check import Asked
+from rules.core.model import EVERYONE, Button, Document, Fight, Note
+from rules.core.model.actions import Recap
+from rules.core.model.documents import seq_of
+from rules.core.model.saga import Saga
+
+CATCH_UP = "Catch me up"
+
+
+def _tell_deadline(table: Table, owed: Owed) -> None:
+    if at := deadline(table, owed):
+        table.tell(Note("That chance lapses" if owed.brief else "Time is up", "small", at=at))
+
+
+def _under_test(table: Table, asked: Asked) -> None:
+    for owed in owed_here(table) if by_post(table) else ():
+        if (owed.kind, owed.id) == (Asked.kind, asked.id):
+            _tell_deadline(table, owed)
+            table.button(CATCH_UP, Recap())
+
+
+def _under_turn(table: Table, live: Document) -> None:
+    if not (by_post(table) and table.fight):
+        return
+    question = question_waiting(table)
+    key = f"{Offer.kind}:{question.id}" if question else f"{Fight.kind}:"
+    if (owed := next((o for o in owed_here(table) if o.key.startswith(key)), None)) is None:
+        return
+    _tell_deadline(table, owed)
+    if not owed.by and not table.bot_is_gm:
+        table.ping_gms()
+    buttons = [event for event in table.events if isinstance(event, Button)]
+    if len(buttons) >= BUTTONS:  # the card already shows the order
+        order = ShowTracker().code()
+        table.events[:] = [e for e in table.events if getattr(e, "action", "") != order]
+    table.button(CATCH_UP, Recap())
+
+
+def _call_gm(table: Table) -> None:
+    """Ping the GM for a question that someone else's move has just put to them."""
+    if not by_post(table) or table.bot_is_gm or (table.user.is_gm and table.user.id):
+        return
+    on_live_card = question_waiting(table)
+    for owed in owed_here(table):
+        is_new = owed.kind == Offer.kind and seq_of(owed.id) == table.seq
+        if is_new and not owed.by and not (on_live_card and on_live_card.id == owed.id):
+            _ping_beside(table, owed.id)
+            return
+
+
+def _ping_beside(table: Table, offer: str) -> None:
+    shown = (e for e in table.events if isinstance(e, Button) and e.to is EVERYONE)
+    card = next((e.card for e in shown if f'"{offer}"' in e.action), None)
+    with table.apart() as pings:
+        table.ping_gms()
+    if all(ping in table.events for ping in pings):
+        return
+    # In a fight, the reply may be an edit of the card that was pressed, and that pings nobody.
+    if card is None or (not card and table.fight):
+        with table.announcing():
+            table.note("A question waits for the GM.")
+            table.ping_gms()
+        return
+    for ping in pings:
+        ping.card = card
+    table.events += pings
+
+
+CHAPTER = Chapter(
+    footers={Asked: _under_test, Fight: _under_turn, Saga: _under_turn},
+    hooks={Moment.MOVED_ON: _call_gm},
+)
