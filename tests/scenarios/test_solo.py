@@ -1,5 +1,6 @@
 """A campaign with no GM, through the real bot."""
 
+from datetime import timedelta
 from random import Random
 
 import pytest
@@ -188,3 +189,32 @@ async def test_undo_passes_over_a_look_at_the_room_and_shows_the_room_before(sta
     await stage.wait(10)
     await stage.play(f"{DM} /gm undo\n{DM} [{ways[0]}]")
     assert await documents(stage) != before
+
+
+async def test_a_day_later_a_friend_goes_on_without_the_leader(stage):
+    await stage.play("gm: /play\ngm: [Landsknecht]\ngm: [Money]\ngm: [Skip this episode]")
+    await stage.play("bob: [Join, or my sheet]\nbob: [Cleric]\nbob: [Love]")
+    assert "Waiting for" in await stage.say("bob: [Set out]")
+    await stage.wait(timedelta(days=1).total_seconds())
+    await stage.say("bob: [Set out]")
+    assert table_of(await invariants.snapshot(stage)).saga.screen == "episode"
+
+
+async def test_a_hopeless_fight_is_left_only_when_the_player_says_so(stage):
+    stage.seed(1)
+    await stage.play(
+        """
+        gm: /setup campaign name:Prague
+        ann: /char new name:Greta class:Landsknecht quick:true
+        gm: /gm fight start foe:Ignis Fatuus
+        gm: /gm chair leader:@ann
+        gm: [Hand it over]
+        ann: [Play]
+        """
+    )
+    assert "Stopped: Nothing has harmed the foes" in await stage.say("ann: [Fight it out]")
+    before = await invariants.snapshot(stage)
+    await stage.say("ann: [Break off]")
+    assert table_of(before).fight and not table_of(await invariants.snapshot(stage)).fight
+    await stage.say("ann: /gm undo")
+    assert (await invariants.snapshot(stage)).documents == before.documents

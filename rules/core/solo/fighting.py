@@ -75,7 +75,7 @@ def fight_it_out(table: Table, action: FightItOut) -> None:
     for one in (*own, *(halted if prospects.why_halted(table, fight) else ())):
         fight.handed[one.id] = prospects.as_it_stands(table, fight, one)
     if waiting.in_company(table):
-        table.note(f"I play for {names} until this fight ends, or turns against you.", "small")
+        table.note(f"Turns left to me, until the fight goes badly: {names}.", "small")
 
 
 def _ids(group: list[Persona]) -> list[str]:
