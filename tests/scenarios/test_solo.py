@@ -209,10 +209,9 @@ async def test_a_hopeless_fight_is_left_only_when_the_player_says_so(stage):
         gm: /gm fight start foe:Ignis Fatuus
         gm: /gm chair leader:@ann
         gm: [Hand it over]
-        ann: [Play]
         """
     )
-    assert "Stopped: Nothing has harmed the foes" in await stage.say("ann: [Fight it out]")
+    assert "Nothing has harmed the foes" in await stage.say("ann: [Play]")  # Greta is lured
     before = await invariants.snapshot(stage)
     await stage.say("ann: [Break off]")
     assert table_of(before).fight and not table_of(await invariants.snapshot(stage)).fight

@@ -79,7 +79,9 @@ def goes_badly(table: Table, fight: Fight, who: Persona) -> bool:
 
 def why_halted(table: Table, fight: Fight) -> str:
     """Why the whole fight waits to be told whether to go on, on nobody's turn in particular."""
-    if fight.handed and not any(one.owner for one in still_up(table, fight.ids("party"))):
+    # A player who is down, or is losing their turns, can't be stopped for on one of them.
+    able = [id for id in fight.ids("party") if id in fight.acted or id not in fight.done]
+    if fight.handed and not any(one.owner for one in still_up(table, able)):
         for one in players(table):
             if one.id in fight.handed and (why := why_stop(table, fight, one)):
                 return why

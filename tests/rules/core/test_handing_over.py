@@ -144,6 +144,21 @@ def test_with_the_hero_down_the_companions_wait_to_be_told():
     assert table.fight is None or table.fight.step != step
 
 
+def test_a_hero_who_is_losing_their_turns_is_asked_when_a_companion_drops():
+    run = outnumbered()
+
+    def drop(table):
+        who = table.get(Persona, hero(run).id)
+        table.fight.handed[who.id] = prospects.as_it_stands(table, table.fight, who)
+        table.fight.done.append(who.id)
+        table.party(Persona)[-1].hp = 0
+
+    edit(run, drop)
+    step = run.table().fight.step
+    assert run.do(Play()).fight.step == step
+    assert buttons(run)["Flee"] == BreakOff(step)
+
+
 @pytest.mark.parametrize("choice", ["Break off", "Fight on"])
 def test_a_hopeless_fight_asks_before_it_is_left(choice):
     run = outnumbered()
