@@ -110,7 +110,7 @@ def outnumbered():
     def begin(table):
         table.saga.screen = "fight"
         for one in table.party(Persona):
-            one.extra_hp, one.hp = 50, one.hp + 50
+            one.extra_hp, one.hp = 20, one.hp + 20
         lifecycle.add_foes(table, lifecycle.open_fight(table, "party"), "Skeleton", 30)
         lifecycle.begin(table, table.fight)
 
