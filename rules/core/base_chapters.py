@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from rules.core import free_roll, lookup, oracle
 from rules.core.absence import away, late, owed, pace, waiting
-from rules.core.calendar import clock, reminders
+from rules.core.calendar import clock, reminders, rest_proposals
 from rules.core.characters import notes, roster, welcome
 from rules.core.engine import Chapter, Table, blind, interview, leave, offers, resolve
 from rules.core.fight import careful, distance, flow, foe_turns, forecast, lifecycle, live_card
@@ -77,6 +77,7 @@ BASE_CHAPTERS = (
     own_roll.CHAPTER,
     blind.CHAPTER,
     clock.CHAPTER,
+    rest_proposals.CHAPTER,
     reminders.CHAPTER,
     forecast.CHAPTER,
     interview.CHAPTER,

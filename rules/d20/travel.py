@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated
 
-from rules.core.calendar import clock
+from rules.core.calendar import clock, rest_proposals
 from rules.core.engine import Chapter, Moment, Table, offers, own_character
 from rules.core.engine.game import Waiting
 from rules.core.model import MINUTES_A_DAY, Action, Bound, Document, Persona, Text, Travel, Who
@@ -18,7 +18,6 @@ from rules.core.text.durations import span
 LONGEST_JOURNEY = 365
 PLACE_NAME = 60
 PLACES_REMEMBERED = 25
-MORNING = 8 * 60
 
 
 class Way(Document, kw_only=True, dict=True):
@@ -57,15 +56,6 @@ def make_camp(table: Table) -> None:
     clock.mind_the_fights(table)
     if way := on_the_road(table):
         way.camped = True
-
-
-def sleep(table: Table, nights: int) -> bool:
-    """Sleep until a morning. Returns False if a warning stopped the clock before anyone slept."""
-    if nights < 1:
-        raise Refusal("Rest for one day or more.")
-    if slept := clock.pass_days(table, nights, until=MORNING):
-        table.lead(f"The party rests for {counted(slept, 'night')}")
-    return bool(slept)
 
 
 def set_out(table: Table, action: Travel, days: int | None, minutes: int = 0) -> None:
@@ -165,6 +155,7 @@ def show_place(table: Table, action: ShowPlace) -> None:
         table.note(f"{'Below' if below else 'In'} {town}. /play shows where you can go.")
     elif not _whereabouts(table.ensure(Way)):
         table.note("No place is set yet. Name one with /travel; a cost of 0 puts the party there.")
+    rest_proposals.offer_to_propose(table)
 
 
 def suggest_places(table: Table, filled: Mapping[str, str]) -> Iterable[str]:

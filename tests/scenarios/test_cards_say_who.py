@@ -99,6 +99,7 @@ async def test_a_bill_for_many_nights_says_once_who_paid_for_whom(pair):
 async def test_a_marchs_food_says_who_paid_for_whom(pair):
     await pair.say("gm: /gm edit who:Odo field:money value:2000 Gr")
     await pair.say("gm: /campaign option name:encounter_chance value:0")
-    march = await pair.say("gm: /travel to:Saxony")
+    await pair.say("gm: /travel to:Saxony")
+    march = await pair.say("gm: [Depart]")
     covered, own = re.search(r"Food: Odo paid (.+) for Greta; .*Odo (.+)\.", march.public).groups()
     assert covered == own

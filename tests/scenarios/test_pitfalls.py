@@ -117,7 +117,8 @@ async def test_travelling_65_days_ill_brings_each_test_and_moon_once_and_in_orde
         gm: /disease who:Greta infect:Typhus
     """)
     prague.load_dice(*[6] * 2000)  # she never recovers, and the road is empty
-    replies = [await prague.say("gm: /travel to:Transylvania")]
+    await prague.say("gm: /travel to:Transylvania")
+    replies = [await prague.say("gm: [Depart]")]
     while decoded(await documents(prague))["calendar:"].day < date(1620, 5, 5):
         await prague.play("gm: /gm edit who:Greta field:WIL value:3")
         replies.append(await prague.say("gm: [Continue]", on=replies[-1]))

@@ -21,7 +21,8 @@ async def test_the_gms_question_comes_after_the_news(prague):
         gm: /gm loot what:900 Gr who:Greta
         gm: /campaign option name:encounter_chance value:6
     """)
-    reply = await prague.say("gm: /travel to:Saxony")
+    await prague.say("gm: /travel to:Saxony")
+    reply = await prague.say("gm: [Depart]")
     moon, question = reply.posted[0], reply.answers[-1]
     assert "New moon" in moon.text and "Reroll" in question.buttons and question.id > moon.id
 

@@ -6,7 +6,8 @@ from rules.black_death.damnation import moon
 from rules.black_death.model import place, prices
 from rules.black_death.model.atlas import Region, neighbours
 from rules.black_death.model.seasons import season_of
-from rules.black_death.travel import flowers, journeys, movement, resting, war
+from rules.black_death.travel import destinations, flowers, journeys, movement, resting, war
+from rules.core.calendar import rest_proposals
 from rules.core.engine import Table
 from rules.core.model import Action, Who
 from rules.core.model.actions import SetRegion, ShowPlace
@@ -120,6 +121,8 @@ def show_place(table: Table, action: ShowPlace) -> None:
     tell_surroundings(table)
     table.note(f"{place.region_here(table).text} {RECONSTRUCTED}".strip(), "small")
     show_map(table)
+    destinations.offer_destinations(table)
+    rest_proposals.offer_to_propose(table)
     table.button("GM: overrule", SetRegion())
 
 

@@ -39,6 +39,7 @@ from rules.core.text import counted, written
 
 PROPOSAL = "journey"
 MOST_STOPS, MOST_MP = 12, 100
+LONG = 14  # days; even the GM sees the plan of a longer journey before it begins
 
 
 def travel(table: Table, action: Travel) -> None:
@@ -65,9 +66,11 @@ def travel(table: Table, action: Travel) -> None:
 
 
 def _propose(table: Table, action: Travel, goal: Place, mode: TravelMode, cost: str) -> None:
-    journey = replace(action, to=goal.name, mode=mode.id)
+    journey = replace(action, to=goal.name, mode=mode.id, planned=True)
     hero = own_character(table, Creature)
     text = f"{hero.name if hero else 'A player'} would go to {goal.name} {cost}. The GM decides."
+    if table.user.is_gm:
+        text = f"Set out for {goal.name} {cost}?"
     offers.offer(table, PROPOSAL, text, {"Depart": journey, "Stay": None})
 
 
@@ -97,10 +100,12 @@ def _go_by_road(table: Table, action: Travel, stops: list[Place], mode: TravelMo
     if action.cost:
         for step, mp in zip(journey.steps, split(action.cost, len(journey.steps)), strict=True):
             step.overruled = mp
-    if table.user.is_gm:
+    unseen = table.guarded and not action.planned and action.cost is None
+    departs = table.user.is_gm and not (unseen and _timetable(table, journey, mode)[1] > LONG)
+    if departs:
         table.ensure(Whereabouts).mode = mode.id
-    days = _tell_plan(table, journey, mode)
-    if not table.user.is_gm:
+    days = _tell_plan(table, journey, mode, departs=departs)
+    if not departs:
         table.lead(f"Proposed: {goal.name}, {counted(days, 'day')} away")
         overview.show_map(table, [step.to for step in journey.steps])
         _propose(table, action, goal, mode, f"{mode.phrase}, in {counted(days, 'day')}")
@@ -127,13 +132,18 @@ def _steps(table: Table, stops: list[Place], mode: TravelMode) -> list[Step]:
     return [leg.step for leg in marches]
 
 
-def _tell_plan(table: Table, journey: Journey, mode: TravelMode) -> int:
-    """Show a journey's marches and costs, and return the days that it takes."""
-    begun = bool(journey.days_left)
+def _timetable(table: Table, journey: Journey, mode: TravelMode) -> tuple[list[March], int]:
+    """The marches still to begin, and the days until the last one ends."""
     budget = budget_ahead(table, journey)
-    marches = routes.timetable(journey.steps[begun:], mode, budget)
+    marches = routes.timetable(journey.steps[bool(journey.days_left) :], mode, budget)
     arrival = marches[-1].after.day if marches else budget.day
-    days = (arrival - table.calendar.day).days
+    return marches, (arrival - table.calendar.day).days
+
+
+def _tell_plan(table: Table, journey: Journey, mode: TravelMode, *, departs: bool) -> int:
+    """Show a journey's marches and costs, and return the days that it takes."""
+    begun, budget = bool(journey.days_left), budget_ahead(table, journey)
+    marches, days = _timetable(table, journey, mode)
     if days > limits.DAYS:
         raise Refusal(f"That would take over {limits.DAYS:,} days. Travel in stages.")
     origins = [table.ensure(Whereabouts).region, *(step.to for step in journey.steps)][begun:]
@@ -151,8 +161,8 @@ def _tell_plan(table: Table, journey: Journey, mode: TravelMode) -> int:
         _tell_leg(table, leg, ready)
         ready = leg.after.day
     if mp:
-        # The GM's journey has begun, and its digest gives the real bill.
-        with table.in_detail() if table.user.is_gm else nullcontext():
+        # Once the journey has begun, its digest gives the real bill.
+        with table.in_detail() if departs else nullcontext():
             _tell_food(table, journey, mode, sum(a_head), mp)
     shelter.tell_plan(table, days)
     _tell_shortages(table, journey, mode)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from rules.core import limits
-from rules.core.calendar import reminders
-from rules.core.calendar.net_changes import net_changes
+from rules.core.calendar import digest, reminders
 from rules.core.engine import Chapter, Moment, Table
 from rules.core.engine.conditions import expire, move_deadlines
 from rules.core.engine.game import Hook, Waiting
@@ -13,7 +12,7 @@ from rules.core.fight.turns import AskFirst, FightInTheWay
 from rules.core.model import CHARACTER, EVERYONE, MINUTES_A_DAY, Action, Fight, Note, Persona, Who
 from rules.core.model.documents import Alarm, Calendar
 from rules.core.refusal import Refusal
-from rules.core.text import listed, written
+from rules.core.text import counted, listed, written
 from rules.core.text.dates import LAST_YEAR, read_moment, time_of_day
 from rules.core.text.durations import span
 
@@ -74,13 +73,18 @@ class Wake(Action, frozen=True):
 
 
 def pass_days(
-    table: Table, days: int, *, to_the_end: bool = False, until: int | None = None
+    table: Table,
+    days: int,
+    *,
+    to_the_end: bool = False,
+    until: int | None = None,
+    resting: bool = False,
 ) -> int:
     """Pass days one by one until something needs a person, then tell the digest.
 
     They replace any that were still to go. `to_the_end` also lives those that a hook adds
     meanwhile, as a delayed journey does. `until` is the last day's minute, if not the present one.
-    Returns the days lived.
+    `resting` heads the digest with the nights slept. Returns the days lived.
     """
     if not 0 <= days <= limits.DAYS:
         raise Refusal(f"Pass between 1 and {limits.DAYS:,} days at a time.")
@@ -91,7 +95,7 @@ def pass_days(
     calendar.remaining = days
     calendar.ends_at = None if until is None else _on_day(calendar, days, until)
     with table.everyone():
-        return _go_on(table, None if to_the_end else days)
+        return _go_on(table, None if to_the_end else days, resting=resting)
 
 
 def mind_the_fights(table: Table) -> None:
@@ -170,7 +174,9 @@ def _stop_for_reminder(table: Table, after: int, before: int) -> bool:
     return True
 
 
-def _go_on(table: Table, days: int | None, watch: Hook | None = None) -> int:
+def _go_on(
+    table: Table, days: int | None, watch: Hook | None = None, *, resting: bool = False
+) -> int:
     """Pass all the days that are still to go, or a number that count toward them."""
     calendar = table.calendar
     if (calendar.day + timedelta(days or calendar.remaining)).year > LAST_YEAR:
@@ -195,7 +201,7 @@ def _go_on(table: Table, days: int | None, watch: Hook | None = None) -> int:
             if watch:
                 watch(table)
             _warn(table)
-    _digest(table, calendar.now - began)
+    _digest(table, calendar.now - began, lived, resting=resting and lived > 0)
     return lived
 
 
@@ -219,27 +225,31 @@ def _warn(table: Table) -> None:
     table.halts = others + fresh
 
 
-def _digest(table: Table, minutes: int) -> None:
+def _digest(table: Table, minutes: int, days: int = 0, *, resting: bool = False) -> None:
     """Tell why the clock stopped, how things stand, and then the days in order."""
     calendar = table.calendar
     halts, table.halts = list(dict.fromkeys(table.halts)), []
-    chronicle, table.events = table.events, []
+    harm, rest = digest.in_order(table.events, one_day=days == 1)
+    table.events = []
     left = _minutes_to_go(calendar)
     stopped = bool(halts and left)
-    title = written(calendar.day)
-    table.headline(f"Time stopped: {title}" if stopped else title, "grim" if stopped else "plain")
+    today, time = written(calendar.day), time_of_day(calendar.minute)
+    title = f"Time stopped: {today}" if stopped else today
+    slept = f"The party rests for {counted(days, 'night')}"
+    table.headline(slept if resting else title, "grim" if stopped else "plain")
     table.events += [Note(halt.reason, "bold", to=halt.to, story=halt.story) for halt in halts]
     if stopped and all(halt.to is not EVERYONE for halt in halts):
         table.note("Something waits for the GM.", "bold")
+    table.events += harm
     in_hours = minutes % MINUTES_A_DAY or left % MINUTES_A_DAY
     to_go = span(left) if in_hours else f"{calendar.remaining:,}"
-    table.note(f"{span(minutes) or 'No time has'} passed" + f" · {to_go} to go" * bool(left))
-    if in_hours:
-        _tell_time(table)
+    passed = f"{span(minutes) or 'No time has'} passed" + f" · it is {time}" * bool(in_hours)
+    now = f"It is now {time} on {today}"
+    table.note((now if resting else passed) + f" · {to_go} to go" * bool(left))
     offer_to_continue(table, main=True)
     table.button("Pass one day", Resume(calendar.day.toordinal(), one_day=True))
     table.fire(Moment.STATUS)
-    table.events += [*net_changes(chronicle), *chronicle]
+    table.events += rest
 
 
 def offer_to_continue(table: Table, *, main: bool = False) -> None:

@@ -77,6 +77,7 @@ class Travel(Action, frozen=True):
     forage: bool | None = None
     cost: int | None = None
     via: str = ""
+    planned: bool = False  # its days and cost have been shown already
 
 
 class Advance(Action, frozen=True):

@@ -1,16 +1,18 @@
 """What passing days bring: rest, the road and the Wild Hunt's moon."""
 
 from datetime import timedelta
+from math import ceil
 from typing import Annotated
 
 from rules.core.calendar import clock, moons
 from rules.core.engine import Chapter, Moment, Option, Table
 from rules.core.engine.options import refuse_unread
 from rules.core.inventory import pack
-from rules.core.model import Bound, Document, Travel
+from rules.core.model import Bound, Document, Persona, Travel
 from rules.core.model.actions import Rest
 from rules.core.text import one_of, written
 from rules.d20 import travel
+from rules.d20.resting import Resting, RestUntilHealed
 from rules.microlite.model.creature import Creature, hp
 from rules.microlite.model.harm import restore, tell_hp
 from rules.microlite.model.ids import GearId
@@ -59,10 +61,22 @@ def _recover(table: Table) -> None:
         fed = not _goes_hungry(table, hero)
         before, spent = hp(table, hero), (fed and hero.wounds) or hero.fatigue
         hero.wounds, hero.fatigue = max(hero.wounds - fed * rate * hero.level, 0), 0
-        for attribute in list(hero.drained) if fed else ():
-            restore(table, hero, attribute, rate, why)
         if spent:
             tell_hp(table, hero, before, why)
+        for attribute in list(hero.drained) if fed else ():
+            restore(table, hero, attribute, rate, why)
+
+
+def _nights_needed(table: Table, kind: str) -> list[tuple[Persona, int]]:
+    rate = 2 if kind == BED else 1
+    return [
+        (hero, ceil(max([hero.wounds / hero.level, *hero.drained.values()]) / rate))
+        for hero in _living(table)
+        if hero.wounds or any(hero.drained.values())
+    ]
+
+
+RESTING = Resting(_nights_needed)
 
 
 def rest(table: Table, action: Rest) -> None:
@@ -71,7 +85,7 @@ def rest(table: Table, action: Rest) -> None:
     if kind != HOURS:
         days = 1 if action.days is None else action.days
         table.ensure(Sickbed).until = table.calendar.day.toordinal() + days if kind == BED else 0
-        travel.sleep(table, days)
+        RESTING.sleep(table, days, kind)
         return
     refuse_unread(action, "kind", "A rest of eight hours")
     if not clock.pass_minutes(table, EIGHT_HOURS):
@@ -109,7 +123,8 @@ def _next_full_moon(table: Table) -> None:
 CHAPTER = Chapter(
     house_rules=[RATIONS],
     documents=[Sickbed],
-    handlers={Rest: rest, Travel: start_journey},
+    handlers={Rest: rest, RestUntilHealed: RESTING.rest_until_healed, Travel: start_journey},
+    spent={RestUntilHealed: RESTING.all_healed},
     reads={Travel: "to cost"},
     hooks={
         Moment.JOURNEY: _leave_bed,

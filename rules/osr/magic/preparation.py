@@ -102,6 +102,11 @@ def _interview(table: Table, interview: Interview) -> None:
         table.headline(f"{caster.name}'s spells from next dawn")
         table.note("Today's are already settled.", "small")
     table.note(spell_names(table, chosen))
+    levels = len(spell_slots(table, caster))
+    known = [spell for spell in with_reversals(table.book, caster.known) if spell.level <= levels]
+    if class_of(table, caster).magic == "arcane" and len(known) == len(chosen):
+        why = f"{caster.name} has room for every spell that they can cast"
+        table.note(f"There was nothing to choose: {why}.", "small")
 
 
 def _recover(table: Table, caster: Creature) -> None:

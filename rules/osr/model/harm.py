@@ -192,7 +192,7 @@ def waking_modifier(minutes: int) -> list[Term]:
     if minutes <= 60:
         return [("within an hour", 1)]
     days = minutes // MINUTES_A_DAY
-    return [(f"{counted(days, 'day')} dying", -days)] if days else []
+    return [(f"for {counted(days, 'day')} dying", -days)] if days else []
 
 
 def _wake(table: Table, creature: Creature) -> None:
@@ -232,7 +232,7 @@ def adjusting_hp(table: Table, creature: Creature) -> Iterator[None]:
     if change := creature.max_hp - before:
         if creature.hp > 0:
             creature.hp = max(creature.hp + change, 1)
-        table.changed(creature, "maximum HP", before, creature.max_hp, f"now at {creature.hp}")
+        table.changed(creature, "maximum HP", before, creature.max_hp, f"HP now {creature.hp}")
 
 
 def settle_fate(table: Table, action: Fate) -> None:
