@@ -243,9 +243,12 @@ def _digest(table: Table, minutes: int, days: int = 0, *, resting: bool = False)
     table.events += harm
     in_hours = minutes % MINUTES_A_DAY or left % MINUTES_A_DAY
     to_go = span(left) if in_hours else f"{calendar.remaining:,}"
-    passed = f"{span(minutes) or 'No time has'} passed" + f" · it is {time}" * bool(in_hours)
-    now = f"It is now {time} on {today}"
-    table.note((now if resting else passed) + f" · {to_go} to go" * bool(left))
+    passed = (
+        f"It is now {time} on {today}" if resting else f"{span(minutes) or 'No time has'} passed"
+    )
+    table.note(passed + f" · {to_go} to go" * bool(left))
+    if in_hours and not resting:
+        table.note(f"It is {time}.")
     offer_to_continue(table, main=True)
     table.button("Pass one day", Resume(calendar.day.toordinal(), one_day=True))
     table.fire(Moment.STATUS)

@@ -16,7 +16,7 @@ def test_hours_add_up_past_midnight():
     assert card.events[0].text == "15 hours and 59 minutes passed"
     assert "It is 23:59 on 1 March 1620" in text(card)
     assert game.do(PassTime(minutes=1)).events[0].text == "2 March 1620"
-    assert "It is 01:00 on 4 March 1620" in text(game.do(PassTime(days=2, hours=1)))
+    assert "It is 01:00." in text(game.do(PassTime(days=2, hours=1)))
 
 
 def test_a_night_of_hours_counts_toward_the_days_still_to_go():
