@@ -151,7 +151,8 @@ class Run:
             onward = 2 * bool(unexplored) + 1.5 * ("untried" in control.hint)
             # A stubborn door gives way to other ways, but it may be the only one.
             onward -= min(self.tries[label] / 3, 2) * bool(re.search("force|pick", label))
-            return luck + onward + 3 * (label in ("Talk", "Search")) - 9 * label.startswith("Leave")
+            onward += 3 * (label in ("Talk", "Search", "Explore on"))
+            return luck + onward - 9 * label.startswith("Leave")
         if not control.code.startswith("Choose"):  # in a fight, the card's first move
             return (
                 luck

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.games.registry import GAMES
+from tests.scenarios.test_solo import documents, newest_buttons
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -108,3 +109,19 @@ async def test_leaving_offers_the_xp_and_names_the_dying(stage):
     left = await stage.say("gm: [Take the party out]")
     assert "Carried out: Odo" in left.public
     assert "XP" in await stage.say("gm: [GM: award the XP]")
+
+
+async def test_a_rest_with_no_gm_is_taken_back_whole(stage):
+    stage.seed(1)
+    await stage.play("ann in dm: /play game:Microlite20\nann in dm: [Barbarian]")
+    await stage.say("ann in dm: [Set out]")
+    for _ in range(40):
+        await stage.wait(10)
+        reply = await stage.say(f"ann in dm: [{newest_buttons(stage)[0]}]")
+        if rest := next((one for one in reply.buttons if one.startswith("Rest and heal")), None):
+            break
+    before = await documents(stage)
+    assert rest and "rest" in await stage.say(f"ann in dm: [{rest}]")
+    assert await documents(stage) != before
+    await stage.say("ann in dm: /gm undo")
+    assert await documents(stage) == before

@@ -19,6 +19,7 @@ from rules.core.engine import Table
 from rules.core.engine.leave import WithLeave
 from rules.core.fight.actions import PlayAbsent
 from rules.core.model import Who, decode_action
+from rules.core.sites.actions import Camp
 from rules.core.solo.actions import BreakOff, Choose, FightItOut, Join, Play, PlayFor, Skip
 from tests.support.forged_presses import every_action, submit
 from tests.support.invariants import decoded, documents, impossibilities, snapshot
@@ -55,6 +56,7 @@ class Rehearsal:
         # It follows another action at once, so test_by_post.py undoes it.
         self.unplayed.discard(PlayAbsent)
         self.unplayed.discard(WithLeave)  # test_absences_and_scenes.py does
+        self.unplayed.discard(Camp)  # test_sites.py does
         # They need no GM, so test_solo.py does.
         self.unplayed -= {Play, Join, Choose, Skip, FightItOut, PlayFor, BreakOff}
 

@@ -229,6 +229,8 @@ def _watch_site(table: Table, saga: Saga) -> bool:
     elif not players(table):
         run_quietly(table, PlaceParty(by_id(visit.site), OUTSIDE))
     elif visit.meeting and visit.meeting.ambush == "foes" and not visit.meeting.fight:
+        # The fight may be over within this reply, which then draws the room afresh.
+        table.events[:] = [event for event in table.events if not _is_room_control(event)]
         run_openly(table, SiteMove(visit.step, "fight"))  # the surprised have no other choice
     else:
         return False

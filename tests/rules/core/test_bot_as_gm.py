@@ -15,7 +15,7 @@ from rules.core.fight.turns import ready
 from rules.core.model import Button, Persona, Rolled, decode_action
 from rules.core.model.journal import JournalEntry
 from rules.core.model.saga import Quest, Saga
-from rules.core.model.sites import Visit
+from rules.core.model.sites import Band, Meeting, Visit
 from rules.core.refusal import Refusal
 from rules.core.sites.actions import Explore
 from rules.core.sites.card import options
@@ -156,3 +156,19 @@ def test_a_room_shows_the_hurt_and_a_rest_heals_them_for_threat(run, face, rests
         table = run.do(decode_action(rest.action, run.game.actions))
     assert all(combat.health(table, one) == 1 for one in table.party(Persona)) == rests
     assert (run.saga.threat - threat, table.find(Visit).meeting is None) == (rests, rests)
+
+
+def test_an_ambush_that_is_over_at_once_leaves_no_fight_button(run):
+    stage(run, "site:crypt")
+    table = run.table()
+    table.get(Visit, "").meeting = Meeting(foes=[Band("Skeleton")], wandering=True, ambush="foes")
+    run.save(table)
+
+    def routed(table, saga, fight):
+        fight.routed = fight.ids("foes")
+        return True
+
+    with mock.patch.multiple(director, is_decided=routed, is_won=lambda *_: True):
+        table = run.do(Explore())
+    labels = [event.label for event in run.reply if isinstance(event, Button)]
+    assert table.fight is None and "Fight" not in labels and "Explore on" in labels
