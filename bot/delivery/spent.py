@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import discord
+from msgspec.structs import replace
 
 from bot.cards.compose import Origin, compose
 from bot.cards.message import Card, view_of
@@ -22,11 +23,24 @@ from rules.core.refusal import Refusal
 
 def unspent(table: Table, events: Sequence[AnyEvent]) -> list[AnyEvent]:
     """The events, less the controls that could now only be refused."""
-    return [e for e in events if not (isinstance(e, Control) and _all_spent(table, e))]
+    left = (_thinned(table, e) if isinstance(e, Menu) and e.action else e for e in events)
+    return [e for e in left if not (isinstance(e, Control) and _all_spent(table, e))]
+
+
+def _thinned(table: Table, menu: Menu) -> Menu:
+    """A menu without its spent choices, such as loot that has been taken."""
+    with suppress(Refusal):
+        action = decode_action(menu.action, table.game.actions)
+        if type(action) in table.game.spent:
+            left = [
+                c for c in menu.choices if not table.is_spent(action.having({menu.field: c.value}))
+            ]
+            return replace(menu, choices=left)
+    return menu
 
 
 def _all_spent(table: Table, control: Control) -> bool:
-    if isinstance(control, Menu) and not control.action:  # each choice is an Action
+    if isinstance(control, Menu) and not (control.action and control.choices):  # each is an Action
         return all(_is_spent(table, choice.value) for choice in control.choices)
     return _is_spent(table, control.action)
 

@@ -54,6 +54,7 @@ COMBAT = Combat(
     tactics=tactics.TACTICS,
     moves=_moves,
     is_servant=lambda table, who: who.stat_block == "villager",  # the trades of p. 28
+    aid=skills.aid,
     pauses=(harm.HELD_WOUND, tricks.SWEPT, magic_bullets.STRAY),
     health=tactics.health,
     motive=motives.motive,

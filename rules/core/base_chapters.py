@@ -7,7 +7,16 @@ from rules.core.absence import away, late, owed, pace, waiting
 from rules.core.calendar import clock, reminders, rest_proposals
 from rules.core.characters import notes, roster, welcome
 from rules.core.engine import Chapter, Table, blind, interview, leave, offers, resolve
-from rules.core.fight import careful, distance, flow, foe_turns, forecast, lifecycle, live_card
+from rules.core.fight import (
+    careful,
+    choosing,
+    distance,
+    flow,
+    foe_turns,
+    forecast,
+    lifecycle,
+    live_card,
+)
 from rules.core.gm import edit, effects, group_check, house_rules, own_roll, panel, scenes, tools
 from rules.core.inventory import hiring
 from rules.core.model import CHARACTER, Amend, Campaign, Homebrew, Persona, Upgrade
@@ -96,6 +105,7 @@ BASE_CHAPTERS = (
     scenes.CHAPTER,
     roster.CHAPTER,
     live_card.CHAPTER,
+    choosing.CHAPTER,
     flow.CHAPTER,
     foe_turns.CHAPTER,
     distance.CHAPTER,

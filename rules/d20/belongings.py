@@ -104,6 +104,6 @@ class D20Belongings(Belongings[B, T]):
         chapter = super().chapter()
         spent = {
             self.share_action: lambda table, action: not table.ensure(self.chest).purse,
-            self.take_action: lambda table, action: not table.ensure(self.chest).pack,
+            self.take_action: self.is_taken,
         }
         return replace(chapter, handlers={**chapter.handlers, Loot: self.loot}, spent=spent)

@@ -14,7 +14,7 @@ def _offer_moves(table: Table) -> None:
     for foe in foes_up(table, fight)[:1]:
         main, buttons, menu = moves_of(table, fight, foe)
         moves = {move.action.code(): move for move in (main, *buttons, *menu)}
-        choices = [Choice(code, move.label, move.hint) for code, move in moves.items()]
+        choices = [Choice(code, move.priced, move.hint) for code, move in moves.items()]
         table.tell(Menu(f"Play {foe.name} yourself", "", "", choices))
 
 

@@ -9,6 +9,8 @@ from rules.core.fight.turns import current
 from rules.core.model import Attack, Persona
 
 PATIENTS = 3  # for whom the menu offers a way of healing
+USUAL_AC = 14
+IN_AN_AREA = 4  # the foes whom a spell is taken to catch
 
 
 def arranged(table: Table, who: Persona, main: Move | None, rest: Iterable[Move]) -> Iterator[Move]:
@@ -22,10 +24,17 @@ def arranged(table: Table, who: Persona, main: Move | None, rest: Iterable[Move]
             yield move
 
 
-def main_attack(table: Table, target: Persona, verb: str, weapon: str, attack: Attack) -> Move:
+def hit_chance(bonus: int) -> float:
+    """Against middling armour, since a foe's own is the GM's secret."""
+    return min(max((21 + bonus - USUAL_AC) / 20, 0.05), 0.95)
+
+
+def main_attack(
+    table: Table, target: Persona, verb: str, weapon: str, attack: Attack, harm: float = 0
+) -> Move:
     """The likely attack, which the menu also aims at every other enemy."""
     hint = " · ".join(filter(None, [state_of(table, target), weapon]))
-    return Move(f"{verb} {target.name}", attack, hint, verb=verb)
+    return Move(f"{verb} {target.name}", attack, hint, verb=verb, harm=harm)
 
 
 def spell_label(spell: str, caster: Persona, targets: Sequence[Persona]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules.core.engine import Table
+from rules.core.fight.moves import note_spell_at
 from rules.core.model import Persona
 from rules.core.text import listed, shortened
 
@@ -14,6 +15,7 @@ def announce_spell(
 ) -> None:
     """Head the card with who casts what on whom, or on a `thing` that isn't a creature."""
     table.lead(_who_casts(caster, spell, targets, thing))
+    note_spell_at(table, caster, spell, targets)
     if any(target.is_foe for target in targets):
         table.make_final()  # even with no dice, it shows what has a hold on them
 

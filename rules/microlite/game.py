@@ -67,6 +67,8 @@ MICROLITE = Game(
         "fallen, and cast attack spells from a staff or down to half their HP. Nobody drinks "
         "potions.",
         moves=moves.moves,
+        aid=moves.aid,
+        rewards=(experience.XP_TOPIC, aftermath.SPOILS),
         health=harm.health,
         motive=lambda table, who: stat_block_of(table, who).motive if who.stat_block else "weakest",
         breaks=tactics.breaks,

@@ -64,6 +64,7 @@ OSR = Game(
         "undead. The rest strike with the weapon in hand and their styles, but no smites. Foes "
         "who get away count as beaten.",
         moves=moves.moves,
+        aid=moves.aid,
         health=harm.health,
         motive=lambda table, who: stat_block_of(table, who).motive if who.stat_block else "weakest",
         breaks=rounds.breaks,

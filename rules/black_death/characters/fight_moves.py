@@ -22,6 +22,13 @@ def wounded_friends(table: Table, who: Creature) -> list[Creature]:
     return sorted(hurt, key=lambda one: current_score(table, one, "CON"))
 
 
+def aid(table: Table, helper: Creature, patient: Creature) -> Iterator[Move]:
+    # Whoever else tried would waste the patient's one chance.
+    best = healing.best_healer(table)
+    if "CON" in patient.lost and healing.treatable(table, patient) and best in (None, helper):
+        yield Move(f"Treat {patient.name}", Check("healing", helper.id, vs=patient.id))
+
+
 def moves(table: Table, who: Creature, target: Creature) -> Iterator[Move]:
     skilled = skill_points(table, who, "healing")
     patients = [one for one in wounded_friends(table, who) if healing.treatable(table, one)]

@@ -15,8 +15,10 @@ from rules.black_death.model.scores import (
     class_of,
     current_score,
     skill_points,
+    stat_block_of,
 )
 from rules.core.engine import Table, lift, times_used
+from rules.core.fight.homebrew_foes import remind_of_hit
 from rules.core.model import Term, modifiers, total
 from rules.core.text import listed
 
@@ -159,6 +161,8 @@ def _hit(
     style: AttackStyle,
     margin: int,
 ) -> None:
+    if block := stat_block_of(table, attacker):
+        remind_of_hit(table, attacker, target, block.notes)
     telling = margin >= TELLING_MARGIN
     wanted = style.trick or not weapon.damage or (style.seize_chances and telling)
     trick = weapon.trick if wanted and tricks.follows_a_hit(weapon.trick) else ""

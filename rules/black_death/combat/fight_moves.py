@@ -14,6 +14,7 @@ from rules.black_death.model.rolls import REROLL
 from rules.black_death.model.scores import current_score, skill_points
 from rules.core.engine import Move, Table
 from rules.core.engine.trial import tried
+from rules.core.fight.arms import Arm, best_weapon
 from rules.core.fight.distance import between
 from rules.core.fight.moves import last_resort
 from rules.core.fight.turns import current, still_up
@@ -65,7 +66,21 @@ def _ready(table: Table, who: Creature, target: Creature) -> list[Weapon]:
     for weapon in (*usual_weapons(table, who, target)[:1], *own):
         if _is_ready(table, who, weapon, target):
             found.setdefault(weapon.id, weapon)
-    return list(found.values())
+    ready = list(found.values())
+    armed = [one for one in ready if one.item]
+    if not (who.is_character and armed[1:]):
+        return ready
+    held = weapons.in_hand(table, who)
+    rated = [
+        (one, Arm(_harm(table, who, one), one.missile, bool(held and held.id == one.id)))
+        for one in armed
+    ]
+    best = best_weapon(rated, apart=between(table, who, target) > 0)
+    return [best, *(one for one in ready if one is not best)]
+
+
+def _harm(table: Table, who: Creature, weapon: Weapon) -> float:
+    return tactics.expected_damage(table, who, [weapon], opening=True)
 
 
 def _attack(table: Table, who: Creature, weapon: Weapon, target: Creature) -> Attack:
@@ -101,7 +116,8 @@ def attacks(table: Table, who: Creature, likely: Creature) -> Iterator[Move]:
     else:
         verb = _verb(table, who, ready[0], target)
         action, hint = _attack(table, who, ready[0], target), ready[0].name
-        yield Move(f"{verb} {target.name}", action, hint, "main", "" if holder else verb)
+        label, harm = f"{verb} {target.name}", _harm(table, who, ready[0])
+        yield Move(label, action, hint, "main", "" if holder else verb, harm=harm)
     for weapon in ready[:1]:
         yield from _trick(table, who, weapon, target)
     for weapon in [one for one in ready[1:] if one.id != "fists"][:OTHER_WEAPONS]:

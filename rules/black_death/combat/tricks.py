@@ -206,9 +206,11 @@ def follows_a_hit(trick: str) -> bool:
 def apply_trick(table: Table, blow: FollowThrough) -> tuple[bool, str]:
     """Work a trick. Returns whether it told, and a sentence that says so."""
     attacker, target = table.get(Creature, blow.attacker), table.get(Creature, blow.target)
-    before = _marks(target)
+    before, borne = _marks(target), target.conditions[:]
     _AFTER_A_HIT[blow.trick](table, attacker, target, blow)
-    worked = _marks(target) != before
+    # A second stun looks just like the one that it replaces.
+    renewed = any(all(now is not was for was in borne) for now in target.conditions)
+    worked = renewed or _marks(target) != before
     tried = f"{attacker.name} tries to {label(blow.trick, target, lower=True)}"
     return worked, f"{tried}, and {'succeeds' if worked else 'fails'}"
 

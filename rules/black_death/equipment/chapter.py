@@ -14,7 +14,7 @@ from rules.black_death.equipment import (
     using,
     wares,
 )
-from rules.black_death.equipment.belongings import PACKS, SplitChest, SplitSpoils
+from rules.black_death.equipment.belongings import PACKS, SplitChest, SplitSpoils, TakeOne
 from rules.black_death.model import clothes
 from rules.black_death.model.chest import Chest
 from rules.black_death.model.creature import Creature
@@ -80,6 +80,7 @@ CHAPTERS = (
         waiting=spoils.waiting,
         spent={
             SplitSpoils: lambda table, _: spoils.nothing_to_split(table),
+            TakeOne: PACKS.is_taken,
             SplitChest: lambda table, _: not table.ensure(Chest).purse,
             spoils.StripFallen: lambda table, strip: table.ensure(Chest).lying_after != strip.fight,
         },

@@ -156,11 +156,12 @@ def stash(table: Table, haul: treasure.Haul) -> None:
 
 def aftermath(table: Table) -> None:
     """Search the fallen foes, if any of the party still stands. With foes about, the GM decides."""
-    offers.lapse(table, SEARCH)
     if table.silent or all(is_down(table, hero) for hero in combatants(table, "party")):
         return
     fight, box = table.get(Fight, table.group), table.ensure(Chest)
-    box.left_lying, box.lying_after = [], 0
+    if not offers.waiting(table, SEARCH):  # or an earlier fight's gear still waits on the GM
+        box.left_lying = []
+    box.lying_after, earlier = 0, sum(item.count for item in box.left_lying)
     kinds, money, ours = list[str](), 0, 0
     for foe in combatants(table, "foes"):
         if not is_down(table, foe) or foe.condition(ConditionId.BANISHED):
@@ -177,7 +178,7 @@ def aftermath(table: Table) -> None:
             pack.add(box.left_lying, replace(plain, label="") if item.id else plain)
         foe.pack, foe.purse, foe.given = [], 0, 0  # a person outlasts the fight
     search = SearchFallen(fight.began, list(Counter(kinds).items()), money, ours)
-    if not (kinds or money or ours or box.left_lying):
+    if not (kinds or money or ours or sum(item.count for item in box.left_lying) > earlier):
         return
     if standing := still_up(table, [id for id in fight.ids("foes") if id not in fight.routed]):
         text = f"Not every foe is down: {called(fight, standing)}. Can the party search the fallen?"

@@ -11,10 +11,13 @@ from rules.black_death.model import rolls
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.harm import is_down
 from rules.black_death.model.ids import ConditionId
-from rules.black_death.model.scores import active_effects, current_score
+from rules.black_death.model.scores import active_effects, current_score, immunity_of
+from rules.black_death.model.stat_blocks import StatBlock
 from rules.core.engine import Move, Table, times_used, use
+from rules.core.fight.homebrew_foes import is_well_known
 from rules.core.model import Book, Cast, Fight
 
+UNRESISTED = 0.8  # of spells at a middling foe, whose own resistance is the GM's secret
 MOST_GAIN = 3  # the damage that putting a foe out of action, or a friend back in it, is worth
 
 
@@ -44,10 +47,28 @@ def _patient(table: Table, who: Creature, spell: Spell) -> Creature | None:
 
 def moves(table: Table, who: Creature, target: Creature) -> Iterator[Move]:
     trained = any(map(who.skills.get, ARTS))
-    for spell in _untried(table, who, aids.usual_art(table, who)) if trained else ():
-        if whom := _patient(table, who, spell) if spell.heals else target:
-            hint = f"{spell.dice}D, once an adventure. {spell.text}"
-            yield Move(f"Cast {spell.name} on {whom.name}", Cast(spell.name, who.id, whom.id), hint)
+    if not trained:
+        return
+    art = aids.usual_art(table, who)
+    score = rolls.make_task(table, who, art).target
+    for spell in _untried(table, who, art):
+        whom = _patient(table, who, spell) if spell.heals else target
+        if whom is None or (not spell.heals and _is_plainly_proof(table, whom, spell, art)):
+            continue
+        yield Move(
+            f"Cast {spell.name} on {whom.name}",
+            Cast(spell.name, who.id, whom.id),
+            f"{spell.dice}D, once an adventure. {spell.text}",
+            spell=spell.name,
+            hostile=not spell.heals,
+            harm=rolls.chance(spell.dice, score) * UNRESISTED if spell.harms else 0,
+        )
+
+
+def _is_plainly_proof(table: Table, foe: Creature, spell: Spell, art: Art) -> bool:
+    fear = ["fear"] * (spell.condition == ConditionId.FLEEING)
+    known = is_well_known(table, foe, StatBlock, foe.stat_block)
+    return known and immunity_of(table, foe, {"magic", art, *fear}) is not None
 
 
 def cast_if_better(

@@ -13,7 +13,7 @@ from rules.black_death.model.rolls import roll_die
 from rules.black_death.model.scores import active_effects, current_score, full_score
 from rules.black_death.model.skills import Ability
 from rules.core.engine import Table, hidden_if_foe, offers, use
-from rules.core.model import Action, Who, decode_action, immunity
+from rules.core.model import Action, Changed, Who, decode_action, immunity
 from rules.core.model.action import ActionCode
 from rules.core.model.documents import seq_of
 from rules.core.text import listed
@@ -284,7 +284,10 @@ def spend_luck(table: Table, action: SpendLuck) -> bool:
         avoided = face < luck
         hero.luck -= 1
         result = "avoids" if avoided else "fails against"
-        table.note(f"{hero.name}'s Luck {result} the wound from {blow.why}.")
+        told = (e for e in table.events if isinstance(e, Changed))
+        again = not action.taken and any(e.who == hero.name and e.because == blow.why for e in told)
+        which = "another" if again else "the"
+        table.note(f"{hero.name}'s Luck {result} {which} wound from {blow.why}.")
         table.changed(hero, "Luck", luck, hero.luck, f"rolled {face}, needing under {luck}")
     if avoided and action.taken:
         for ability, amount in blow.damage.items():

@@ -22,6 +22,10 @@ class Formula(NamedTuple):
     sides: int
     plus: int = 0
 
+    @property
+    def mean(self) -> float:
+        return self.dice * (self.sides + 1) / 2 + self.plus
+
     def __str__(self) -> str:
         if not self.dice:
             return str(self.plus)

@@ -42,6 +42,7 @@ class Moment(Enum):
     OVERVIEW = auto()  # someone looks at the whole fight in private; add the GM's buttons
     AFTERMATH = auto()  # a fight is ending; its foes can still be read
     ROOM = auto()  # a room's card is being drawn, and its moves come next
+    SETTLED = auto()  # it is over, and the GM has asked to go straight on
     STATUS = auto()  # add a line on where things stand to a digest or the GM's panel
     ALARM = auto()  # real time has reached the campaign's Alarm
     DATE_SET = auto()  # the GM moved the calendar without living the days
@@ -165,6 +166,16 @@ class Move(NamedTuple):
     # does so with the plain attack, if that is the main move.
     verb: str = ""
     careful: bool = False  # the bot makes this one for a player, in place of the main move
+    spell: str = ""  # its name, if this casts one
+    hostile: bool = False  # and that spell harms or hinders the other side
+    cost: str = ""  # "2 HP"
+    harm: float = 0  # the damage to expect, of the main attack or a spell
+    # A spell that beats the weapon is the main move unless it is dear. The bot casts only the free.
+    price: Literal["free", "fair", "dear"] = "fair"
+
+    @property
+    def priced(self) -> str:
+        return f"{self.label} · {self.cost}" if self.cost else self.label
 
 
 # Whom a foe goes for: anyone, whoever is worst hurt, or whoever last attacked its leader.
@@ -191,6 +202,9 @@ class Combat:
     # The potions and spells that bold orders try before an attack. The flag says badly hurt.
     bold_moves: Callable[[Table, Any, Any, bool], Iterable[Action]] = lambda *_: ()
     is_servant: Callable[[Table, Any], bool] = lambda table, who: False  # hired, but not to fight
+    # What a helper could do for a fallen friend once the fight is over, the cheapest first.
+    aid: Callable[[Table, Any, Any], Iterable[Move]] = lambda table, helper, patient: ()
+    rewards: Container[str] = ()  # the topics of offers whose first choice gives XP or loot
     pauses: Container[str] = ()  # the topics of offers that the whole fight waits for
     health: Callable[[Table, Any], float] = lambda table, who: 1  # from 0 to 1
     motive: Callable[[Table, Any], Motive] = lambda table, foe: "spread"

@@ -60,6 +60,11 @@ def offer(
         if default := list(choices.values())[-1]:
             table.run(default)
         return
+    if table.settling and topic in table.game.combat.rewards:
+        with table.apart(table.audience) as told:  # or its outcome would head the whole card
+            table.run(next(action for action in choices.values() if action))
+        table.events += told
+        return
     made = Offer(
         id=table.new_id(Offer),
         topic=topic,

@@ -91,6 +91,7 @@ class Table(Documents, Narrator):
         self.in_dm = False  # so nobody else can join
         self.unattended = False  # nobody can be asked: offers take their default
         self.guarded = False  # what looks like a slip, such as acting twice, asks first
+        self.settling = False  # a fight is ending, and the GM has agreed to its rewards
         self.then: Action | None = None  # to be played next, as an action of its own
         self.halts: list[Halt] = []
         self.between_days: Callable[[], None] | None = None  # may raise, to give up a long wait

@@ -18,6 +18,21 @@ class ChooseTarget(Action, frozen=True):
     private = True
 
 
+class ActNow(Action, frozen=True):
+    """Look at what one's own character could do ahead of their turn."""
+
+    view = True
+    private = True
+
+
+class AimSpell(Action, frozen=True):
+    """Look at the foes on whom each of a caster's spells could be cast."""
+
+    view = True
+    private = True
+    actor: str
+
+
 class PostFight(Action, frozen=True):
     """Post the fight's card again, at the bottom of the channel."""
 
@@ -89,3 +104,4 @@ class AnywaySlowly(Anyway, frozen=True):
 class EndFight(Action, frozen=True):
     who = Who.GM
     began: int = 0
+    settle: bool = False  # give its XP and loot unasked, and go back to any room

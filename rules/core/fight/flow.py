@@ -19,8 +19,9 @@ from rules.core.fight.actions import (
     TakeTurn,
 )
 from rules.core.fight.foe_turns import are_automatic, foes_up
+from rules.core.fight.lifecycle import draw_in
 from rules.core.fight.live_card import mine
-from rules.core.fight.moves import moves_of
+from rules.core.fight.moves import moves_of, take_aim
 from rules.core.fight.turns import (
     AskFirst,
     FightInTheWay,
@@ -35,7 +36,7 @@ from rules.core.fight.turns import (
 )
 from rules.core.model import EVERYONE, Action, Attack, Cast, Check, Fight, Headline, Persona, Who
 from rules.core.model.action import GM_ONLY, decode_action
-from rules.core.model.actions import Advance, Buy, Drop, Give, Sell
+from rules.core.model.actions import Advance, Buy, Drop, Give, Sell, Use
 from rules.core.refusal import Refusal
 from rules.core.text import Names, clean, listed
 from rules.core.text.lists import parts
@@ -84,6 +85,8 @@ def _foes_were_waiting(table: Table, fight: Fight) -> bool:
 
 
 def _run(table: Table, action: Action) -> None:
+    if isinstance(action, Attack | Cast | Use) and table.fight and not table.amendment:
+        _enrol_outsider(table, table.fight, action)
     attack = action if isinstance(action, Attack) else None
     # What an amended attack is aimed at isn't known until it runs.
     target = _target_of(table, attack) if attack and not table.amendment else None
@@ -92,11 +95,25 @@ def _run(table: Table, action: Action) -> None:
     _run_narrated(table, action)
     if isinstance(action, Give | Drop | Sell | Buy | Advance) and action.actor:
         _mind_the_owner(table, action)
-    if attack and target and (fight := table.fight):
-        attacker = named(table, Persona, attack.actor) if attack.actor else None
-        if attacker := attacker or own_character(table, Persona):
-            fight.aims.pop(attacker.id, None)
-            fight.aims[attacker.id] = target.id
+    if attack and target and (fight := table.fight) and (attacker := _actor(table, attack)):
+        take_aim(fight, attacker, target)
+
+
+def _actor(table: Table, action: Attack | Cast | Use) -> Persona | None:
+    if not action.actor:
+        return own_character(table, Persona)
+    return table.find(Persona, action.actor) or next(iter(_aimed_at(table, action.actor)), None)
+
+
+def _enrol_outsider(table: Table, fight: Fight, action: Attack | Cast | Use) -> None:
+    """Whoever meddles in a fight is in it, before the dice, so that all its rules apply."""
+    who = _actor(table, action)
+    if who is None or fight.side_of(who.id):
+        return
+    targets = _aimed_at(table, action.target) if action.target else []
+    # A spell may name no one foe, as when it falls on them all.
+    if any(fight.side_of(one.id) for one in targets) or (isinstance(action, Cast) and not targets):
+        draw_in(table, [who])
 
 
 def _aimed_at(table: Table, typed: str) -> list[Persona]:
@@ -211,7 +228,10 @@ def take_turn(table: Table, action: TakeTurn) -> None:
     fight = this_turn(table, action.step)
     if victor(table, fight):
         raise Refusal("Nobody is left to fight. The GM ends the fight from its newest card.")
-    _run(table, moves_of(table, fight, mine(table, fight))[0].action)
+    main, buttons, _ = moves_of(table, fight, mine(table, fight))
+    # The button says Attack, so it never casts.
+    unspelled = (move.action for move in (main, *buttons) if not move.spell)
+    _run(table, next(unspelled, EndTurn(fight.step, passing=True)))
 
 
 def end_turn(table: Table, action: EndTurn) -> None:

@@ -1,5 +1,6 @@
 """The GM's own foes, kept for the campaign."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, TypeVar
 
@@ -9,7 +10,7 @@ from rules.core import limits
 from rules.core.engine import Table
 from rules.core.fight.forecast import Forecast
 from rules.core.fight.lifecycle import StartFight
-from rules.core.model import Entry
+from rules.core.model import Entry, Note, Persona
 from rules.core.model.fitting import read_as
 from rules.core.refusal import Refusal
 from rules.core.text.names import slug
@@ -31,9 +32,33 @@ def merged_notes(old: Iterable[str], new: Iterable[str]) -> list[str]:
     return notes
 
 
+# What tells a note on a foe's blows from one on its treasure, its senses or its morale.
+_ON_A_HIT = re.compile(
+    r"\b(?:plus|hits?(?! (?:dice|points))|touch|bite|sting|claw|sa\b|special attack|poison|"
+    r"venom|paraly|drain|diseas|petrif|swallow|grab|grappl|constrict|curse|rot|stun|acid|burn)",
+    re.IGNORECASE,
+)
+
+
 def noted(notes: Sequence[str]) -> list[str]:
     """The line of a card that names them, if there are any."""
     return [f"Left to the GM: {'; '.join(notes)}"] if notes else []
+
+
+def is_well_known(table: Table, foe: Persona, kind: type[Entry], stat_block: str) -> bool:
+    """Whether a foe is straight from the book, so that anyone can tell what has no hold on it."""
+    printed = table.base_book[kind].by_id.get(stat_block)
+    return not foe.is_person and printed is not None and printed == table.book[kind][stat_block]
+
+
+def remind_of_hit(table: Table, foe: Persona, victim: Persona, notes: Sequence[str]) -> None:
+    """Tell the GM alone what a foe's hit may bring that the bot leaves to them."""
+    if not notes or table.silent or not (riders := list(filter(_ON_A_HIT.search, notes))):
+        return
+    line = f"{foe.name} hit {victim.name}. {noted(riders)[0]}"
+    if not any(isinstance(event, Note) and event.text == line for event in table.events):
+        with table.privately():
+            table.note(line, "bold")
 
 
 def keep_foe(table: Table, kind: type[E], name: str, fields: dict[str, Any]) -> E:

@@ -1,6 +1,6 @@
 """Beginning and ending a fight, and who joins or leaves it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 from rules.core import limits
@@ -9,6 +9,7 @@ from rules.core.engine.conditions import ends_with_fight, run_out
 from rules.core.engine.resolve import name_is_taken
 from rules.core.fight import people
 from rules.core.fight.actions import EndFight
+from rules.core.fight.aid import offer_aid
 from rules.core.fight.defeated import keep_reward
 from rules.core.fight.foe_turns import called
 from rules.core.fight.turns import current, join, leave, next_turn, victor
@@ -154,7 +155,7 @@ def begin(table: Table, fight: Fight) -> None:
     table.lead(f"{'Ambush' if fight.ambush else 'Fight'}: {_foes_of(fight)}", "grim")
     table.fire(Moment.FIGHT)
     next_turn(table, fight)
-    if order := [f"{slot.label} {slot.rank[0]}" for slot in fight.order[:30]]:
+    if order := [f"{slot.label} ({slot.rank[0]})" for slot in fight.order[:30]]:
         table.note(f"Initiative: {', '.join(order)}", "small")
 
 
@@ -167,6 +168,18 @@ def start_fight(table: Table, action: StartFight) -> None:
 
 def _latecomers(table: Table, fight: Fight) -> list[Persona]:
     return [persona for persona in table.company(Persona) if persona.id not in fight.ids()]
+
+
+def draw_in(table: Table, arrivals: Iterable[Persona]) -> None:
+    """Enrol those who have come upon this group's fight, if it has one, and their followers."""
+    fight, ids = table.fight, {one.id for one in arrivals}
+    if fight is None or all(map(fight.side_of, ids)):
+        return
+    outside = (one for one in table.company(Persona) if fight.side_of(one.id) is None)
+    if coming := [one for one in outside if one.id in ids or one.master in ids]:
+        join(table, fight, coming, "party")
+        table.note(f"Joining the fight: {listed(one.name for one in coming)}", "bold")
+        table.fire(Moment.JOINED)
 
 
 def add_to_fight(table: Table, action: AddToFight) -> None:
@@ -204,6 +217,7 @@ def end_fight(table: Table, action: EndFight) -> None:
         raise Refusal("That fight is already over. /gm fight end closes this one.")
     table.headline(f"The fight is over, in round {fight.round}")
     table.note(_outcome(table, fight), story=True)
+    table.settling = action.settle
     table.fire(Moment.AFTERMATH)
     table.drop(fight)
     for combatant in fight.combatants:
@@ -212,6 +226,10 @@ def end_fight(table: Table, action: EndFight) -> None:
     for persona in table.company(Persona):
         for condition in [c for c in persona.conditions if ends_with_fight(table, c)]:
             run_out(table, persona, condition)
+    if not (table.silent or table.saga):
+        offer_aid(table)
+    if action.settle:
+        table.fire(Moment.SETTLED)
 
 
 def _dismiss(table: Table, foe: Persona) -> None:

@@ -8,6 +8,7 @@ from rules.core.engine.game import Waiting
 from rules.core.engine.resolve import controls
 from rules.core.engine.trial import chance_of
 from rules.core.fight.actions import (
+    ActNow,
     AutomateFoes,
     ChooseTarget,
     EndFight,
@@ -24,7 +25,7 @@ from rules.core.fight.turns import asked_of, current, question_waiting, ready, s
 from rules.core.model import Attack, Choice, Fight, Persona
 from rules.core.model.actions import Recap
 from rules.core.model.events import Button, Menu
-from rules.core.model.fight import Held, Slot
+from rules.core.model.fight import Combatant, Held, Slot
 from rules.core.model.upgrades import Upgrade
 from rules.core.refusal import Refusal
 from rules.core.text import counted, listed, percent, stacked
@@ -61,10 +62,22 @@ def tell_fight(table: Table, fight: Fight) -> None:
         table.ping(*filter(None, [table.find(Persona, question.about)]))
     elif left:
         table.note("Waiting for the GM.", "small")
-        table.button("End the fight", EndFight(fight.began), main=True)
+        table.button("End the fight", EndFight(fight.began, settle=left == "party"), main=True)
     else:
         _turn(table, fight, up)
     table.button("Order", ShowTracker())
+    room = sum(isinstance(event, Button) for event in table.events) < BUTTONS
+    if room and may_act_early(table, fight):
+        table.button("Act now", ActNow())
+
+
+def may_act_early(table: Table, fight: Fight) -> list[Persona]:
+    """The players' own whose turn is yet to come. Only play by post invites them to take it now."""
+    if table.house_rule("pace") == "live" or question_waiting(table) or victor(table, fight):
+        return []
+    over, party = {*fight.acted, *fight.done}, set(fight.ids("party"))
+    later = [id for slot in fight.order[fight.at + 1 :] for id in slot.ids if id in party - over]
+    return [one for one in still_up(table, later) if table.player_of(one)]
 
 
 def _whose_turn(table: Table, fight: Fight, up: list[Persona]) -> str:
@@ -82,14 +95,18 @@ def _order(table: Table, fight: Fight, *, marked: bool) -> None:
     for slot in fight.order:
         for id in slot.ids:
             groups.setdefault(mob_of[id] or id, []).append(id)
+    for one in _unplaced(fight):
+        groups.setdefault(one.mob or one.id, []).append(one.id)
+    foes = {one.id for one in fight.combatants if one.side == "foes"}
     up = set(fight.slot.ids if fight.slot and marked else ())
     rows = list(groups.items())
     start = next((n for n, (_, ids) in enumerate(rows) if ids[0] in up), 0) if rows[LINES:] else 0
     for label, ids in (rows[start:] + rows[:start])[:LINES]:
+        row = "Foe · " * (ids[0] in foes) + _group(table, label, ids)
         if ids[0] in up:
-            table.note(f"▶ {_group(table, label, ids)}", "bold")
+            table.note(f"▶ {row}", "bold")
         else:
-            table.note(_group(table, label, ids))
+            table.note(row)
     notes = [
         f"{len(rows) - LINES} more in the order" if rows[LINES:] else "",
         f"{counted(fight.distance, 'yard')} apart" if fight.distance else "",
@@ -112,10 +129,15 @@ def _group(table: Table, label: str, ids: list[str]) -> str:
     return f"{stacked(label, len(members))}: {summary}"
 
 
-def _absent(table: Table, fight: Fight) -> Iterator[str]:
+def _unplaced(fight: Fight) -> list[Combatant]:
+    """Those who are here, but have no turn this round."""
     placed = {id for slot in fight.order for id in slot.ids}
+    return [c for c in fight.combatants if c.id not in placed and c.id not in fight.fled]
+
+
+def _absent(table: Table, fight: Fight) -> Iterator[str]:
     fled = [c.name for c in fight.combatants if c.id in fight.fled]
-    idle = [c.name for c in fight.combatants if c.id not in placed and c.id not in fight.fled]
+    idle = [one.name for one in still_up(table, [c.id for c in _unplaced(fight)])]
     broken = [p.name for p in still_up(table, [id for id in fight.routed if id not in fight.fled])]
     for why, names in (("Caught unawares", idle), ("Trying to flee", broken), ("Fled", fled)):
         if names:
@@ -134,7 +156,7 @@ def _turn(table: Table, fight: Fight, up: list[Persona]) -> None:
     elif len(players) == 1:
         if fight.by_sides:
             table.note(f"Still to act: {players[0].name}.")
-        _moves(table, fight, players[0])
+        offer_moves(table, fight, players[0])
     elif players:
         table.note(f"Still to act: {listed(persona.name for persona in players[:NAMED])}.")
         label = "Attack or close in" if fight.distance else "Attack"
@@ -151,7 +173,7 @@ def _turn(table: Table, fight: Fight, up: list[Persona]) -> None:
             table.button("Roll for them all fight", AutomateFoes(fight.began))
         table.button("End turn", EndTurn(fight.step))
         if all_broken(table, fight):
-            table.button("Let them go", EndFight(fight.began))
+            table.button("Let them go", EndFight(fight.began, settle=True))
     else:
         table.button("End turn", EndTurn(fight.step), main=True)
 
@@ -171,18 +193,21 @@ def _with_odds(table: Table, move: Move) -> Move:
     return move if chance is None else move._replace(label=f"{move.label} ({percent(chance)})")
 
 
-def _moves(table: Table, fight: Fight, who: Persona) -> None:
+def offer_moves(table: Table, fight: Fight, who: Persona, *, early: bool = False) -> None:
+    """Someone's buttons and menu. Ahead of their turn, there is no turn to end."""
     main, buttons, menu = moves_of(table, fight, who)
     if table.saga and isinstance(main.action, Attack):
         main = _with_odds(table, main)
     for move in (main, *buttons):
-        if move.hint and move.place != "menu":
-            table.note(f"{move.label}: {move.hint}", "small")
-        table.button(move.label, move.action, main=move is main)
+        if early and isinstance(move.action, EndTurn):
+            continue
+        if move.hint and (move.place != "menu" or move.spell):
+            table.note(f"{move.spell or move.label}: {move.hint}", "small")
+        table.button(move.priced, move.action, main=move is main)
     choices = {move.action.code(): move for move in menu}.items()
     if choices:
-        table.tell(Menu("Other moves", "", "", [Choice(c, m.label, m.hint) for c, m in choices]))
-    if main.action != (end := EndTurn(fight.step, passing=True)):
+        table.tell(Menu("Other moves", "", "", [Choice(c, m.priced, m.hint) for c, m in choices]))
+    if main.action != (end := EndTurn(fight.step, passing=True)) and not early:
         table.button("End turn", end)
 
 
@@ -203,7 +228,7 @@ def choose_move(table: Table, action: ChooseTarget) -> None:
     if likely_target(table, fight, who) is None:
         raise Refusal("Nobody is left to fight. The GM ends the fight from its newest card.")
     table.headline(f"{who.name}'s turn")
-    _moves(table, fight, who)
+    offer_moves(table, fight, who)
 
 
 def show_tracker(table: Table, action: ShowTracker) -> None:
@@ -219,6 +244,8 @@ def show_tracker(table: Table, action: ShowTracker) -> None:
             table.button("Roll their attacks", MobAttack(fight.step), main=True)
         table.button("End the fight", EndFight(fight.began))
         table.note("/gm fight add, remove and order change who fights, and when.", "small")
+    if any(table.player_of(one) == table.user.id for one in may_act_early(table, fight)):
+        table.button("Act now", ActNow())
     table.fire(Moment.OVERVIEW)
     table.button("Recap", Recap())
     table.button("Post the card again", PostFight())

@@ -1,16 +1,16 @@
 """What a character can do on their turn, and whom they are likely to attack."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from rules.core.engine import Move, Table
 from rules.core.engine.conditions import shown
 from rules.core.engine.resolve import own_character, people
-from rules.core.fight.actions import CloseIn, EndTurn, Flee
+from rules.core.fight.actions import AimSpell, CloseIn, EndTurn, Flee
 from rules.core.fight.distance import ground_gained, run_length
 from rules.core.fight.turns import stands_back, still_up
 from rules.core.limits import MENU
-from rules.core.model import Attack, Fight, Persona
+from rules.core.model import Attack, Choice, Fight, Persona
 from rules.core.model.fight import other
 from rules.core.text import counted
 
@@ -39,6 +39,39 @@ def likely_target(table: Table, fight: Fight, who: Persona) -> Persona | None:
     return beaten
 
 
+def take_aim(fight: Fight, who: Persona, target: Persona) -> None:
+    fight.aims.pop(who.id, None)
+    fight.aims[who.id] = target.id
+
+
+def note_spell_at(table: Table, caster: Persona, spell: str, targets: Sequence[Persona]) -> None:
+    """Remember what a character casts at their foes, for the card to offer it again."""
+    fight = table.fight
+    if fight and caster.owner and targets and all(target.is_foe for target in targets):
+        fight.spells[caster.id] = spell
+        if not targets[1:] and fight.side_of(targets[0].id) == "foes":
+            take_aim(fight, caster, targets[0])
+
+
+def _favourite(fight: Fight, who: Persona, moves: list[Move]) -> Move | None:
+    """The fighting spell that has a button: the last cast, or else the best that isn't dear."""
+    last = fight.spells.get(who.id)
+    return max(
+        (move for move in moves if move.hostile and move.action.fits_a_button),
+        key=lambda move: (
+            move.spell == last,
+            move.price != "dear",
+            move.harm,
+            move.price == "free",
+        ),
+        default=None,
+    )
+
+
+def _whom(move: Move) -> str:
+    return getattr(move.action, "target", "")
+
+
 def _fits(move: Move) -> bool:
     """Whether Discord has room for a move's code. A menu's choice holds more than a button."""
     if move.place == "menu":
@@ -55,14 +88,45 @@ def moves_of(table: Table, fight: Fight, who: Persona) -> tuple[Move, list[Move]
     attack = Move(f"Attack {target.name}", plain, state_of(table, target), verb="Attack")
     main = next((move for move in own if move.place == "main"), attack)
     buttons = [move for move in own if move.place != "menu" and move is not main]
-    menu = [*buttons[2:], *(move for move in own if move.place == "menu")]
+    spell = _favourite(fight, who, own) if who.owner else None
+    model = next((move for move in (*own, main) if move.verb), None)
+    if spell and spell.harm > main.harm and spell.price != "dear":
+        spares = spell.price != "free" and not any(move.careful for move in own)
+        weapon = main._replace(place="button", careful=spares)
+        main, buttons = spell, [weapon, *buttons][isinstance(weapon.action, EndTurn) :]
+    elif spell:
+        buttons.append(spell)
+    menu = [*buttons[2:], *(move for move in own if move.place == "menu" and move is not spell)]
     offered = [move.action for move in own]
     last = [move for move in _runs(table, fight, who) if move.action not in offered]
-    menu = menu[: MENU - FEWEST_TARGETS - len(last)]
-    model = next((move for move in (*own, main) if move.verb), None)
-    room = MENU - len(menu) - len(last)
+    aim = list(_other_marks(table, fight, who, own, target))
+    menu = menu[: MENU - FEWEST_TARGETS - len(last) - len(aim)]
+    room = MENU - len(menu) - len(last) - len(aim)
     attacks = list(islice(_at_others(table, fight, who, model), room)) if model else []
-    return main, buttons[:2], [*attacks[:3], *menu, *attacks[3:], *last]
+    spells = [move for move in menu if move.spell]
+    rest = [move for move in menu if not move.spell]
+    return main, buttons[:2], [*spells, *aim, *attacks[:3], *rest, *attacks[3:], *last]
+
+
+def _other_marks(
+    table: Table, fight: Fight, who: Persona, own: list[Move], target: Persona
+) -> Iterator[Move]:
+    if who.owner and any(move.spell and _whom(move) == target.id for move in own):
+        others = (id for id in fight.ids(fight.side_of(target.id)) if id != target.id)
+        if any(still_up(table, [id]) for id in others):
+            yield Move("Cast at another foe…", AimSpell(who.id), "Choose the spell and its target")
+
+
+def spells_by_target(table: Table, fight: Fight, who: Persona) -> dict[str, list[Choice]]:
+    """For each way of casting a spell at one enemy, the castings at those whom it could touch."""
+    found: dict[str, list[Choice]] = {}
+    for enemy in still_up(table, fight.ids(other(fight.side_of(who.id))))[:MENU]:
+        for move in filter(_fits, table.game.combat.moves(table, who, enemy)):
+            if move.spell and _whom(move) == enemy.id:
+                way = move.priced.replace(f" on {enemy.name}", "", 1)
+                choice = Choice(move.action.code(), move.label, state_of(table, enemy))
+                found.setdefault(way, []).append(choice)
+    return found
 
 
 def _at_others(table: Table, fight: Fight, who: Persona, model: Move) -> Iterator[Move]:

@@ -139,7 +139,10 @@ def note_turn(table: Table, persona: Persona) -> None:
         return
     fight.acted.append(persona.id)
     if persona.id not in fight.slot.ids:
-        table.note(f"Out of turn: {fight.slot.label} is up.", "small")
+        table.note(
+            f"Out of turn: {fight.slot.label} is up. This is {persona.name}'s turn for the round.",
+            "small",
+        )
 
 
 def _check_may_act(table: Table, fight: Fight, persona: Persona) -> None:

@@ -8,6 +8,7 @@ from rules.core import limits
 from rules.core.engine import Chapter, Table, several
 from rules.core.engine.game import Waiting
 from rules.core.fight.actions import EndFight
+from rules.core.fight.lifecycle import draw_in
 from rules.core.fight.turns import AskFirst
 from rules.core.gm.group_check import Asked, excuse, yet_to_roll
 from rules.core.model import Action, Fight, Persona, Who
@@ -77,7 +78,8 @@ def open_scene(table: Table, action: OpenScene) -> None:
         scene = _begin(table, scenes, action, groups[0])
     elif action.secret_scene is not None:
         scene.private = action.secret_scene
-    for character in (one for one in coming if one.id not in scene.characters):
+    newcomers = [one for one in coming if one.id not in scene.characters]
+    for character in newcomers:
         _take_out(table, scenes, character)
         scene.characters.append(character.id)
     for emptied in [other for other in scenes.open if not _present(table, other)]:
@@ -89,6 +91,7 @@ def open_scene(table: Table, action: OpenScene) -> None:
     if scene.private:
         table.note("It stays out of everyone else's recap and chronicle.", "small")
     if fight := table.fight:
+        draw_in(table, newcomers)
         table.play_on(fight)
     elif table.find(Visit, scene.id):
         table.button("Show the room", Explore(), main=True)
@@ -164,8 +167,12 @@ def close_scene(table: Table, action: CloseScene) -> None:
         _take_out(table, scenes, character)
     table.lead("The scene is closed" if ends else f"Leaving the scene: {names}")
     if leaving:
-        with table.everyone(), table.announcing():
+        with table.everyone(), table.announcing("back"):
             table.note(f"Back with the party: {names}")
+        closed, table.group = table.group, MAIN
+        with table.announcing("back"):
+            draw_in(table, leaving)
+        table.group = closed
 
 
 def _waiting(table: Table) -> Iterator[Waiting]:

@@ -205,6 +205,11 @@ class Belongings(ABC, Generic[B, T]):
     def take_lot(self, table: Table, action: TakeLot) -> None:
         self.take(table, Take(action.item, self.lot_size(table, action.item)))
 
+    def is_taken(self, table: Table, action: TakeLot) -> bool:
+        """Whether a menu's choice has left the chest or, with none made, everything has."""
+        held = table.ensure(self.chest).pack
+        return not any(action.item in ("", self.name(table, item)) for item in held)
+
     def share_money(self, table: Table, action: ShareMoney) -> None:
         if not table.user.is_gm:
             self.acting(table)

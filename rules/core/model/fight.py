@@ -81,6 +81,7 @@ class Fight(Document, kw_only=True):
     foes_automatic: bool = False  # the GM has left this fight's foes to the bot
     handed: dict[PersonaId, Handover] = {}
     pressed_on: Annotated[int, Bound(0, 1_000_000)] = 0  # the round of the last "Fight on"
+    spells: dict[PersonaId, Text] = {}  # what each character last cast at a foe
 
     @property
     def slot(self) -> Slot | None:

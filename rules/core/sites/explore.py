@@ -187,6 +187,13 @@ def _mover(table: Table, action: SiteMove) -> Audience:
     return GM if table.house_rule(MOVES.id) == "gm" else EVERYONE
 
 
+def _back_to_the_room(table: Table) -> None:
+    if table.find(Visit, table.group):
+        with table.apart() as told, table.announcing("room"):
+            table.run(actions.Explore())
+        table.events += told
+
+
 def _waiting(table: Table) -> Iterator[Waiting]:
     if (visit := table.find(Visit, table.group)) and not table.fight:
         text = f"The party's next move {meetings.whereabouts(visit)}."
@@ -208,6 +215,7 @@ CHAPTER = Chapter(
     waiting=_waiting,
     hooks={
         Moment.AFTERMATH: meetings.after_fight,
+        Moment.SETTLED: _back_to_the_room,
         Moment.STATUS: turns.tell_status,
         Moment.CATCH_UP: turns.catch_up,
         Moment.EXPIRY: turns.burn_out,

@@ -124,4 +124,5 @@ def after_fight(table: Table) -> None:
         for fate, foes in ("Run off for good", _bands(ran)), ("Still standing", left):
             if foes:
                 table.note(f"{fate}: {called(foes)}.")
-    table.button("Back to the room", Explore(), main=True)
+    if not table.settling:
+        table.button("Back to the room", Explore(), main=True)

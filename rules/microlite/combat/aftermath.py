@@ -5,7 +5,7 @@ from rules.core.fight.defeated import defeated
 from rules.core.fight.turns import current
 from rules.core.model import Action, Document, Who
 from rules.core.model.actions import Loot
-from rules.core.text import counted
+from rules.core.text import counted, listed
 from rules.d20.hit_points import ask_again_about_deaths
 from rules.d20.reach import is_routed
 from rules.microlite.characters.experience import offer_xp
@@ -32,7 +32,6 @@ def roll_spoils(table: Table, action: RollSpoils) -> None:
 
 
 def _begin(table: Table) -> None:
-    offers.lapse(table, SPOILS)
     table.put(Encounter(id=table.group, starters=len(table.party(Creature))))
 
 
@@ -60,7 +59,8 @@ def _aftermath(table: Table) -> None:
     ask_again_about_deaths(table)
     if any(worths):
         choices = {"GM: roll loot": RollSpoils(sum(worths), max(worths)), "GM: no loot": None}
-        offers.offer(table, SPOILS, "The foes may have left spoils.", choices)
+        kinds = listed(dict.fromkeys(foe.kind for foe in defeated(table, fight)))
+        offers.offer(table, SPOILS, f"Loot is still to roll, from the fight with {kinds}.", choices)
 
 
 CHAPTER = Chapter(

@@ -5,21 +5,23 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from rules.core.engine import Chapter, Option, Table, Tally, acting, several, use
+from rules.core.engine import Chapter, Option, Table, Tally, acting, formula, several, use
 from rules.core.fight import distance
+from rules.core.fight.arms import Arm, best_weapon
 from rules.core.fight.targeting import enemies_standing, offer_retarget
 from rules.core.fight.turns import note_turn
 from rules.core.inventory import pack
-from rules.core.model import Attack
+from rules.core.model import Attack, total
 from rules.core.refusal import Refusal
 from rules.core.text import Names, a_or_an, fold, listed, lists, one_of
 from rules.d20 import reach
-from rules.d20.moves import off_the_record, tally
+from rules.d20.moves import hit_chance, off_the_record, tally
 from rules.d20.thrown import count_thrown, throw_weapons
 from rules.microlite.combat.blow import strike
 from rules.microlite.equipment.equipping import is_permitted, put_on
 from rules.microlite.model.creature import (
     Creature,
+    bonuses,
     class_allows,
     is_down,
     movement,
@@ -28,7 +30,7 @@ from rules.microlite.model.creature import (
 )
 from rules.microlite.model.entries import Gear, Situation, Weapon
 from rules.microlite.model.ids import ConditionId
-from rules.microlite.model.items import Item, find_item, short_name, weapon_of
+from rules.microlite.model.items import Item, find_item, gems_in, short_name, weapon_of
 from rules.microlite.model.stat_blocks import FoeAttack
 from rules.microlite.model.to_hit import (
     EXTRA_ATTACKS,
@@ -125,9 +127,24 @@ def _carries_to(table: Table, hero: Creature, item: Item | None, target: Creatur
 
 
 def likely_weapon(table: Table, hero: Creature, target: Creature) -> Item | None:
-    """The first weapon that can get at a target without being thrown, or None for bare hands."""
-    return next(
-        (w for w in usable_weapons(table, hero) if _carries_to(table, hero, w, target)), None
+    """The best weapon that can get at a target without being thrown, or None for bare hands."""
+    fit = [w for w in usable_weapons(table, hero) if _carries_to(table, hero, w, target)]
+    if not fit[1:]:
+        return next(iter(fit), None)
+    shielded, rated = hero.wearing("shield") is not None, []
+    for item in fit:
+        weapon, harm = weapon_of(table.book, item), expected_harm(table, hero, item)
+        clumsy = shielded and weapon.needs_both_hands
+        rated.append((item, Arm(harm, weapon.missile, bool(item.worn), clumsy)))
+    return best_weapon(rated, apart=reach.gap(table, hero, target) > 0)
+
+
+def expected_harm(table: Table, hero: Creature, item: Item | None) -> float:
+    gems = sum(formula(gem.dice).mean for gem in gems_in(table.book, item) if gem.adds)
+    return sum(
+        hit_chance(total([*blow.to_hit, *bonuses(table, hero, ("attack",), blow.tags)]))
+        * max(blow.dice.mean + total(blow.damage) + gems, 1)
+        for blow in hero_blows(table, hero, item, False)
     )
 
 

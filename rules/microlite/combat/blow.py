@@ -1,6 +1,7 @@
 """What a weapon's blow does when it hits: damage, poison and a foe's special touch."""
 
 from rules.core.engine import Table, formula, impose, throw
+from rules.core.fight.homebrew_foes import remind_of_hit
 from rules.core.model import Modifier
 from rules.d20.conditions import book_condition
 from rules.microlite.model.creature import Creature, hp, is_immune, stat_block_of
@@ -18,6 +19,8 @@ def strike(table: Table, attacker: Creature, target: Creature, blow: Blow) -> Ou
     outcome = roll_to_hit(table, attacker, target, blow)
     if not outcome:
         return outcome
+    if attacker.is_foe:
+        remind_of_hit(table, attacker, target, stat_block_of(table, attacker).notes)
     if attacker.is_foe and not any(blow.dice):
         table.note("It does no damage. The GM says what it does.")
         return outcome

@@ -2,20 +2,36 @@
 
 from collections.abc import Iterator
 
-from rules.core.engine import Move, Table
+from rules.core.engine import Formula, Move, Table, formula
+from rules.core.fight.homebrew_foes import is_well_known
 from rules.core.fight.targeting import ALL_FOES, enemies_standing, side
 from rules.core.model import Attack, Cast, Check, Use
 from rules.core.text import a_or_an, counted
 from rules.d20 import reach
-from rules.d20.moves import PATIENTS, arranged, main_attack, spell_label
-from rules.microlite.combat.attack import likely_strike, likely_weapon, usable_weapons
+from rules.d20.moves import IN_AN_AREA, PATIENTS, arranged, hit_chance, main_attack, spell_label
+from rules.microlite.combat.attack import (
+    expected_harm,
+    likely_strike,
+    likely_weapon,
+    usable_weapons,
+)
 from rules.microlite.equipment.using import FLASK_RANGE, charged_amethyst
 from rules.microlite.magic import casting, paying
-from rules.microlite.model.creature import Creature, hp, stat_block_of, why_helpless
+from rules.microlite.magic.effects import SLEEP_HIT_DICE, casting_bonus, missiles
+from rules.microlite.model.creature import (
+    Creature,
+    hp,
+    is_immune,
+    max_hp,
+    stat_block_of,
+    tags_of,
+    why_helpless,
+)
 from rules.microlite.model.entries import Spell
 from rules.microlite.model.harm import health_text
 from rules.microlite.model.ids import ConditionId, SpellId
-from rules.microlite.model.items import Item, gear_of, short_name, weapon_of, with_gems
+from rules.microlite.model.items import Item, gear_of, kind_of, short_name, weapon_of, with_gems
+from rules.microlite.model.stat_blocks import StatBlock
 
 
 def moves(table: Table, who: Creature, target: Creature) -> Iterator[Move]:
@@ -47,7 +63,9 @@ def _hero_attacks(table: Table, hero: Creature, target: Creature) -> Iterator[Mo
         if verb := ("Shoot" if in_range else "") if weapon.missile else melee:
             attack = Attack(target.id, hero.id, "" if item is held else name)
             if item is likely:
-                yield main_attack(table, target, verb, name, attack)
+                yield main_attack(
+                    table, target, verb, name, attack, expected_harm(table, hero, item)
+                )
             elif item:
                 yield Move(f"{verb} {target.name}: {name}", attack, hint)
         if in_range and not weapon.missile:
@@ -99,6 +117,16 @@ def _healing(table: Table, hero: Creature) -> Iterator[Move]:
             yield Move(f"{name} for {patient.name}", Use(name, hero.id, patient.id), hint)
 
 
+def aid(table: Table, helper: Creature, patient: Creature) -> Iterator[Move]:
+    if why_helpless(table, helper) or not patient.wounds:
+        return
+    known = () if helper.condition(ConditionId.SILENCED) else casting.castable(table, helper)
+    cures = [s for s in known if s.works == "cure" and paying.can_pay(table, helper, s)]
+    for cure in sorted(cures, key=lambda cure: cure.level)[:1]:
+        yield _casting(table, helper, cure, None, patient.id, [patient])
+    yield from (m for m in _healing(table, helper) if getattr(m.action, "target", "") == patient.id)
+
+
 def _gear(table: Table, hero: Creature, target: Creature) -> Iterator[Move]:
     blade = hero.wearing("hand")
     for item in hero.pack:
@@ -144,12 +172,33 @@ def _aims(
         if not reach.in_range(table, caster, target, spell.feet(level)):
             return []
         foes = list(enemies_standing(table, caster)) if spell.aim == "area" else [target]
-        return [(ALL_FOES if foes[1:] else target.id, foes)]
+        foes = [foe for foe in foes if not _is_plainly_proof(table, foe, spell)]
+        return [(ALL_FOES if foes[1:] else foes[0].id, foes)] if foes else []
     if spell.removes or spell.works in ("restore_some", "restore_all"):
         return [(friend.id, [friend]) for friend in casting.needy(table, caster, spell)[:1]]
     if spell.aim in ("ally", "allies", "self"):
         return [("", casting.usual_targets(table, caster, spell))]
     return [] if spell.aim == "dead" else [("", [])]
+
+
+def _is_plainly_proof(table: Table, foe: Creature, spell: Spell) -> bool:
+    wrong_kind = any(kind not in tags_of(table, foe) for kind in spell.only)
+    proof = wrong_kind or is_immune(table, foe, spell.danger)
+    too_big = spell.works == "sleep" and foe.level > SLEEP_HIT_DICE
+    return (proof or too_big) and is_well_known(table, foe, StatBlock, foe.stat_block)
+
+
+def _harm(table: Table, caster: Creature, spell: Spell, level: int, foes: int) -> float:
+    """Roughly the damage that a spell does, counting a save as an even chance."""
+    dice = Formula(5, 6) if spell.works == "hail" else formula(spell.damage or "0")
+    if spell.dice_a_level:
+        dice = dice._replace(dice=min(level, spell.dice_a_level))
+    harm = (dice.mean + min(level, spell.plus_a_level)) * min(foes, IN_AN_AREA)
+    if spell.attack:
+        harm *= hit_chance(caster.level + casting_bonus(table, caster))
+    if spell.save:
+        harm *= 0.75 if spell.half else 0.5
+    return harm * missiles(spell, level)
 
 
 def _casting(
@@ -160,12 +209,26 @@ def _casting(
     typed: str,
     targets: list[Creature],
 ) -> Move:
-    label = spell_label(spell.name, caster, targets)
+    label, hostile = spell_label(spell.name, caster, targets), spell.aim in casting.HOSTILE
+    if spell.only:  # no button for a guess at what a stranger is
+        hostile &= all(is_well_known(table, foe, StatBlock, foe.stat_block) for foe in targets)
+    level = casting.level_of(table, caster, spell, item)
+    harm = _harm(table, caster, spell, level, len(targets)) if hostile else 0
+    cast = Cast(spell.id, caster.id, typed)
+    move = Move(label, cast, spell.text, spell=spell.name, hostile=hostile, harm=harm, price="free")
+    kind = kind_of(table.book, item) if item else ""
+    if (item is None or kind == "wand") and (cost := paying.cost_of(table, caster, spell)):
+        can_spare = 2 * (hp(table, caster) - cost) > max_hp(table, caster)
+        move = move._replace(cost=f"{cost} HP", price="fair" if can_spare else "dear")
+    elif item is None:
+        move = move._replace(cost="free")
+    elif not item.capacity:  # a scroll or a crystal, which one casting spends
+        move = move._replace(price="dear")
     if item is None:
-        cost = paying.cost_of(table, caster, spell)
-        hint = f"{f'Costs {cost} HP' if cost else 'Free'} · {spell.text}"
-        return Move(label, Cast(spell.id, caster.id, typed), hint)
+        return move
     name = short_name(table.book, item)
-    hint = f"{name}: {counted(item.power, 'charge')} left" if item.capacity else name
+    hint = f"{counted(item.power, 'charge')} left" if item.capacity else name
     source = "staff" if item.capacity else name.removesuffix(f" of {spell.name}").lower()
-    return Move(f"{label}, by {source}", Use(name, caster.id, typed), hint)
+    return move._replace(
+        label=f"{label}, by {source}", action=Use(name, caster.id, typed), hint=hint
+    )

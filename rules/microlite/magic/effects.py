@@ -166,8 +166,14 @@ def _from_entry(c: Casting) -> None:
                 c.harm(target, (spell.element, amount // 2), note=" (saved for half)")
 
 
+def missiles(spell: Spell, level: int) -> int:
+    if spell.works == "rays":
+        return 1 + (level >= 7) + (level >= 11)
+    return min((level + 1) // 2, 5) if spell.works == "darts" else 1
+
+
 def _darts(c: Casting) -> None:
-    for target in c.missile_targets(min((c.level + 1) // 2, 5)):
+    for target in c.missile_targets(missiles(c.spell, c.level)):
         if target.condition(SpellId.SHIELD):
             c.table.note(f"{target.name}'s Shield stops the dart.")
         else:
@@ -175,7 +181,7 @@ def _darts(c: Casting) -> None:
 
 
 def _rays(c: Casting) -> None:
-    for target in c.missile_targets(1 + (c.level >= 7) + (c.level >= 11)):
+    for target in c.missile_targets(missiles(c.spell, c.level)):
         if outcome := c.reaches(target):
             c.harm(target, (c.spell.element, _damage(c, outcome == "critical")))
 

@@ -5,6 +5,7 @@ from itertools import islice
 
 from rules.core.engine import Chapter, Table, acting, formula, given, impose, named, times_used, use
 from rules.core.fight import distance
+from rules.core.fight.arms import Arm, best_weapon
 from rules.core.fight.targeting import offer_retarget
 from rules.core.fight.turns import hold, note_turn
 from rules.core.inventory import pack
@@ -14,7 +15,7 @@ from rules.core.refusal import Refusal
 from rules.core.text import Names, lists
 from rules.d20 import reach
 from rules.d20.conditions import book_condition, lift_any
-from rules.d20.moves import off_the_record
+from rules.d20.moves import hit_chance, off_the_record
 from rules.d20.thrown import throw_weapons
 from rules.osr.combat.blow import strike
 from rules.osr.equipment.equipping import ask_to_allow
@@ -114,22 +115,25 @@ def carries_to(table: Table, attacker: Creature, weapon: Weapon, target: Creatur
 
 
 def likely_weapon(table: Table, attacker: Creature, target: Creature) -> Weapon | None:
-    """The one in hand, if it will do. With no GM, a bow gives way in melee to its equal."""
-    fit = (
-        one for one in usable_weapons(table, attacker) if carries_to(table, attacker, one, target)
-    )
-    first = next(fit, None)
-    if not (first and first.ammunition and table.saga) or reach.gap(table, attacker, target):
-        return first
-    close = [one for one in fit if one.id and not one.ammunition]
-    return max([*close, first], key=lambda one: _mean_damage(table, attacker, one))
+    """The best that can get at the target, and bare hands only for want of another."""
+    fit = [w for w in usable_weapons(table, attacker) if carries_to(table, attacker, w, target)]
+    armed = [weapon for weapon in fit if weapon.id]
+    if not armed[1:]:
+        return next(iter(armed or fit), None)
+    paired, rated = arms.second_light_weapon(table, attacker) is not None, []
+    for weapon in armed:
+        clumsy = (bool(attacker.off_hand) and weapon.two_handed) or (paired and not weapon.light)
+        harm, held = expected_harm(table, attacker, weapon), weapon.id == attacker.hand
+        rated.append((weapon, Arm(harm, bool(weapon.ammunition), held, clumsy)))
+    return best_weapon(rated, apart=reach.gap(table, attacker, target) > 0)
 
 
-def _mean_damage(table: Table, attacker: Creature, weapon: Weapon) -> float:
-    dice = formula(weapon.damage)
-    return (
-        dice.dice * (dice.sides + 1) / 2 + dice.plus + arms.magic_plus(table, attacker, weapon.id)
-    )
+def expected_harm(table: Table, attacker: Creature, weapon: Weapon) -> float:
+    """Roughly: only what differs from one weapon to another is counted."""
+    plus = arms.magic_plus(table, attacker, weapon.id)
+    might = 0 if weapon.ammunition else attacker.bonus("str")
+    damage = max(formula(weapon.damage).mean + plus + might, 1)
+    return hit_chance(plus) * damage / weapon.reload
 
 
 def range_modifier(

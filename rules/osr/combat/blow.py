@@ -1,12 +1,14 @@
 """What a blow or a shot does when it hits: damage, or a special attack."""
 
 from rules.core.engine import Formula, Table, hidden_if_foe, impose, throw
+from rules.core.fight.homebrew_foes import remind_of_hit
 from rules.d20.conditions import book_condition
 from rules.osr.model import harm
-from rules.osr.model.creature import Creature, condition_bonuses
+from rules.osr.model.creature import Creature, condition_bonuses, stat_block_of
 from rules.osr.model.entries import Move
 from rules.osr.model.ids import ConditionId
 from rules.osr.model.rolls import roll_save
+from rules.osr.model.stat_blocks import Monster
 from rules.osr.model.to_hit import Blow, roll_to_hit, weapon_bonuses
 from rules.osr.monsters import powers
 
@@ -20,6 +22,8 @@ def strike(table: Table, attacker: Creature, target: Creature, blow: Blow) -> bo
     if blow.special:
         _special_attack(table, attacker, target, blow.special)
         return True
+    if attacker.is_foe and isinstance(block := stat_block_of(table, attacker), Monster):
+        remind_of_hit(table, attacker, target, block.notes)
     if not any(blow.damage):
         table.note("It does no damage. The GM says what it does.")
         return True

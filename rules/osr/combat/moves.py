@@ -2,23 +2,34 @@
 
 from collections.abc import Iterator
 
-from rules.core.engine import Move, Table, times_used
+from msgspec.structs import replace
+
+from rules.core.engine import Move, Table, formula, times_used
 from rules.core.fight.actions import EndTurn
+from rules.core.fight.homebrew_foes import is_well_known
 from rules.core.fight.targeting import side
 from rules.core.fight.turns import current
 from rules.core.model import Attack, Cast, Check, Use
 from rules.d20 import reach
-from rules.d20.moves import PATIENTS, arranged, main_attack, spell_label
+from rules.d20.moves import IN_AN_AREA, PATIENTS, arranged, hit_chance, main_attack, spell_label
 from rules.d20.thrown import count_thrown
-from rules.osr.combat.attack import carries_to, drawn_weapon, likely_weapon, usable_weapons
+from rules.osr.combat.attack import (
+    carries_to,
+    drawn_weapon,
+    expected_harm,
+    likely_weapon,
+    usable_weapons,
+)
 from rules.osr.equipment import using
 from rules.osr.magic import casting
+from rules.osr.magic.effects import may_sleep, missiles
 from rules.osr.magic.targets import likely_targets
 from rules.osr.model import arms, entries, harm
-from rules.osr.model.creature import Creature, Item, feature_rank, stat_block_of
+from rules.osr.model.creature import Creature, Item, feature_rank, is_person, stat_block_of
 from rules.osr.model.entries import Gear, Turning, Weapon
 from rules.osr.model.ids import ConditionId
 from rules.osr.model.spells import Potion, Spell
+from rules.osr.model.stat_blocks import Monster
 
 
 def moves(table: Table, who: Creature, target: Creature) -> Iterator[Move]:
@@ -87,7 +98,8 @@ def _attacks(table: Table, who: Creature, target: Creature) -> Iterator[Move]:
         verb, hint = "Shoot" if weapon.ammunition else "Attack", f"{weapon.damage} damage"
         name = arms.title(table, who, weapon)
         if weapon is likely:
-            yield main_attack(table, target, verb, name, _with(table, who, target, weapon))
+            attack = _with(table, who, target, weapon)
+            yield main_attack(table, target, verb, name, attack, expected_harm(table, who, weapon))
         elif weapon.id and carries_to(table, who, weapon, target):
             yield Move(f"{verb} {target.name}: {name}", _with(table, who, target, weapon), hint)
         thrown = not weapon.ammunition and weapon.ranges
@@ -144,12 +156,62 @@ def _castings(table: Table, caster: Creature, spell: Spell, target: Creature) ->
         hurt = [f for f in friends if not harm.is_dead(f) and _needs(f, spell)]
         for patient in sorted(hurt, key=lambda friend: friend.hp)[:PATIENTS]:
             cast = Cast(spell.name, caster.id, patient.id)
-            yield Move(
-                spell_label(spell.name, caster, [patient]), cast, harm.health_text(table, patient)
+            label, hint = (
+                spell_label(spell.name, caster, [patient]),
+                harm.health_text(table, patient),
             )
+            yield Move(label, cast, hint, spell=spell.name, cost=_cost(caster, spell))
     elif (targets := likely_targets(table, caster, spell, target)) is not None:
+        if foes := [each for each in targets if each.is_foe != caster.is_foe]:
+            targets = foes = [foe for foe in foes if not _is_plainly_proof(table, foe, spell)]
+            if not foes:
+                return
         cast = Cast(spell.name, caster.id, "" if targets[1:] else "".join(t.id for t in targets))
-        yield Move(spell_label(spell.name, caster, targets), cast, spell.text)
+        yield Move(
+            spell_label(spell.name, caster, targets),
+            cast,
+            spell.text,
+            spell=spell.name,
+            hostile=bool(foes) and spell.working != "dispel",
+            cost=_cost(caster, spell),
+            harm=_harm(caster, spell, len(foes)),
+        )
+
+
+def _cost(caster: Creature, spell: Spell) -> str:
+    if caster.is_foe:
+        return ""
+    return "a prayer" if spell.magic == "divine" else f"drains {spell.level}"
+
+
+def _is_plainly_proof(table: Table, foe: Creature, spell: Spell) -> bool:
+    if not is_well_known(table, foe, Monster, foe.stat_block):
+        return False
+    printed = replace(foe, tags=list(stat_block_of(table, foe).tags))  # the GM's edits are secret
+    sleepless = spell.working == "sleep" and not may_sleep(table, printed)
+    return sleepless or (spell.people_only and not is_person(printed))
+
+
+def _harm(caster: Creature, spell: Spell, foes: int) -> float:
+    """Roughly the damage that a spell does, counting a save as an even chance."""
+    times = {
+        "blast": 0.75 * caster.level * min(foes, IN_AN_AREA),
+        "missile": missiles(caster.level),
+        "wound": hit_chance(0),
+    }.get(spell.working)
+    return times * formula(spell.dice).mean if times and foes else 0
+
+
+def aid(table: Table, helper: Creature, patient: Creature) -> Iterator[Move]:
+    if harm.is_dead(patient) or patient.hp >= patient.max_hp:
+        return
+    cures = [spell for spell in casting.castable(table, helper) if spell.working == "cure"]
+    cast = (move for cure in cures[-1:] for move in _castings(table, helper, cure, helper))
+    for move in (*cast, *_cures_carried(table, helper)):
+        if getattr(move.action, "target", "") == patient.id:
+            yield move
+    if helper.skills.get("first_aid"):
+        yield Move(f"First aid for {patient.name}", Check("first_aid", helper.id, vs=patient.id))
 
 
 def _cure_in(table: Table, item: Item) -> Spell | None:
@@ -170,7 +232,9 @@ def _from_item(item: Item, who: Creature, spell: Spell, cast: Move) -> Move:
     """The same move, with an item in place of the spell."""
     assert isinstance(cast.action, Cast)
     label = cast.label.removeprefix("Cast ").replace(spell.name, item.label, 1)
-    return cast._replace(label=label, action=Use(item.label, who.id, cast.action.target))
+    use = Use(item.label, who.id, cast.action.target)
+    name = spell.name if item.scroll else ""
+    return cast._replace(label=label, action=use, spell=name, cost="", price="dear")
 
 
 def _items(table: Table, who: Creature, target: Creature) -> Iterator[Move]:

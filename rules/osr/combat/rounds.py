@@ -61,7 +61,9 @@ def settle_surprise(table: Table, ambush: str = "") -> None:
         return
     encounter.surprised, encounter.foes_surprised = [c.id for c in caught], theirs <= 2
     names = [member.name for member in caught] + ["the foes"] * encounter.foes_surprised
-    text = f"Losing the first round: {listed(names)}." if names else "Nobody is surprised."
+    text = (
+        f"Surprised, with no turn in round 1: {listed(names)}." if names else "Nobody is surprised."
+    )
     table.note(text, "bold")
 
 

@@ -136,11 +136,14 @@ def _blast(table: Table, casting: Casting) -> None:
             burn_web(table, target)
 
 
+def missiles(level: int) -> int:
+    return 3 if level >= 6 else 1
+
+
 def _missile(table: Table, casting: Casting) -> None:
     spell = casting.spell
-    missiles = 3 if casting.level >= 6 else 1
     aimed: list[Creature | None] = [*casting.targets] or [None]
-    for target in islice(cycle(aimed), missiles):
+    for target in islice(cycle(aimed), missiles(casting.level)):
         damage = throw(table, spell.name, formula(spell.dice))
         if target and not (
             target.condition(ConditionId.SHIELD) and roll_save(table, target, "will").passed

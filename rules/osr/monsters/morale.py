@@ -62,7 +62,7 @@ def roll_morale(
         table.tell(Rolled(what, "2d6", faces, sum(faces), [], outcome, needed, because))
     if not holds:
         names = listed(one.name for one in standing) if len(standing) <= 4 else who
-        table.note(f"Morale breaks. Fleeing: {names}.", "bold")
+        table.note(f"Morale breaks, on a roll of {sum(faces)}. Fleeing: {names}.", "bold")
         for one in standing:
             harm.end_grapple(table, one)
         if fight := table.fight:

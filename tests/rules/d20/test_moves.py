@@ -4,16 +4,27 @@ from random import Random
 
 import pytest
 
-from rules.core.engine import User
+from rules.core.engine import User, named
 from rules.core.fight.actions import EndFight, MobAttack, NextTurn, Reorder, ShowTracker
+from rules.core.fight.careful import careful_move
 from rules.core.fight.foe_turns import foes_up
 from rules.core.fight.forecast import Forecast
 from rules.core.fight.lifecycle import StartFight
 from rules.core.fight.turns import victor
 from rules.core.gm.edit import Edit
 from rules.core.gm.effects import AddEffect
-from rules.core.model import Attack, Award, Button, Cast, MakeFoe, Menu, decode_action
-from rules.core.model.actions import Loot
+from rules.core.model import (
+    Attack,
+    Award,
+    Button,
+    Cast,
+    MakeFoe,
+    Menu,
+    Note,
+    Persona,
+    decode_action,
+)
+from rules.core.model.actions import Equip, Loot
 from rules.microlite.game import MICROLITE
 from rules.osr.game import OSR
 from tests.support.rules_session import ANN, BOB, GM, Session, text, told
@@ -92,7 +103,7 @@ def test_a_paladin_is_offered_a_cure_and_a_potion_for_the_fallen(party):
     party.do(Reorder("Ada"))
     wanted = {"Healing Potion 1d6 for Bea", "Shoot Ogre 1: Sling", "Flee"}
     assert main(party) == "Attack Ogre 1" and wanted <= offered(party.live_card()).keys()
-    choose(party, "Cure Light on Bea", ANN, [4])
+    choose(party, "Cure Light on Bea · 2 HP", ANN, [4])
     assert (party.hp("Bea"), party.hp("Ada")) == (4 + 1, 13 - 2)
 
 
@@ -100,7 +111,7 @@ def test_a_spell_that_would_take_the_last_hit_point_is_left_out(party):
     party.hero("Ada", "Sorceress", gear="Staff of Magic Missiles", other="HP 2, Sleep, Light")
     party.fight("Goblin", 2)
     labels = offered(party.live_card())
-    assert "Light on Ada" in labels and "Sleep on 2 foes" not in labels
+    assert "Light on Ada · 1 HP" in labels and not [label for label in labels if "Sleep" in label]
     choose(party, "Magic Missile on Goblin 1, by staff", ANN, [4])
     assert (party.hp("Goblin 1"), party.hp("Ada")) == (0, 2)
 
@@ -109,7 +120,7 @@ def test_a_move_too_long_for_a_button_is_still_in_the_menu(evening):
     evening.seq = 10_000
     evening.enter("Luc", "Occultiste", "level 5, Protection from Normal Missiles")
     evening.fight("Ogre")
-    choose(evening, "Protection from Normal Missiles on Luc")
+    choose(evening, "Protection from Normal Missiles on Luc · drains 3")
     assert evening.traits("Luc") == ["missile_ward"]
 
 
@@ -185,3 +196,32 @@ def test_a_forecast_stops_at_victory_though_the_last_in_the_order_has_fallen(par
     party.do(Award("Damage", "Bea", "13"))
     party.fight("Goblin", dice=[20, 1, 10])
     assert "about 1 round." in text(party.do(Forecast()))
+
+
+def test_the_main_button_goes_back_to_the_better_weapon(evening):
+    evening.enter("Guy", "Guerrier", "level 1", gear="longsword, dagger, sling")
+    evening.fight("Ogre")
+    for weapon in ("Dagger", "Sling"):
+        evening.do(Equip(weapon, "Guy"))
+        assert evening.moves()[main(evening)].weapon == "Longsword"
+
+
+def test_the_spell_last_cast_keeps_its_button_and_the_bot_spares_the_caster(evening):
+    evening.enter("Luc", "Occultiste", "level 3, Magic Missile, Charm Person", gear="dagger")
+    evening.fight("Brigand", 2)
+    assert main(evening) == "Magic Missile on Brigand 1 · drains 1"  # 1d6+1, and it can't miss
+    table = evening.table()
+    assert isinstance(careful_move(table, table.fight, named(table, Persona, "Luc")), Attack)
+    evening.do(Cast("Charm Person", "Luc", "Brigand 2"), dice=[20])
+    with evening.editing() as table:
+        table.fight.acted = []
+    buttons = [e.label for e in evening.live_card() if isinstance(e, Button)]
+    assert buttons[:2] == ["Attack Brigand 2", "Charm Person on Brigand 2 · drains 1"]
+
+
+def test_the_ambushed_keep_their_row_and_the_slain_are_not_unawares(party):
+    party.hero("Ada", "Paladin", gear="Mace")
+    party.do(StartFight("Goblin", 2, ambush="party"))
+    party.do(Edit("Goblin 1", "HP", "0"))
+    lines = [e.text for e in party.live_card() if isinstance(e, Note)]
+    assert {"Foe · Goblin ×2: 1 down, 1 unhurt", "Caught unawares: Goblin 2"} <= set(lines)

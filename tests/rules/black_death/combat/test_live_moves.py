@@ -216,7 +216,7 @@ def test_every_move_offered_works_and_leaves_no_button_on_its_record(yard, seed)
         moves = yard.moves()
         if "End the fight" in moves:
             break
-        label = rng.choice([label for label in moves if label not in ("Order", "Let them go")])
+        label = rng.choice([k for k, move in moves.items() if not move.view and k != "Let them go"])
         controls = [e for e in yard.play(moves[label]).events if isinstance(e, Button | Menu)]
         assert [c.label for c in controls if not c.detail and "GM: " not in c.label] == [], label
     assert fight(yard).round > 1
