@@ -28,7 +28,7 @@ async def turn_of(stage, name):
 async def test_an_outsider_who_attacks_joins_the_fight_and_has_one_turn(stage, game):
     await begin(stage, game)
     await stage.play(f"gm: /gm fight start foe:3 {FOE[game]}s\ngm: /gm fight remove who:Ada")
-    assert "Joining the fight: Ada" in await stage.say(f"ann: /attack target:{FOE[game]} 1 mod:-9")
+    assert "Joining the fight: Ada" in await stage.say(f"ann: /attack target:{FOE[game]} 1 mod:-3")
     again = await stage.say(f"ann: /attack target:{FOE[game]} 2")
     assert again.private and "already acted" in again
 
@@ -51,9 +51,9 @@ async def test_unrolled_loot_outlasts_the_next_fight_and_its_menu_loses_what_is_
     """)
     assert "Loot is still to roll, from the fight with Ogre" in await stage.say("gm: /gm panel")
     assert "finds loot" in await stage.say("gm: [GM: roll loot]")
-    await stage.say("gm: /gm loot what:Halberd of Nod, Crown of Ys")
-    await stage.say("ann: [Take > Crown of Ys]")
-    assert "[Take > Halberd of Nod]" in stage.seen_by("bob")
+    await stage.say("gm: /gm loot what:Mace, Rapier")
+    await stage.say("ann: [Take > Rapier]")
+    assert "[Take > Mace]" in stage.seen_by("bob")
 
 
 async def test_a_sorceress_casts_by_button_at_a_foe_of_her_choice(stage):
@@ -83,7 +83,7 @@ async def test_a_fight_ends_in_one_press_with_rewards_aid_and_the_room(stage):
         gm: /gm edit who:Ogre 1 field:hp value:0
     """)
     ended = await stage.say("gm: [End the fight]")
-    assert "Ada: XP 0 → 2" in ended and "finds loot" in ended  # 4 Hit Dice between two
+    assert "Ada: XP 0 → 2" in ended and "finds loot" in ended  # Encounter Level 5, between two
     assert "Porch" in card(ended).text and "Back to the room" not in ended.buttons
     assert "Odo: HP 0 →" in await stage.say("ann: [Ada: Healing Potion 1d6 for Odo]")
 
@@ -111,8 +111,9 @@ async def test_by_post_a_player_may_spend_their_turn_early(stage, game):
     await stage.say(f"gm: /gm fight start foe:3 {FOE[game]}s")
     assert "Act now" not in (await turn_of(stage, "Ada")).buttons
     await stage.say("gm: /campaign option name:pace value:daily")
-    await stage.say("bob: [Order]")
+    assert "no turn to take early" in await stage.say("cat: [Act now]")
+    assert "Act now" in (await stage.say("bob: [Order]")).buttons
     early = await stage.say("bob: [Act now]")
     assert early.private and "spends Odo's turn" in early and "End turn" not in early.buttons
     assert "Odo's turn for the round" in (await stage.say(f"bob: [{early.buttons[0]}]")).public
-    assert "no turn to take early" in await stage.say("bob: [Act now]")
+    assert "Act now" not in (await stage.say("bob: [Order]")).buttons

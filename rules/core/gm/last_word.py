@@ -28,6 +28,8 @@ def ask_last(table: Table) -> None:
         return
     asked = {offers.question(table, offer) for offer in offers.waiting(table)}
     questions = [event for event in reply if isinstance(event, Note) and event.text in asked]
+    if table.settling and not questions:  # the room's card, which follows a fight's, is the way on
+        return
     title = QUESTION_TITLES[bool(questions)]
     table.events.insert(0, Headline(title, card=last + 1))
     for event in (*questions, *controls):

@@ -219,9 +219,9 @@ def test_the_spell_last_cast_keeps_its_button_and_the_bot_spares_the_caster(even
     assert buttons[:2] == ["Attack Brigand 2", "Charm Person on Brigand 2 · drains 1"]
 
 
-def test_the_ambushed_keep_their_row_and_the_slain_are_not_unawares(party):
-    party.hero("Ada", "Paladin", gear="Mace")
-    party.do(StartFight("Goblin", 2, ambush="party"))
-    party.do(Edit("Goblin 1", "HP", "0"))
-    lines = [e.text for e in party.live_card() if isinstance(e, Note)]
-    assert {"Foe · Goblin ×2: 1 down, 1 unhurt", "Caught unawares: Goblin 2"} <= set(lines)
+def test_the_ambushed_keep_their_row_and_the_slain_are_not_unawares(evening):
+    evening.enter("Guy", "Guerrier", "level 1", gear="mace")
+    evening.do(StartFight("Goblin", 2, ambush="party"))
+    evening.do(Edit("Goblin 1", "HP", "0"))
+    lines = [e.text for e in evening.live_card() if isinstance(e, Note)]
+    assert {"Foe · Goblin ×2: 1 slain, 1 unhurt", "Caught unawares: Goblin 2"} <= set(lines)
