@@ -4,6 +4,7 @@ import pytest
 
 from bot.games.registry import GAMES
 
+FIGHTER = {"black-death": "Landsknecht", "microlite": "Barbarian", "osr": "Guerrier"}
 FOE = {"black-death": "Brigand", "microlite": "Goblin", "osr": "Goblin"}
 
 
@@ -92,7 +93,7 @@ async def test_a_fight_ends_in_one_press_with_rewards_aid_and_the_room(stage):
     ("game", "stats"),
     [
         ("microlite", "HD 3, AC 14, Claw +30 (1d2 plus poison)"),
-        ("osr", "HD 3, AC 14, damage 1d2, SA poison"),
+        ("osr", "HD 3, AC 14, damage 1d2, SA swallows whole"),
     ],
 )
 async def test_only_the_gm_is_reminded_of_what_a_hit_brings(stage, game, stats):
@@ -100,14 +101,14 @@ async def test_only_the_gm_is_reminded_of_what_a_hit_brings(stage, game, stats):
     await stage.play(f"gm: /gm foe name:Hag stats:{stats}\ngm: /gm fight start foe:Hag")
     stage.load_dice(20)
     hit = await stage.say("gm: /attack as:Hag target:Ada")
-    assert "Hag hit Ada. Left to the GM" in hit and "poison" in hit
+    assert "Hag hit Ada. Left to the GM" in hit and stats[-6:-1] in hit
     await stage.say("ann: [More]")
     assert "Left to the GM" not in stage.seen_by("ann")
 
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_by_post_a_player_may_spend_their_turn_early(stage, game):
-    await begin(stage, game)
+    await begin(stage, game, FIGHTER[game])
     await stage.say(f"gm: /gm fight start foe:3 {FOE[game]}s")
     assert "Act now" not in (await turn_of(stage, "Ada")).buttons
     await stage.say("gm: /campaign option name:pace value:daily")

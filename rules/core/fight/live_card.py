@@ -66,7 +66,8 @@ def tell_fight(table: Table, fight: Fight) -> None:
     else:
         _turn(table, fight, up)
     table.button("Order", ShowTracker())
-    room = sum(isinstance(event, Button) for event in table.events) < BUTTONS
+    # One place is kept for Catch me up. On a full card, Act now is behind Order.
+    room = sum(isinstance(event, Button) for event in table.events) < BUTTONS - 1
     if room and may_act_early(table, fight):
         table.button("Act now", ActNow())
 
