@@ -160,7 +160,7 @@ class Run:
                 else -control.in_menu - (label == "End turn")
             )
         if re.match(r"Spend|Level up|Market|Sell|Buy|Winter|The healer|The inn", label):
-            return 50 + luck
+            return 50 + luck - control.in_menu
         if label.startswith(("Rest a", "Hire a", "Let it take")) or (
             label == "The church" and self.style == "tempted"
         ):

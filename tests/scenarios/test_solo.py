@@ -217,3 +217,13 @@ async def test_a_hopeless_fight_is_left_only_when_the_player_says_so(stage):
     assert table_of(before).fight and not table_of(await invariants.snapshot(stage)).fight
     await stage.say("ann: /gm undo")
     assert (await invariants.snapshot(stage)).documents == before.documents
+
+
+async def test_the_kit_is_one_press_and_one_undo(stage):
+    stage.seed(1)
+    await stage.play(f"{DM} /play game:osr\n{DM} [Occultiste]")
+    before = await documents(stage)
+    assert "3 healing potions" in await stage.say(f"{DM} [Buy the suggested kit]")
+    assert "Buy the suggested kit" not in newest_buttons(stage)
+    await stage.say(f"{DM} /gm undo")
+    assert await documents(stage) == before

@@ -11,6 +11,7 @@ from rules.core.solo import outcomes
 from rules.core.solo.words import holds, solo_of
 from rules.core.text import listed
 
+NAMED = 2
 LATE = 2  # quests behind the party, before anyone offers it favours
 # What money can buy once the smith has nothing better: a label, an outcome, and the result.
 FAVOURS = {
@@ -31,7 +32,6 @@ class Ware(NamedTuple):
     hint: str  # what it improves
     price: int
     give: Callable[[], None]
-    suggested: bool = True
 
 
 class Sale(NamedTuple):
@@ -48,7 +48,7 @@ def errands(table: Table, saga: Saga, wares: Sequence[Ware], sale: Sale | None) 
     kit = _kit(wares, means + (sale.takings if sale else 0))
     selling = f"{show(sale.takings)} for {sale.what}" if sale else ""
     if kit:
-        hint = f"{show(sum(one.price for one in kit))} for {listed(one.name for one in kit)}"
+        hint = f"{show(sum(one.price for one in kit))} for {some_of([one.name for one in kit])}"
         label = "Sell and restock" if sale else "Buy the suggested kit"
         hint = f"get {selling}; pay {hint}" if sale else hint
         yield Errand("kit", label, hint, partial(_trade, table, saga, kit, sale))
@@ -61,10 +61,16 @@ def errands(table: Table, saga: Saga, wares: Sequence[Ware], sale: Sale | None) 
             yield Errand(ware.key, label, f"{show(ware.price)}: {ware.hint}", buy, menu=True)
 
 
+def some_of(names: Sequence[str]) -> str:
+    """The first few, since a town's card has little room."""
+    rest = len(names) - NAMED
+    return listed([*names[:NAMED], f"{rest} more"] if rest > 1 else names)
+
+
 def _kit(wares: Sequence[Ware], means: int) -> list[Ware]:
     kit = []
     for ware in wares:
-        if ware.suggested and ware.price <= means:
+        if ware.price <= means:
             kit.append(ware)
             means -= ware.price
     return kit

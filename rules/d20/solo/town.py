@@ -23,7 +23,6 @@ from rules.d20.solo.hooks import Hooks
 NIGHTS = 2  # of rest, on coming home
 DRILL_DAYS, DRILL_XP, DRILL_DOOM = 7, 2, 1
 HEALERS_FEE, HIRE = 5, 40  # in an episode's money
-NAMED = 2  # of the things in a sale
 CALLED_OUT = 4  # times the fee, for a healer who has to come to the patient
 
 
@@ -99,10 +98,9 @@ def _sale(game: Hooks, table: Table, saga: Saga) -> Sale | None:
     if not spare or "sell" in saga.visited:
         return None
     spare.sort(key=lambda item: -game.resale(table, item))
-    names = [game.item_name(table, item) for item in spare[:NAMED]]
-    names += [f"{len(spare) - NAMED} more"] * (len(spare) > NAMED)
+    names = [game.item_name(table, item) for item in spare]
     takings = sum(game.resale(table, item) for item in spare)
-    return Sale(listed(names), takings, partial(_sell, game, table, takings))
+    return Sale(market.some_of(names), takings, partial(_sell, game, table, takings))
 
 
 def remedies(game: Hooks, table: Table, saga: Saga, who: Persona) -> Iterator[Errand]:
