@@ -46,6 +46,7 @@ class Playground:
         self._act = self.preview._action
         self.preview._action = self._act_in_turn  # type: ignore[method-assign]
         self._offer = 0
+        self._scroll_later: tuple[Any, int] | None = None  # a page, and its next target
 
     def offer_game(self, game: str) -> None:
         """Post a card whose one button begins a campaign with no GM, in the only channel shown."""
@@ -65,7 +66,10 @@ class Playground:
     async def tick(self) -> None:
         async with self._turn:
             with self._stage.tolerating() as faults:
-                if await self._stage.wait(_TICK_SECONDS):
+                scroll, self._scroll_later = self._scroll_later, None
+                if scroll:
+                    scroll[0].target_id = scroll[1]
+                if await self._stage.wait(_TICK_SECONDS) or scroll:
                     await self.preview.refresh()
             _report(faults)
 
@@ -73,7 +77,7 @@ class Playground:
         async with self._turn:
             with self._stage.tolerating() as faults:
                 page = self.preview._get_page(context_id)
-                newest = self._newest_for(page.viewer)
+                before = self._seen_by(page.viewer)
                 takes_offer = self._offer and str(self._offer) in str(body.get("control_key"))
                 if takes_offer:
                     self._stage.server.role(MANAGERS, page.viewer.name)
@@ -84,18 +88,32 @@ class Playground:
                     for id in older:
                         self._stage.env.backend.delete_message(self._table.id, id)
                 pasted = await self._play_pasted_command()
-                if body.get("kind") != "viewer" and (
-                    pasted or self._newest_for(page.viewer) != newest
-                ):
-                    # The page scrolls to its target, and would otherwise stay where it was.
-                    page.target_id, page.window_end_id = self._newest_for(page.viewer), None
+                scrolled = body.get("kind") != "viewer" and self._scroll(page, before, body)
+                if pasted or scrolled:
                     await self.preview.refresh()
                 await self._stage.wait(0)  # The page has these posts; spare the next tick.
             _report(faults)
             return result
 
-    def _newest_for(self, viewer: object) -> int | None:
-        return self.preview._initial_target(viewer, self._table.id)
+    def _seen_by(self, viewer: Any) -> dict[int, str]:
+        """The words of each message that a viewer has, oldest first."""
+        messages = self._stage.env.backend.messages[self._table.id].values()
+        return {
+            one.id: f"{one.content}{one.embeds}" for one in messages if one.visible_to(viewer.id)
+        }
+
+    def _scroll(self, page: Any, before: dict[int, str], body: Mapping[str, Any]) -> bool:
+        """Bring an action's outcome into view: the pressed card if it changed, or the first new one."""
+        now, pressed = self._seen_by(page.viewer), str(body.get("control_key"))
+        answers = (id for id in now if id not in before or str(id) in pressed)
+        first = next((id for id in answers if now[id] != before.get(id)), None)
+        if first is None:
+            return False
+        # The page scrolls only when its target changes, so it must first see another.
+        again = first == page.target_id and first != max(now)
+        self._scroll_later = (page, first) if again else None
+        page.target_id, page.window_end_id = None if again else first, None
+        return True
 
     async def _play_pasted_command(self) -> bool:
         backend = self._stage.env.backend

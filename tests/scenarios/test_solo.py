@@ -170,9 +170,10 @@ async def test_the_chronicle_heads_a_fight_with_its_outcome(stage):
 
 
 async def test_an_old_button_says_that_it_has_switched_campaigns(stage):
-    await stage.play(f"{DM} /play\n{DM} /help\n{DM} [Your campaigns]\n{DM} [New: Microlite]")
-    assert "from Black Death 1" in await stage.say(f"{DM} [Landsknecht]")
-    assert "That button" not in await stage.say(f"{DM} [Money]")
+    await stage.play(f"{DM} /play\n{DM} [Landsknecht]")
+    await stage.play(f"{DM} /help\n{DM} [Your campaigns]\n{DM} [New: Microlite]")
+    assert "from Black Death 1" in await stage.say(f"{DM} [Money]")
+    assert "That button" not in await stage.say(f"{DM} [Skip this episode]")
 
 
 async def test_undo_passes_over_a_look_at_the_room_and_shows_the_room_before(stage):

@@ -14,7 +14,7 @@ TITLES: dict[Ending, str] = {
     "defeat": "Defeat: {evil} prevails",
     "untold": "The end is left untold",
 }
-REMEMBERED = 5  # on the card, so that it fits a phone. The chronicle has everyone
+REMEMBERED = 5  # in full on the card, so that it fits a phone. The chronicle has everyone
 
 
 def epitaphs(table: Table) -> list[tuple[str, str]]:
@@ -44,7 +44,7 @@ def tell_ending(table: Table, saga: Saga, ending: Ending) -> None:
         if line:
             table.note(line)
     if others := lives[REMEMBERED:]:
-        table.note(f"The chronicle remembers {counted(len(others), 'other')}.")
+        table.note(f"Also remembered: {'; '.join(heading for heading, _ in others)}.")
     if taken := len(saga.done) + len(saga.failed):
         won = listed(plot_of(table, id).name for id in saga.done)
         tally = f"Won {len(saga.done)} of {counted(taken, 'quest')} on the way"

@@ -36,6 +36,14 @@ async def test_a_player_makes_a_check_in_a_real_browser(pytestconfig):
             await messages.get_by_role("button", name="Play with no GM").click()
             await expect(messages).not_to_contain_text("Matthias")
             await expect(messages.locator("> *").last).to_be_in_viewport()
+            for label, outcome in (("Cleric", ", cleric"), ("Love", "Quest: ")):
+                await messages.get_by_role("button", name=label).click()
+                record = messages.locator("> *", has_text=outcome).last
+                await expect(record.locator(".embed-title")).to_be_in_viewport()
+            await page.locator("#channel-composer-input").fill("/help")
+            await page.keyboard.press("Escape")
+            await page.keyboard.press("Enter")
+            await expect(messages).to_contain_text("ann used /help")
     finally:
         if playground.returncode is None:
             playground.send_signal(signal.SIGTERM)
