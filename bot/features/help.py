@@ -5,91 +5,32 @@ import discord
 from bot.cards.compose import Origin, compose
 from bot.delivery.installs import in_own_dm, is_visiting, server_link
 from bot.features.alone.chair import ShowChair
-from bot.features.alone.playing import BeginOrGoOn, ShowOwn
+from bot.features.alone.playing import PLAYABLE, BeginOrGoOn, ShowOwn
 from bot.features.dice.macros import DeleteMacros
 from bot.features.erasure.erase import DeleteMine
+from bot.features.help_topics import ANYWHERE, GMS, PLAYERS, TOPICS, Lines, lines_in
 from bot.features.setup import SetUpCampaign, campaigns_in
 from bot.features.transfer.campaigns import DeleteCampaign, ExportCampaign
 from bot.features.transfer.characters import ExportCharacter, own_characters
 from bot.games.registry import GAMES
 from bot.pipeline.context import ActionContext
+from rules.core.absence.pace import PACE
 from rules.core.characters.roster import ShowSheet
 from rules.core.characters.welcome import invite
 from rules.core.engine import Table, own_character
 from rules.core.engine.suggestions import suggested
 from rules.core.free_roll import RollDice
+from rules.core.gm.house_rules import ShowHouseRules
 from rules.core.gm.panel import ShowPanel
 from rules.core.lookup import LookUp
-from rules.core.model import Action, Campaign, Form, People, Persona, Who, actions
+from rules.core.model import Action, Campaign, Choice, Form, People, Persona, Who, actions
 from rules.core.model.actions import Recap
 from rules.core.model.events import Blank
-from rules.core.solo.actions import Play
 from rules.core.story.actions import ShowJournal
 from rules.core.text import listed
 
 CAMPAIGNS_LISTED = 10
 OWN_GAME = "/play: your own game, in a DM with me"
-OTHER_GAMES = "With no GM I run Black Death, or the game that you give /play."
-
-# Each line fits across a phone, and is shown if the game has a rule for its Action.
-Lines = list[tuple[type[Action] | None, str]]
-ANYWHERE: Lines = [
-    (None, "/roll: any dice"),
-    (None, "/odds: their exact chances"),
-    (None, "/oracle: yes or no"),
-    (None, "/macro: save a roll under a name"),
-    (None, "/rules: look up anything"),
-]
-PLAYERS: Lines = [
-    (actions.Check, "/check: a skill, ability or save"),
-    (actions.Attack, "/attack: strike or shoot"),
-    (actions.Cast, "/cast: work a spell"),
-    (actions.SickList, "/disease: who is sick"),
-    (actions.Travel, "/travel: where you are, and where to"),
-    (None, "/explore: the room you are in"),
-    (actions.Buy, "/item: buy, sell, equip, use, give"),
-    (None, "/say: speak as your character"),
-    (None, "/journal: people, quests and clues"),
-    (None, "/char: sheet, notes, orders, advance"),
-    (None, "/char away, back: miss some play"),
-    (None, "/char print: your sheet, as a PDF"),
-]
-GMS: dict[str, Lines] = {
-    "Run the game": [
-        (None, "/gm panel: the party, and what waits"),
-        (Play, "/gm chair: let me be GM for a night"),
-        (None, "/say: speak as anyone"),
-        (None, "/gm ask: one check for everyone"),
-        (None, "/gm fight: start, forecast, end"),
-        (None, "/scene: when the party splits"),
-        (None, "/gm time: pass, rest, remind"),
-        (actions.Travel, "/travel: move the party"),
-        (actions.Award, "/gm award: experience"),
-        (actions.Award, "/gm loot: treasure"),
-        (actions.Sin, "/gm sin, /gm absolve: damnation"),
-        (None, "/gm table: roll on a table"),
-        (None, "/oracle: leave a yes or no to chance"),
-        (actions.BattleUnit, "/gm battle: armies in the field"),
-    ],
-    "Between evenings": [
-        (None, "/campaign option pace: play by post"),
-        (None, "/char away, back: an absent player"),
-        (None, "/char print: a sheet, as a PDF"),
-    ],
-    "Put things right": [
-        (None, "/gm undo, redo, log: take it back"),
-        (None, "/gm edit, /gm effect: overrule"),
-    ],
-    "Make it yours": [
-        (None, "/journal: your notes and handouts"),
-        (None, "/prep site: a ruin, for /explore"),
-        (None, "/prep npc: a person, with scores"),
-        (None, "/prep: fights, tables, your own files"),
-        (actions.MakeFoe, "/gm foe: a foe of your own"),
-        (None, "/campaign: house rules and files"),
-        (None, "/setup channel: one for secrets"),
-    ],
-}
 
 
 class Help(Action, frozen=True):
@@ -97,6 +38,7 @@ class Help(Action, frozen=True):
     private = True
     anywhere = True
     as_player: bool = False
+    topic: str = ""
 
 
 class HelpWithData(Action, frozen=True):
@@ -113,15 +55,33 @@ class NameCampaign(Action, frozen=True):
 
 
 def _tell(table: Table, lines: Lines) -> None:
-    for action, line in lines:
-        if action is None or action in table.game.handlers:
-            table.note(line)
+    for line in lines_in(table.game, lines):
+        table.note(line)
+
+
+def _offer_topics(table: Table, *, as_gm: bool) -> None:
+    topics = (Choice(id, t.title, t.hint) for id, t in TOPICS.items() if as_gm or t.for_all)
+    table.menu("Help with…", Help(as_player=not as_gm), "topic", topics)
+
+
+def _show_topic(context: ActionContext, action: Help) -> None:
+    table, topic = context.table, TOPICS[action.topic]
+    as_gm = context.user.is_gm and not action.as_player
+    table.headline(topic.title)
+    _tell(table, topic.for_gm * as_gm + topic.for_all)
+    _offer_topics(table, as_gm=as_gm)
+    if as_gm and action.topic == "post":
+        table.button("Set the pace", ShowHouseRules(PACE.id), main=True)
+    table.button("Back", Help(action.as_player))
 
 
 async def show_help(context: ActionContext, action: Help) -> None:
     table, campaign = context.table, context.campaign
     if is_visiting(context.interaction):
         _offer_invitation(context)
+        return
+    if campaign and action.topic in TOPICS:
+        _show_topic(context, action)
         return
     if campaign is None:
         await _outside(context)
@@ -131,9 +91,9 @@ async def show_help(context: ActionContext, action: Help) -> None:
         table.headline(f"You run {campaign.name}: {table.game.title}")
         if not table.party(Persona):
             table.note("First, each player types /help here and makes a character.", "bold")
-        for heading, lines in GMS.items():
-            table.note(heading, "bold")
-            _tell(table, lines)
+        _tell(table, GMS)
+        table.note("The menu has the rest, by topic.", "small")
+        _offer_topics(table, as_gm=True)
         table.button("Panel", ShowPanel(), main=True)
         table.button("Players' help", Help(as_player=True))
     else:
@@ -157,7 +117,8 @@ def _with_no_gm(context: ActionContext, campaign: Campaign) -> None:
     table.button("Play", BeginOrGoOn(), main=True)
     if persona := own_character(table, Persona):
         table.button("Sheet", ShowSheet(persona.id))
-    _tell(table, PLAYERS + ANYWHERE)
+    _tell(table, PLAYERS)
+    _offer_topics(table, as_gm=False)
     if user.may("undo"):
         table.note("/gm undo, /gm redo: take it back")
     if user.may("keep"):
@@ -186,6 +147,8 @@ async def _outside(context: ActionContext) -> None:
     in_dms = bool(context.services.dm_campaigns)
     if manages or (in_dms and in_own_dm(interaction)):
         table.button("Play with no GM", BeginOrGoOn(), main=True)
+        games = (Choice(game.id, game.title, game.solo.pitch) for game in PLAYABLE if game.solo)
+        table.menu("Choose a game, with no GM", BeginOrGoOn(), "game", games)
     if manages:
         table.note("No campaign is played in this channel.", "bold")
         table.note("Play at once with me as the GM, or begin a game to run yourself.")
@@ -195,7 +158,6 @@ async def _outside(context: ActionContext) -> None:
             table.note(
                 f"Or bring one here with /setup channel: {listed(known[:CAMPAIGNS_LISTED])}."
             )
-        table.note(OTHER_GAMES, "small")
         table.note("/campaign import opens an export.", "small")
     elif interaction.guild_id:
         table.note("No campaign is played in this channel.", "bold")
@@ -208,7 +170,6 @@ async def _outside(context: ActionContext) -> None:
             table.button("Journal", ShowJournal())
         if in_dms and in_own_dm(interaction):
             table.note("Play here by yourself, with me as the GM.", "bold")
-            table.note(OTHER_GAMES, "small")
         table.note("With friends, type /help in a server's channel. These work anywhere:")
     if in_dms and not in_own_dm(interaction):
         table.note(OWN_GAME)
@@ -226,7 +187,8 @@ def _for_player(table: Table) -> None:
     else:
         table.note("You have no character in play. Make one below, or with /char new.", "bold")
         invite(table)
-    _tell(table, PLAYERS + ANYWHERE)
+    _tell(table, PLAYERS)
+    _offer_topics(table, as_gm=False)
     table.button("Since you last acted", Recap())
 
 

@@ -13,9 +13,11 @@ from bot.games.tables import campaign_of
 from bot.pipeline.context import ActionContext
 from bot.store import Store
 from rules.core import limits
+from rules.core.absence.pace import PACE
 from rules.core.characters.welcome import invite
 from rules.core.engine import Moment
-from rules.core.model import Action, Campaign, People, Who
+from rules.core.gm.house_rules import SetHouseRule
+from rules.core.model import Action, Campaign, Choice, People, Who
 from rules.core.model.documents import Calendar
 from rules.core.refusal import Refusal
 from rules.core.text import Names, clean, fold, written
@@ -23,6 +25,7 @@ from rules.core.text import Names, clean, fold, written
 Purpose = Literal["play", "news", "gm", "nothing"]
 MOST_GMS = 25
 LONGEST_NAME = 60
+BY_POST = {"daily": "A day a move", "slow": "Three days a move"}
 _THROUGH_PARENT = (
     "is still played in the thread, through its parent channel. "
     "To stop, free the parent with /setup channel use:nothing"
@@ -151,8 +154,10 @@ async def set_up_campaign(context: ActionContext, action: SetUpCampaign) -> None
     table.note(f"{table.game.title}, {written(table.game.first_day)}.")
     table.tell(People("GM:", campaign.gms, campaign.gm_roles))
     table.note("Players: make a character below, or with /char new.")
-    table.note("/help has the rest: the journal, prep, play by post, and me as the GM.")
+    table.note("/help has the rest, by topic: quests, prep, disease, absence.")
     invite(table)
+    paces = (Choice(pace, label, PACE.values[pace]) for pace, label in BY_POST.items())
+    table.menu("Play by post", SetHouseRule(PACE.id), "value", paces)
     table.fire(Moment.OPENING)
 
 

@@ -103,7 +103,7 @@ class Playground:
         }
 
     def _scroll(self, page: Any, before: dict[int, str], body: Mapping[str, Any]) -> bool:
-        """Bring an action's outcome into view: the pressed card if it changed, or the first new one."""
+        """Bring into view the pressed card if it has changed, or else the first new one."""
         now, pressed = self._seen_by(page.viewer), str(body.get("control_key"))
         answers = (id for id in now if id not in before or str(id) in pressed)
         first = next((id for id in answers if now[id] != before.get(id)), None)

@@ -23,12 +23,15 @@ from rules.core.limits import MENU
 from rules.core.model import Choice
 
 BEST_FITS = 6
+FIT_FOR_CLASS = 3  # the least in the ability of a quick character's primary skill
 
 
 def create(table: Table, interview: Interview) -> Creature:
     typed = interview.given("class")
     given = table.book[CharacterClass].find(typed) if typed else None
     abilities = {ability: max(interview.roll(ability, 2)) for ability in ABILITIES}
+    if given and interview.is_quick and not interview.given("first"):
+        _suit_class(table, abilities, given)
     for row in ABILITY_ROWS:
         interview.show(" · ".join(f"{ability} {abilities[ability]}" for ability in row))
     allegiances = _choose_allegiances(table, interview, given)
@@ -50,6 +53,14 @@ def create(table: Table, interview: Interview) -> Creature:
     )
     _offer_kit(table, interview, hero)
     return hero
+
+
+def _suit_class(table: Table, abilities: dict[Ability, int], hero_class: CharacterClass) -> None:
+    """The book picks a class to suit the dice. Named first, it gets one swap (create-order)."""
+    main = table.book[Skill][hero_class.primary].ability
+    if abilities[main] < FIT_FOR_CLASS:
+        best = max(abilities, key=lambda ability: (abilities[ability], ability != "CON"))
+        abilities[main], abilities[best] = abilities[best], abilities[main]
 
 
 def make_npc(table: Table, hero_class: str = "", name: str = "") -> Creature:

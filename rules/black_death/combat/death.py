@@ -12,12 +12,11 @@ from rules.black_death.model.conditions import end_conditions
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.ids import ConditionId
 from rules.black_death.model.mutations import DAMNED
-from rules.core.characters.roster import NewCharacter
+from rules.core.characters.welcome import NameCharacter, invite_successor
 from rules.core.engine import Chapter, Table, offers, times_used, use
 from rules.core.fight.lifecycle import AddToFight, StartFight
 from rules.core.inventory import belongings
-from rules.core.model import Action, Form, Rolled, Who
-from rules.core.model.events import Blank
+from rules.core.model import Action, Rolled, Who
 from rules.core.refusal import Refusal
 
 REVENANT = "wiederganger"  # the book doesn't say which undead
@@ -54,8 +53,7 @@ def felled(table: Table, action: harm.Felled) -> None:
     inherit(table, victim)
     roll_to_rise(table, victim, action.tags)
     if victim.is_character:
-        table.button("New character", Succeed())
-        table.ping(victim)
+        invite_successor(table, victim)
 
 
 def bled(table: Table, action: harm.Bled) -> None:
@@ -77,9 +75,8 @@ def verdict(table: Table, action: harm.Verdict) -> None:
 
 
 def ask_for_successor(table: Table, action: Succeed) -> None:
-    hero_class = Blank("calling", "Class (leave it empty to choose later)", required=False)
-    blanks = [Blank("name", "Name"), hero_class]
-    table.tell(Form("A new character", NewCharacter("").code(), blanks))
+    """Older death cards have this button."""
+    table.run(NameCharacter())
 
 
 def inherit(table: Table, dead: Creature) -> None:

@@ -1,6 +1,7 @@
 """The party with no GM: rolling it up, keeping it on its feet, and the last word on each."""
 
 from datetime import date
+from itertools import islice
 
 from rules.black_death.characters.advancement import ADVANCE_COST
 from rules.black_death.characters.creation import make_npc
@@ -17,6 +18,7 @@ from rules.black_death.model.gear import MONEY
 from rules.black_death.model.inventory import gear_of, is_jewel, receive
 from rules.black_death.model.mutations import DAMNED, Mutation
 from rules.black_death.model.scores import class_of, current_score
+from rules.black_death.model.skills import Skill
 from rules.black_death.model.traits import ConditionEntry
 from rules.black_death.solo.verdicts import OF_THE_DEAD, OF_THE_LIVING
 from rules.core.engine import Table, conduct, lift, offers, open_draft
@@ -49,12 +51,21 @@ _PARTS = (
 )
 MOST_POINTS = 60  # of skills, short of the 69 at which nothing is left to buy
 APPLICANTS = 3  # rolled for each place, which the hardiest takes (ruling solo)
+MOST_ROLLED = 20
+ABLE = 12  # a player's primary skill with its ability, which passes three checks in four
+
+
+def _is_able(table: Table, one: Creature) -> bool:
+    skill = table.book[Skill][class_of(table, one).primary]
+    return one.skills[skill.id] + one.abilities[skill.ability] >= ABLE
 
 
 def recruit(table: Table, calling: str) -> Creature:
     held = {one.class_id for one in table.party(Creature)}
     wanted = next((part for part in _PARTS if held.isdisjoint(part)), _PARTS[1])
-    applicants = [make_npc(table, calling or table.dice.pick(wanted)) for _ in range(APPLICANTS)]
+    rolled = (make_npc(table, calling or table.dice.pick(wanted)) for _ in range(MOST_ROLLED))
+    able = (one for one in rolled if not calling or _is_able(table, one))
+    applicants = list(islice(able, APPLICANTS)) or [make_npc(table, calling)]
     one = max(applicants, key=lambda it: it.abilities["CON"] + sum(it.abilities.values()) / 4)
     one.luck = LUCK if calling else 0  # companions have none
     first = one.allegiances[0] if one.allegiances[0] in (*_SERVED, SATAN) else "Money"

@@ -74,6 +74,10 @@ class Interview:
     def subject(self) -> str:
         return self._draft.subject
 
+    @property
+    def is_quick(self) -> bool:
+        return self._draft.quick
+
     def roll(self, key: str, count: int, sides: int = 6) -> list[int]:
         """Roll dice that show the same faces every time for this key."""
         faces = self._draft.rolls.setdefault(key, [])

@@ -10,6 +10,8 @@ from rules.core.model import Action, Buy, Who
 from rules.core.refusal import Refusal
 from rules.core.text import Names
 
+HIRELING = ("hireling", "hirelings", "henchman", "henchmen", "retainer", "retainers")
+
 
 class Hire(Action, frozen=True):
     who = Who.NOBODY

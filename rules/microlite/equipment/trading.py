@@ -5,11 +5,11 @@ from functools import partial
 
 from rules.core.engine import Chapter, Option, Table, offers, own_character, times_used, use
 from rules.core.inventory import goods, pack
-from rules.core.inventory.hiring import is_hiring
+from rules.core.inventory.hiring import HIRELING, is_hiring
 from rules.core.inventory.trade import ask_price
 from rules.core.model import Buy, Sell
 from rules.core.refusal import Refusal
-from rules.core.text import stacked
+from rules.core.text import fold, stacked
 from rules.microlite.equipment.belongings import PACKS
 from rules.microlite.model.creature import Creature, acting_hero
 from rules.microlite.model.entries import COINS, Skill, for_sale, ware
@@ -85,6 +85,11 @@ def _ask_buyer(table: Table, hero: Creature, lot: str, haggled: Buy, price: int)
 def buy(table: Table, action: Buy) -> None:
     if is_hiring(table, action):
         return
+    if fold(action.item) in HIRELING:
+        raise Refusal(
+            "This game has no list of hirelings. To hire someone whom the party has met, give "
+            "/item buy their name. The GM can make a person with /prep npc."
+        )
     hero = acting_hero(table, action.actor)
     action = goods.with_count(action, partial(PACKS.is_one_item, table))
     item = read_item(table, action.item, action.count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from rules.core.characters.welcome import invite_successor
 from rules.core.engine import Chapter, Table, formula, lift, offers, throw
 from rules.core.inventory.belongings import CHEST, OpenChest, inherit
 from rules.core.model import Action, Condition, Who
@@ -223,9 +224,9 @@ def die(table: Table, action: Die) -> None:
     inherit(table.ensure(Chest), hero)
     table.involved[hero.id] = None
     table.headline(f"{hero.name} is dead", "grim", story=True)
-    table.note("Their gear and silver go to the party chest. /char new makes another hero.")
+    table.note("Their gear and silver go to the party chest.")
     table.button(CHEST, OpenChest())
-    table.ping(hero)
+    invite_successor(table, hero)
 
 
 CHAPTER = Chapter(entries=[ConditionEntry], ids={ConditionEntry: ConditionId}, handlers={Die: die})

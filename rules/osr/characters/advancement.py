@@ -7,7 +7,7 @@ from rules.core.engine import Chapter, Interview, Table, acting, conduct, offers
 from rules.core.model import Action, Advance, Choice, Who
 from rules.core.refusal import Refusal
 from rules.core.text import counted, listed
-from rules.d20.levels import INITIATION, announce_level, level_chapter, offer_level
+from rules.d20.levels import INITIATION, announce_level, level_chapter
 from rules.osr.magic.preparation import PREPARE, Prepare, fit_to_slots, spell_names
 from rules.osr.model import arms, skills
 from rules.osr.model.creature import Creature, bonus_for, class_of, earned_level, level_row
@@ -77,8 +77,10 @@ def gain_level(table: Table, character: Creature, die: RollDie) -> None:
 def _skill_choice(character: Creature, skill: Skill) -> Choice:
     points, bonus = skills.points_in(character, skill), bonus_for(character.scores[skill.ability])
     now, then = skills.odds(points + bonus if points else 0), skills.odds(points + 1 + bonus)
-    warning = "Still no chance, with that ability. " if points + 1 + bonus <= 0 else ""
-    return Choice(skill.id, f"{skill.name}: {now} → {then}", warning + skill.text)
+    if (short := 1 - points - bonus) > 1:
+        why = f"{skill.ability.upper()} {bonus:+} cancels this point. {skill.text}"
+        return Choice(skill.id, f"{skill.name}: {short} points to reach 1 in 6", why)
+    return Choice(skill.id, f"{skill.name}: {now} → {then}", skill.text)
 
 
 def spend_points(table: Table, interview: Interview, character: Creature) -> list[str]:
@@ -179,7 +181,12 @@ def initiate(table: Table, action: Initiate) -> None:
     character = table.get(Creature, action.persona)
     character.initiated = max(character.initiated, action.level)
     table.headline(f"{character.name} is initiated into level {action.level}", "good")
-    offer_level(table, character)
+    if table.bot_is_gm or not _has_earned_level(table, character):
+        return
+    table.ping(character)
+    draft = open_draft(table, "rise", character.id)
+    draft.owner = table.player_of(character) or table.user.id
+    conduct(table, draft)
 
 
 def _describe_level(table: Table, before: Creature, character: Creature) -> Iterator[str]:

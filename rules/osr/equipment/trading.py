@@ -8,15 +8,15 @@ from msgspec.structs import replace
 from rules.core.engine import Chapter, Table
 from rules.core.engine.options import refuse_unread
 from rules.core.inventory import goods
-from rules.core.inventory.hiring import is_hiring
+from rules.core.inventory.hiring import HIRELING, is_hiring
 from rules.core.inventory.trade import ask_price
-from rules.core.model import Book, Buy, Sell
+from rules.core.model import Book, Buy, Choice, Sell
 from rules.core.refusal import Refusal
-from rules.core.text import Names, lists
+from rules.core.text import Names, fold, lists
 from rules.osr.equipment import magic_items, treasure
 from rules.osr.equipment.belongings import PACKS, ammunition_name, pieces
 from rules.osr.equipment.hirelings import hire
-from rules.osr.model.creature import Item
+from rules.osr.model.creature import Creature, Item
 from rules.osr.model.entries import COINS, WARES, Ware, ware
 from rules.osr.model.stat_blocks import Hireling
 
@@ -48,10 +48,21 @@ def _own_lot(table: Table, action: Buy) -> Item:
     return item
 
 
+def _offer_hirelings(table: Table, buyer: Creature, count: int) -> None:
+    table.audience = table.user.id
+    table.headline("Hire whom?")
+    table.note(f"{buyer.name} has {COINS.show(buyer.purse)}.")
+    kinds = (Choice(h.name, h.name, f"{COINS.show(h.wage)} a day") for h in table.book[Hireling])
+    table.menu("Hire", Buy("", count=count, actor=buyer.id), "item", kinds)
+
+
 def buy(table: Table, action: Buy) -> None:
     if is_hiring(table, action):
         return
     buyer = PACKS.acting(table, action.actor)
+    if fold(action.item) in HIRELING:
+        _offer_hirelings(table, buyer, action.count)
+        return
     stock = _for_sale(table.book)
     action = goods.with_count(action, lambda t: stock.knows(t) or PACKS.is_one_item(table, t))
     name = ammunition_name(table, action.item, buyer.pack)

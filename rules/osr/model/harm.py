@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rules.core.characters.welcome import invite_successor
 from rules.core.engine import Chapter, Moment, Table, after, given, hidden_if_foe, impose, offers
 from rules.core.fight.targeting import enemies_standing
 from rules.core.fight.turns import leave
@@ -249,9 +250,9 @@ def settle_fate(table: Table, action: Fate) -> None:
             table.note(f"{hireling.name} has no master now, and leaves.")
             leave_play(table, hireling)
     if creature.is_character:
-        table.note("Their gear and coin go to the party chest. /char new makes a successor.")
+        table.note("Their gear and coin go to the party chest.")
         table.button(CHEST, OpenChest())
-        table.ping(creature)
+        invite_successor(table, creature)
 
 
 def leave_play(table: Table, creature: Creature) -> None:

@@ -221,3 +221,14 @@ def test_a_paper_sheet_may_hold_five_tertiaries_and_silver_of_any_kind():
     assert held == [("dagger", True, ""), ("", False, "silver spoon")]
     with pytest.raises(Refusal, match="6 skills"):
         session.do(EnterCharacter("Odo", "Knight", scores, f"{skills}, Wit 1"))
+
+
+@pytest.mark.parametrize(("quick", "strength", "agility"), [(True, 6, 1), (False, 1, 6)])
+def test_only_a_quick_character_swaps_a_score_to_suit_their_class(quick, strength, agility):
+    session = Session(BLACK_DEATH)
+    session.do(NewCharacter("Greta", "Landsknecht", quick), ANN, dice=[1, 1, 6, 6, *[2] * 10])
+    if not quick:
+        session.do(Reply(DRAFT, "first", "Money"), ANN)
+        session.do(Revise(DRAFT, finish=True), ANN)
+    abilities = session["Greta"].abilities
+    assert (abilities["STR"], abilities["AGI"]) == (strength, agility)

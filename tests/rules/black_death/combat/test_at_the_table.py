@@ -88,7 +88,7 @@ async def test_a_death_is_confirmed_undone_and_succeeded(stage):
     await stage.say("gm: /gm undo")
     assert "Katzbalger" in await stage.say("bob: /char sheet")
     await stage.play(
-        "gm: /gm undo\nann: /attack target:ilse\ngm: [GM: Ilse dies]\nbob: [New character]"
+        "gm: /gm undo\nann: /attack target:ilse\ngm: [GM: Ilse dies]\nbob: [Step by step]"
     )
     assert "Odo" in await stage.say("bob: {Name: Odo}")
 

@@ -134,7 +134,7 @@ def test_zero_knocks_out_and_the_gm_confirms_the_next_blow(yard):
     yard.attack("Ilse")
     yard.press("GM: Ilse dies")
     assert (yard["Ilse"].standing, yard["Ilse"].pack) == ("dead", [])
-    assert "New character" in yard.buttons
+    assert "Quick character" in yard.buttons
     with pytest.raises(Refusal, match="is dead"):
         yard.attack("Ilse")
 

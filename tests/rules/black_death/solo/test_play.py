@@ -9,6 +9,7 @@ from rules.black_death.model.conditions import start_condition
 from rules.black_death.model.creature import Creature, Illness
 from rules.black_death.model.ids import ConditionId
 from rules.black_death.model.mutations import DAMNED
+from rules.black_death.solo.company import recruit
 from rules.black_death.solo.entries import PlagueEpisode
 from rules.black_death.solo.verdicts import OF_THE_LIVING
 from rules.core.engine import User, offers

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.core.model import Advance, Award, Button
+from rules.core.model import Advance, Award, Button, Menu
 from rules.core.refusal import Refusal
 from tests.support.rules_session import ANN, text, told
 
@@ -38,8 +38,7 @@ def test_an_occultiste_waits_for_initiation_and_is_taught(evening):
         evening.do(Advance(), ANN)
         with pytest.raises(Refusal, match="GM"):
             evening.press("GM: initiate", ANN)
-        evening.press("GM: initiate")
-        evening.do(Advance(), ANN)
+        evening.press("GM: initiate")  # which opens the choices, for the player
         suggest_the_rest(evening)
         assert (evening["Luc"].level, len(set(evening["Luc"].known))) == (level, known)
 
@@ -49,6 +48,14 @@ def test_one_award_brings_one_level(evening, level, award, xp):
     evening.enter("Odo", "Guerrier", f"level {level}")
     card = evening.do(Award("XP", amount=str(award)))
     assert evening["Odo"].xp == xp and ("one level" in text(card)) is (level == 4)
+
+
+def test_a_point_that_a_low_ability_cancels_says_how_many_are_needed(evening):
+    evening.enter("Luc", "Occultiste", wis=8)
+    evening.edit("Luc", "skill points", 1)
+    labels = [one.label for menu in told(evening.do(Advance()), Menu) for one in menu.choices]
+    assert "First aid: 2 points to reach 1 in 6" in labels
+    assert not any("→ 0 in 6" in label for label in labels)
 
 
 def test_a_level_is_offered_only_once_earned(evening):
