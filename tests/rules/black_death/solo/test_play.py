@@ -311,3 +311,10 @@ def test_a_site_ends_on_the_card_that_won_it_though_a_death_is_near(run):
     director.direct(table)
     assert table.saga.peril and table.find(Visit, table.group) is None
     assert not any(e.action.startswith("SiteMove") for e in table.events if isinstance(e, Button))
+
+
+def test_a_players_character_is_good_at_their_class(run):
+    table = run.table()
+    for _ in range(30):
+        one = recruit(table, "landsknecht")
+        assert one.abilities["STR"] >= 3 and one.abilities["STR"] + one.skills["fighting"] >= 12
