@@ -5,7 +5,6 @@ from rules.core.engine import Chapter, Table
 from rules.core.limits import MENU
 from rules.core.model import Action, Choice, Form, Persona
 from rules.core.model.events import Blank
-from rules.core.solo.actions import Join
 
 BY_LOT = "*"
 BUTTONS = 5  # more classes than this go in menus
@@ -25,11 +24,9 @@ def invite(table: Table) -> None:
 
 
 def invite_successor(table: Table, dead: Persona) -> None:
-    if not table.bot_is_gm:
+    if not table.bot_is_gm:  # or else the story's card has the way back in
         table.button("Quick character", NameCharacter(quick=True))
         table.button("Step by step", NameCharacter())
-    elif dead.owner:
-        table.button("New character", Join())
     table.ping(dead)
 
 
