@@ -25,6 +25,7 @@ async def test_a_test_shows_its_deadline_and_its_reminder_rolls_it(stage, game):
     await begin(stage, game)
     await stage.say(DAILY)
     asked = await stage.say("gm: /gm ask what:STR")
+    assert asked.buttons[-2:] == ["Catch me up", "More"]
     due = (await state(stage))["timers:"].due.timestamp()
     assert deadline_in(asked.raw) == int(due) + 12 * HOUR
     assert "I will roll STR for Greta and Odo" in await posted(stage, HALF, "Still waiting")

@@ -24,8 +24,10 @@ def _tell_deadline(table: Table, owed: Owed) -> None:
 def _under_test(table: Table, asked: Asked) -> None:
     for owed in owed_here(table) if by_post(table) else ():
         if (owed.kind, owed.id) == (Asked.kind, asked.id):
+            more = table.events.pop()  # which stays last, as on every card
             _tell_deadline(table, owed)
             table.button(CATCH_UP, Recap())
+            table.events.append(more)
 
 
 def _under_turn(table: Table, live: Document) -> None:
