@@ -16,7 +16,7 @@ from rules.core.model.actions import Recap
 RECAPPED = 200
 REACH = 5000
 SPEECH = "Say"
-_NO_NEWS = ("RemindLate", "PausePlay", "Undone", "PostFight", "Play")
+_NO_NEWS = ("RemindLate", "PausePlay", "CarryOn", "Undone", "PostFight", "Play")
 # Everyone sees these, but doing one is no sign of having caught up.
 _NOT_ACTING = (*_NO_NEWS, SPEECH, "GoAway", "ComeBack", "SetOrder", "SwitchCharacter", "Explore")
 

@@ -1,26 +1,18 @@
 """The top of a catch-up: what its reader owes, with the buttons that settle it."""
 
-from datetime import timedelta
-
+from rules.core.absence.late import LABEL
 from rules.core.absence.owed import Owed, all_owed
-from rules.core.absence.pace import HALF_TIME, Timers
+from rules.core.absence.pace import deadline
 from rules.core.engine import Table, offers
-from rules.core.fight.actions import ChooseTarget, ShowTracker
-from rules.core.gm.group_check import Asked, RollAsked
+from rules.core.engine.offers import Offer
+from rules.core.fight.actions import ChooseTarget, PostFight, ShowTracker
+from rules.core.gm.group_check import Asked
+from rules.core.gm.own_roll import RollOwed
 from rules.core.gm.panel import ShowPanel, everything_waiting
-from rules.core.model import Persona
+from rules.core.model import Note, Persona
+from rules.core.model.sites import Visit
 from rules.core.sites.actions import Explore
-from rules.core.text import counted, listed
-
-
-def _time_left(table: Table, owed: Owed) -> str:
-    timers = table.find(Timers)
-    timer = timers.running.get(owed.key) if timers and owed.settle else None
-    if not (timers and timer and timer.at):
-        return ""
-    ends = timer.at + HALF_TIME[timers.pace] * (timer.stage == "running")
-    hours = round((ends - table.now) / timedelta(hours=1))
-    return f" · {counted(hours, 'hour') if hours > 0 else 'minutes'} left"
+from rules.core.text import listed, shortened
 
 
 def _place(table: Table, owed: Owed) -> str:
@@ -31,13 +23,18 @@ def _place(table: Table, owed: Owed) -> str:
 
 
 def _offer_to_settle(table: Table, owed: Owed) -> None:
-    kind, _, id = owed.key.partition(":")
-    if kind == "offer":
-        offers.show_offer(table, table.get(offers.Offer, id))
-    elif kind == "asked":
-        table.button(f"Roll {table.get(Asked, id).what}", RollAsked(id), main=True)
-    elif kind == "visit":
+    if owed.kind == Offer.kind:
+        offer = table.get(Offer, owed.id)
+        is_theirs = table.user.is_gm or any(one.owner == table.user.id for one in owed.by)
+        if is_theirs or not offer.secret:  # a stand-in isn't shown a character's secrets
+            offers.show_offer(table, offer)
+    elif owed.kind == Asked.kind:
+        what = table.get(Asked, owed.id).what
+        table.button(shortened(f"Roll {what}", LABEL), RollOwed(owed.id), main=True)
+    elif owed.kind == Visit.kind:
         table.button("Show the room", Explore())
+    elif owed.brief:
+        table.button("Show the choices", PostFight(), main=True)
     elif owed.by:
         table.button("Your turn", ChooseTarget(), main=True)
     else:
@@ -50,8 +47,9 @@ def tell_owed(table: Table, own: list[Persona]) -> None:
         mine = [one.name for one in owed.by if user.id in (one.owner, table.player_of(one))]
         if mine or (user.is_gm and not owed.by):
             whose = f" for {listed(mine)}" if mine and len(own) != 1 else ""
-            when = _place(table, owed) + _time_left(table, owed)
-            table.note(f"You owe {owed.what}{whose}{when}", "bold")
+            due = deadline(table, owed)
+            text = f"You owe {owed.what}{whose}{_place(table, owed)}" + ", due" * bool(due)
+            table.tell(Note(text, "bold", at=due))
             if owed.group == table.group:  # a press plays in the channel where it is made
                 _offer_to_settle(table, owed)
     levels = {f"level:{one.id}" for one in own}

@@ -55,7 +55,9 @@ def _tell_own(table: Table, who: Persona, missed: list[Missed]) -> set[str]:
     name = re.compile(rf"\b{re.escape(who.name)}(?!\w)")
     grave = {words_of(e): e for e in reversed(events) if _is_grave(e) and name.match(words_of(e))}
     befell = [line for line in reversed(grave) if not isinstance(grave[line], Changed)]
-    late = sum(one.action == TIMED_OUT and bool(name.search(gist(one.seen))) for one in missed)
+    timed = (gist(one.seen) for one in missed if one.action == TIMED_OUT)
+    # A follow-up that lapses is headed by its owner's name, and nothing was played for them.
+    late = sum(bool(name.search(title, 1)) for title in timed)
     played = [f"I played for you {counted(late, 'time')}, as time ran out."] * bool(late)
     if lines := [*befell, *filter(None, map(_net, steps.values())), *played]:
         table.note(f"{who.name}, now {state_of(table, who)}", "bold")

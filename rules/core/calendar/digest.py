@@ -35,7 +35,8 @@ def _lift_lasting_harm(chronicle: list[AnyEvent]) -> list[AnyEvent]:
         if not (isinstance(change, Changed) and news.story and _on_the_card(news)):
             continue
         if change.detail and (roll := _failed_roll(chronicle, place, change)) is not None:
-            lifted += [news, chronicle[roll], *takewhile(_is_a_maximum, chronicle[place + 2 :])]
+            lifted += [news, chronicle[roll], *filter(_on_the_card, chronicle[roll + 1 : place])]
+            lifted += takewhile(_is_a_maximum, chronicle[place + 2 :])
     taken = set(map(id, lifted))
     chronicle[:] = [event for event in chronicle if id(event) not in taken]
     for event in lifted:

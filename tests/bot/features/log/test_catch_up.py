@@ -4,6 +4,7 @@ import pytest
 
 from bot.features.log.recap import COLUMNS
 from tests.support import campaigns
+from tests.support.invariants import snapshot
 
 HOUR = 3600
 
@@ -19,12 +20,25 @@ def rows(reply):
 
 async def test_it_opens_with_a_roll_that_is_owed_and_its_button_settles_it(prague):
     await prague.play("gm: /campaign option name:pace value:daily\ngm: /gm ask what:Climb")
+    (asked,) = await prague.bot.services.store.entries((await snapshot(prague)).id, limit=1)
     await prague.wait(5 * HOUR)
-    first = (await catch_up(prague)).text.splitlines()[1]
-    assert "Climb" in first and "19 hours left" in first
+    card = await catch_up(prague)
+    assert "Climb" in card.text.splitlines()[1]
+    assert f"<t:{int(asked.at.timestamp()) + 24 * HOUR}:R>" in card.raw
     await prague.say("ann: [Roll Climb]")
     assert "You owe" not in await catch_up(prague)
     assert "You owe" in await catch_up(prague, "bob")
+
+
+async def test_what_the_bot_played_for_someone_is_told_with_its_outcome(prague):
+    await prague.play(
+        "gm: /campaign option name:pace value:daily\ngm: /gm ask what:Climb who:Greta"
+    )
+    prague.load_dice(1, 1, 1)
+    for _ in range(2):
+        await prague.wait(13 * HOUR)
+    card = await catch_up(prague)
+    assert "I played for you 1 time" in card and "success" in card and "You owe" not in card
 
 
 async def test_a_turn_that_is_owed_leads_to_its_moves(prague):
