@@ -111,7 +111,7 @@ def outnumbered():
         table.saga.screen = "fight"
         for one in table.party(Persona):
             one.extra_hp, one.hp = 20, one.hp + 20
-        lifecycle.add_foes(table, lifecycle.open_fight(table, "party"), "Skeleton", 30)
+        lifecycle.add_foes(table, lifecycle.open_fight(table, "party"), "Wood golem", 12)
         lifecycle.begin(table, table.fight)
 
     edit(run, begin)
