@@ -1,6 +1,7 @@
 """Quests: offering them, their beats, their threat, and how they and the campaign end."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from datetime import timedelta
 
 from rules.core.calendar import clock, moons
@@ -131,7 +132,8 @@ def finish(table: Table, saga: Saga, *, won: bool) -> None:
         entry.status, entry.text = "done" if won else "failed", [*entry.text, told]
     if at_finale(saga):
         damned = won and solo_of(table).is_damned(table)
-        table.tell(Note(told, story=True, detail=not damned))  # or else the last card tells it
+        with nullcontext() if damned else table.in_detail():  # where the last card tells it
+            table.note(told, story=True)
         end(table, saga, "damnation" if damned else "victory" if won else "defeat")
         return
     title = f"Quest {'won' if won else 'lost'}: {plot.name}"
@@ -170,7 +172,6 @@ def _close(table: Table, id: str, line: str) -> None:
 def end(table: Table, saga: Saga, ending: Ending) -> None:
     saga.ending, saga.screen, saga.pending, saga.agenda = ending, "end", [], []
     saga.peril, last = None, f"The end: {'left untold' if ending == 'untold' else ending}."
-    table.lead("How it ended", "good" if ending == "victory" else "grim")
     table.note(last, "bold", story=True)
     evil = decks.write_up(table, plot_of(table, saga.evil).name, "quest", last)
     if evil.status == "open":

@@ -10,6 +10,7 @@ from rules.core.solo.actions import Choose, Join
 from rules.core.solo.choices import choices
 from rules.core.solo.decks import new_name
 from rules.core.solo.director import as_gm, direct
+from rules.core.solo.words import plot_of
 from rules.d20.solo.descent import Descent, funds, pay
 from rules.microlite.game import MICROLITE
 from rules.microlite.model.creature import Creature as Hero
@@ -48,6 +49,10 @@ def choose(run, key):
 def test_a_campaign_is_played_to_its_end_by_buttons_alone(game, seed, style):
     run = Run(seed, style, game).finish()
     assert [line for line in run.transcript if re.search(r"\bGM\b|/gm |[{}]", line)] == []
+    evil = plot_of(run.table(), run.saga.evil)
+    assert sum(line in (evil.won, evil.lost) for line in run.transcript) == (
+        run.saga.ending in ("victory", "defeat", "death")
+    )
     assert len(set(run.episodes[:30])) == len(run.episodes[:30])
     assert [offer for offer in offers.waiting(run.table()) if offer.for_gm] == []
     for one in run.table().all(Persona, CHARACTER):
