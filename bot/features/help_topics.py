@@ -121,7 +121,7 @@ TOPICS = {
             (None, "/gm time remind: a note for a date"),
         ],
         [
-            (actions.Travel, "/travel: where you are, and where to"),
+            (actions.Travel, "/travel: propose a journey or a rest"),
             (None, "/explore: the room you are in"),
         ],
     ),
