@@ -10,7 +10,7 @@ from rules.core.fight.actions import AimSpell, CloseIn, EndTurn, Flee
 from rules.core.fight.distance import ground_gained, run_length
 from rules.core.fight.turns import stands_back, still_up
 from rules.core.limits import MENU
-from rules.core.model import Attack, Choice, Fight, Persona
+from rules.core.model import EVERYONE, Attack, Choice, Fight, Persona
 from rules.core.model.fight import other
 from rules.core.text import counted
 
@@ -47,6 +47,8 @@ def take_aim(fight: Fight, who: Persona, target: Persona) -> None:
 def note_spell_at(table: Table, caster: Persona, spell: str, targets: Sequence[Persona]) -> None:
     """Remember what a character casts at their foes, for the card to offer it again."""
     fight = table.fight
+    if table.audience is not EVERYONE:  # the card would give a secret casting away
+        return
     if fight and caster.owner and targets and all(target.is_foe for target in targets):
         fight.spells[caster.id] = spell
         if not targets[1:] and fight.side_of(targets[0].id) == "foes":
