@@ -63,7 +63,7 @@ MICROLITE = Game(
         start_turn=rounds.start_turn,
         act=tactics.act,
         bold_moves=tactics.bold_moves,
-        tactics="Everyone makes all their attacks with the weapon in hand. Casters cure the "
+        tactics="Everyone makes all their attacks with their best weapon. Casters cure the "
         "fallen, and cast attack spells from a staff or down to half their HP. Nobody drinks "
         "potions.",
         moves=moves.moves,

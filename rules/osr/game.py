@@ -61,7 +61,7 @@ OSR = Game(
         bold_moves=tactics.bold_moves,
         is_servant=tactics.is_servant,
         tactics="Casters use their highest attack spell and cure the fallen, and priests turn "
-        "undead. The rest strike with the weapon in hand and their styles, but no smites. Foes "
+        "undead. The rest strike with their best weapon and their styles, but no smites. Foes "
         "who get away count as beaten.",
         moves=moves.moves,
         aid=moves.aid,

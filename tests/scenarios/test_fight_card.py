@@ -118,3 +118,35 @@ async def test_by_post_a_player_may_spend_their_turn_early(stage, game):
     assert early.private and "spends Odo's turn" in early and "End turn" not in early.buttons
     assert "Odo's turn for the round" in (await stage.say(f"bob: [{early.buttons[0]}]")).public
     assert "Act now" not in (await stage.say("bob: [Order]")).buttons
+
+
+async def test_someone_who_walks_into_the_fight_is_one_press_from_joining_it(stage):
+    await begin(stage, "black-death")
+    await stage.play("""
+        gm: /prep site name:Old Abbey rooms:6
+        gm: [Read or change a room > 1]
+        gm: [Rewrite]
+        gm: {Name: Porch | Foes: Skeleton}
+        gm: /explore site:Old Abbey
+        gm in #table/cellar: /scene open who:Ada
+        bob: [Fight]
+        gm in #table/cellar: /explore
+        gm in #table/cellar: [GM: join the fight]
+    """)
+    assert "Ada" in await stage.say("gm: [Order]")
+
+
+async def test_a_ministre_is_offered_the_fallen_and_undo_brings_the_fight_back(stage):
+    await begin(stage, "osr")
+    sheet = "class:Ministre abilities:9 10 15 10 12 13 other:level 3, Cure Light Wounds"
+    await stage.play(f"""
+        cat: /char enter name:Luc {sheet}
+        gm: [Approve]
+        gm: /gm fight start foe:Goblin
+        gm: /gm edit who:Odo field:hp value:0
+        gm: /gm edit who:Goblin 1 field:hp value:0
+        gm: [End the fight]
+    """)
+    assert "Odo: HP 0 →" in await stage.say("cat: [Luc: Cure Light Wounds on Odo · a prayer]")
+    await stage.play("gm: /gm undo\ngm: /gm undo")
+    assert "Goblin" in await stage.say("gm: [Order]")

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.core.engine import Moment
+from rules.core.gm.scenes import CloseScene
 from rules.core.limits import MENU
 from rules.core.model import EVERYONE, Button, Choice, Fight, Menu
 from rules.core.model.events import Picture
 from rules.core.model.journal import JournalEntry
+from rules.core.model.scenes import MAIN
 from rules.core.model.sites import OUTSIDE, Door, Meeting, Trap, Visit
 from rules.core.sites import actions, rooms, turns
 from rules.core.sites.actions import SiteMove
@@ -94,6 +96,8 @@ def _tell_others(delve: Delve, here: list[Visit]) -> None:
         table.note(f"Also here: {listed(one.name for one in company_of(table, other))}{doing}.")
     if is_engaged(delve):
         table.note("These foes are in a fight already. The GM can bring you into its scene.")
+        if table.scene and table.find(Fight, MAIN) and any(other.id == MAIN for other in here):
+            table.button("GM: join the fight", CloseScene(table.scene.id))
 
 
 def _tell_meeting(delve: Delve, meeting: Meeting) -> None:

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from rules.black_death.combat.trick_buttons import AddCondition
+from rules.black_death.combat.tricks import FollowThrough, apply_trick
 from rules.black_death.model.classes import CharacterClass
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.mutations import Mutation
@@ -220,3 +221,28 @@ def test_every_move_offered_works_and_leaves_no_button_on_its_record(yard, seed)
         controls = [e for e in yard.play(moves[label]).events if isinstance(e, Button | Menu)]
         assert [c.label for c in controls if not c.detail and "GM: " not in c.label] == [], label
     assert fight(yard).round > 1
+
+
+def test_a_dagger_used_once_leaves_the_sword_on_the_main_button(yard):
+    yard.hero("Greta", "dagger", "saber")
+    yard.hold("Greta", "saber", "")
+    yard.hold("Greta", "dagger", "hand")
+    begin(yard, "Ogre")
+    assert yard.moves()["Attack Ogre 1"].weapon == "saber"
+
+
+def test_a_second_stun_is_told_as_a_success(yard):
+    yard.duel("club")
+    for _ in range(2):
+        blow = FollowThrough(yard["Greta"].id, yard["Ilse"].id, "stun", [])
+        with yard.editing(dice=[6, 6, 5]) as table:
+            assert apply_trick(table, blow)[0]
+
+
+def test_the_best_healer_is_offered_the_fallen_after_a_fight(yard):
+    yard.duel(healing=6)
+    begin(yard, "Wolf")
+    hurt(yard, "Ilse", 6)
+    yard.do(EndFight())
+    yard.press("Greta: Treat Ilse", ANN, [1, 2, 2, 1, 1])
+    assert yard.score("Ilse") > 0

@@ -3,6 +3,7 @@
 import pytest
 
 from rules.black_death.model import harm
+from rules.black_death.model.creature import Creature
 from rules.core.characters.roster import SetOrder
 from rules.core.engine import offers
 from rules.core.fight.actions import EndFight, EndTurn, MobAttack
@@ -171,3 +172,12 @@ def test_the_bot_spends_an_absent_players_luck_only_on_a_dire_wound(yard, con, l
     with yard.editing(dice=[1]) as table:
         offers.answer_carefully(table, *offers.waiting(table, harm.HELD_WOUND))
     assert yard["Greta"].luck == luck_left
+
+
+def test_luck_on_a_later_wound_from_one_foe_says_that_it_is_another(yard):
+    greta(yard, "always")
+    with yard.editing(dice=[6, 1]) as table:
+        for _ in range(2):
+            harm.wound(table, table.get(Creature, yard["Greta"].id), {"CON": 1}, "Salt Wight")
+    assert "fails against the wound" in yard.card() and "avoids another wound" in yard.card()
+    assert yard.score("Greta") == 5

@@ -120,6 +120,7 @@ async def test_the_fallen_are_searched_among_standing_foes_only_if_the_gm_says(p
     await prague.say("gm: /gm fight start foe:3 Brigands")
     await prague.say("gm: /gm edit who:Brigand 1 field:CON value:0")
     assert "Treasure" not in await prague.say("gm: /gm fight end")
+    await prague.play("gm: /gm fight start foe:Wolf\ngm: /gm fight end")  # it outlasts another
     await prague.say(f"gm: [{answer}]")
     chest = decoded(await documents(prague))["chest:"]
     assert bool(chest.lying_after) == (answer == "GM: roll loot")
