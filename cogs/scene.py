@@ -6,7 +6,8 @@ from discord.app_commands import Group, describe
 from bot.app import Totentanz
 from bot.pipeline.autocomplete import autocomplete, suggest
 from cogs.base import SERVERS_ONLY, Cog, Name, Text
-from rules.core.gm.scenes import CloseScene, OpenScene
+from rules.core.gm.scenes import OpenScene
+from rules.core.model.actions import CloseScene
 
 
 class Scenes(Cog):

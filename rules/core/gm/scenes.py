@@ -12,6 +12,7 @@ from rules.core.fight.lifecycle import draw_in
 from rules.core.fight.turns import AskFirst
 from rules.core.gm.group_check import Asked, excuse, yet_to_roll
 from rules.core.model import Action, Fight, Persona, Who
+from rules.core.model.actions import CloseScene
 from rules.core.model.scenes import MAIN, Scene, Scenes
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
@@ -31,13 +32,6 @@ class OpenScene(Action, frozen=True):
     secret_scene: bool | None = None
     channel: int = 0
     name: str = ""
-
-
-class CloseScene(Action, frozen=True):
-    routine = True
-    who = Who.GM
-    scene: str = ""  # by default, this channel's
-    whom: str = ""  # only these go back
 
 
 def _characters(table: Table, names: str) -> list[Persona]:

@@ -9,10 +9,19 @@ from rules.core.engine.suggestions import suggested
 from rules.core.engine.trial import tried
 from rules.core.fight.lifecycle import StartFight
 from rules.core.gm.group_check import Ask
-from rules.core.gm.scenes import CloseScene, OpenScene
+from rules.core.gm.scenes import OpenScene
 from rules.core.limits import MENU
 from rules.core.model import Action, Choice, Form, Menu, Who
-from rules.core.model.actions import Award, LeftOff, Loot, MakeFoe, Rest, RollTable, ShowLog
+from rules.core.model.actions import (
+    Award,
+    CloseScene,
+    LeftOff,
+    Loot,
+    MakeFoe,
+    Rest,
+    RollTable,
+    ShowLog,
+)
 from rules.core.model.events import APART, Blank
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal

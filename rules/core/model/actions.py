@@ -280,3 +280,10 @@ class Recap(Action, frozen=True):
     after: int = 0  # or else since they last did before this entry of the log
     earlier: bool = False  # they have asked to go further back, and were never away
     whole: bool = False  # every action, over as many pages as that takes
+
+
+class CloseScene(Action, frozen=True):
+    routine = True
+    who = Who.GM
+    scene: str = ""  # by default, this channel's
+    whom: str = ""  # only these go back

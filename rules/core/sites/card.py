@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.core.engine import Moment
-from rules.core.gm.scenes import CloseScene
 from rules.core.limits import MENU
 from rules.core.model import EVERYONE, Button, Choice, Fight, Menu
+from rules.core.model.actions import CloseScene
 from rules.core.model.events import Picture
 from rules.core.model.journal import JournalEntry
 from rules.core.model.scenes import MAIN

@@ -6,9 +6,9 @@ from bot.games.registry import GAMES
 from rules.core.engine import Moment, after
 from rules.core.fight.actions import EndFight
 from rules.core.fight.turns import AskFirst
-from rules.core.gm.scenes import CloseScene, OpenScene
+from rules.core.gm.scenes import OpenScene
 from rules.core.model import Button, Condition, Menu, Persona
-from rules.core.model.actions import Loot, Rest
+from rules.core.model.actions import CloseScene, Loot, Rest
 from rules.core.model.events import Picture
 from rules.core.model.scenes import MAIN
 from rules.core.model.sites import OUTSIDE, PASSAGE, Band, Door, Rect, Room, Site, Visit
