@@ -3,6 +3,8 @@
 Dice are keyed by the slot that they fill, never by class or skill, so no choice is a reroll.
 """
 
+from itertools import count
+
 from rules.black_death.equipment import starting_kit
 from rules.black_death.model.classes import (
     GROSCHEN_A_PIP,
@@ -31,7 +33,7 @@ def create(table: Table, interview: Interview) -> Creature:
     given = table.book[CharacterClass].find(typed) if typed else None
     abilities = {ability: max(interview.roll(ability, 2)) for ability in ABILITIES}
     if given and interview.is_quick and not interview.given("first"):
-        _suit_class(table, abilities, given)
+        _suit_class(interview, abilities, table.book[Skill][given.primary].ability)
     for row in ABILITY_ROWS:
         interview.show(" · ".join(f"{ability} {abilities[ability]}" for ability in row))
     allegiances = _choose_allegiances(table, interview, given)
@@ -55,12 +57,11 @@ def create(table: Table, interview: Interview) -> Creature:
     return hero
 
 
-def _suit_class(table: Table, abilities: dict[Ability, int], hero_class: CharacterClass) -> None:
-    """The book picks a class to suit the dice. Named first, it gets one swap (create-order)."""
-    main = table.book[Skill][hero_class.primary].ability
-    if abilities[main] < FIT_FOR_CLASS:
-        best = max(abilities, key=lambda ability: (abilities[ability], ability != "CON"))
-        abilities[main], abilities[best] = abilities[best], abilities[main]
+def _suit_class(interview: Interview, abilities: dict[Ability, int], main: Ability) -> None:
+    """Roll until the dice are some for which a player might choose this class (create-order)."""
+    again = count(2)
+    while abilities[main] < FIT_FOR_CLASS:
+        abilities[main] = max(interview.roll(f"{main} {next(again)}", 2))
 
 
 def make_npc(table: Table, hero_class: str = "", name: str = "") -> Creature:

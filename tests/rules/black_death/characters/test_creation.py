@@ -223,10 +223,12 @@ def test_a_paper_sheet_may_hold_five_tertiaries_and_silver_of_any_kind():
         session.do(EnterCharacter("Odo", "Knight", scores, f"{skills}, Wit 1"))
 
 
-@pytest.mark.parametrize(("quick", "strength", "agility"), [(True, 6, 1), (False, 1, 6)])
-def test_only_a_quick_character_swaps_a_score_to_suit_their_class(quick, strength, agility):
+@pytest.mark.parametrize(("quick", "strength", "agility"), [(True, 4, 6), (False, 1, 6)])
+def test_only_a_quick_character_rolls_a_score_again_to_suit_their_class(quick, strength, agility):
     session = Session(BLACK_DEATH)
-    session.do(NewCharacter("Greta", "Landsknecht", quick), ANN, dice=[1, 1, 6, 6, *[2] * 10])
+    again = [2, 1, 4, 3] if quick else []
+    dice = [1, 1, 6, 6, *[2] * 10, *again]
+    session.do(NewCharacter("Greta", "Landsknecht", quick), ANN, dice=dice)
     if not quick:
         session.do(Reply(DRAFT, "first", "Money"), ANN)
         session.do(Revise(DRAFT, finish=True), ANN)
