@@ -21,7 +21,7 @@ HEADLINES = {
     "Pressing End turn": "ann: [End turn]",
     "A mob of nine": "gm: [Roll their attacks]",
     "A day": "gm: /gm time pass days:1",
-    "A move in a site, with its map": "ann: [North]",
+    "A move in a site, before its map": "ann: [North]",
     "Opening a journal entry": "ann: [Open an entry > The lost bell]",
     "A choice in `/play`": "gm in #alone: [Money]",
 }
