@@ -159,7 +159,8 @@ class Run:
                 if control.code.startswith("Join")
                 else -control.in_menu - (label == "End turn")
             )
-        if re.match(r"Spend|Level up|Market|Sell|Buy|Winter|The healer|The inn", label):
+        trades = re.match(r"Market|Sell|Buy", label) and self.saga.screen == "town"
+        if trades or re.match(r"Spend|Level up|Winter|The healer|The inn", label):
             return 50 + luck - control.in_menu
         if label.startswith(("Rest a", "Hire a", "Let it take")) or (
             label == "The church" and self.style == "tempted"
