@@ -154,7 +154,8 @@ def _missile(table: Table, casting: Casting) -> None:
 def may_sleep(table: Table, creature: Creature) -> bool:
     """Whether Sleep can take a creature: it is living, awake, and of 4+1 Hit Dice or less."""
     plus = formula(stat_block_of(table, creature).hit_dice).plus if creature.stat_block else 0
-    small = (hd_of(table, creature), plus) <= (4, 1)
+    villain = creature.is_foe and creature.extra_hp > 0 and table.saga  # OSR-SOLO
+    small = (hd_of(table, creature), plus) <= (4, 1) and not villain
     return small and "undead" not in creature.tags and not creature.condition(ConditionId.ASLEEP)
 
 

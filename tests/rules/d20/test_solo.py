@@ -17,9 +17,12 @@ from rules.microlite.model.creature import Creature as Hero
 from rules.microlite.model.items import Chest, Item
 from rules.osr.combat.attack import likely_weapon
 from rules.osr.game import OSR
+from rules.osr.magic.effects import may_sleep
 from rules.osr.model.creature import Creature
 from rules.osr.model.creature import Item as OsrItem
 from rules.osr.model.entries import GP
+from rules.osr.monsters.spawning import spawn_named
+from rules.osr.solo.characters import toughen
 
 FIGHTERS = {MICROLITE: "barbarian", OSR: "guerrier"}
 both = pytest.mark.parametrize("game", FIGHTERS, ids=lambda game: game.id)
@@ -170,3 +173,11 @@ def test_a_bow_gives_way_to_a_sword_in_melee():
     assert likely_weapon(table, hero, other).id == "longsword"
     hero.pack.pop()
     assert likely_weapon(table, hero, other).id == "longbow"
+
+
+def test_a_villain_with_extra_hp_is_beyond_sleep():
+    table = begun(OSR).table()
+    soldier = spawn_named(table, "Soldier")
+    assert may_sleep(table, soldier)
+    toughen(table, soldier, 4)
+    assert not may_sleep(table, soldier)
