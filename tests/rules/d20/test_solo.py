@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.player import Run
 from rules.core.engine import offers
-from rules.core.model import CHARACTER, Persona, Rolled
+from rules.core.model import CHARACTER, FOE, Persona, Rolled
 from rules.core.model.saga import Quest, Saga
 from rules.core.solo.actions import Choose, Join
 from rules.core.solo.choices import choices
@@ -178,6 +178,7 @@ def test_a_bow_gives_way_to_a_sword_in_melee():
 def test_a_villain_with_extra_hp_is_beyond_sleep():
     table = begun(OSR).table()
     soldier = spawn_named(table, "Soldier")
+    soldier.id = table.new_id(Creature, FOE)
     assert may_sleep(table, soldier)
     toughen(table, soldier, 4)
     assert not may_sleep(table, soldier)
