@@ -6,7 +6,6 @@ from discord.app_commands import Group, Range, describe, rename
 from bot.app import Totentanz
 from bot.features.erasure.erase import DeleteCharacter
 from bot.features.pictures import ATTACHED
-from bot.features.printing import PrintSheet
 from bot.features.transfer import characters
 from bot.pipeline.autocomplete import autocomplete, suggest
 from cogs.base import AS, Cog, Name, Text
@@ -15,6 +14,7 @@ from rules.core.characters.notes import WriteNote
 from rules.core.characters.roster import (
     EnterCharacter,
     NewCharacter,
+    PrintSheet,
     Retire,
     SetOrder,
     ShowSheet,

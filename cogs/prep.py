@@ -9,10 +9,11 @@ from bot.features.prep.commands import PreviewImport
 from bot.features.prep.importing import Kind
 from bot.pipeline.autocomplete import autocomplete, suggest
 from cogs.base import Cog, Count, Name, Prose, Text
+from rules.core.model.actions import ListPrep
 from rules.core.sites.actions import MakeSite
 from rules.core.story.fights import PrepareFight
 from rules.core.story.people import MakePerson
-from rules.core.story.prep import ListPrep, RemovePrep
+from rules.core.story.prep import RemovePrep
 from rules.core.story.tables.commands import AskTable, SaveTable
 
 

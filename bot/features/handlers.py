@@ -16,6 +16,7 @@ from bot.features.undo import commands as undo
 from bot.pipeline.context import Handler
 from rules.core import free_roll
 from rules.core.absence.away import ComeBack
+from rules.core.characters.roster import PrintSheet
 from rules.core.gm.scenes import OpenScene
 from rules.core.model import Action, actions
 from rules.core.solo.actions import ChooseGame, ReadStory
@@ -41,7 +42,7 @@ HANDLERS: Mapping[type[Action], Handler] = {
     setup.SetUpCampaign: setup.set_up_campaign,
     setup.BindChannel: setup.bind_channel,
     OpenScene: scenes.open_scene,
-    printing.PrintSheet: printing.print_sheet,
+    PrintSheet: printing.print_sheet,
     setup.NameGM: setup.name_gm,
     free_roll.RollDice: rolling.roll_typed,
     free_roll.RollAgain: rolling.roll_again,

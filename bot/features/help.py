@@ -14,8 +14,9 @@ from bot.features.transfer.campaigns import DeleteCampaign, ExportCampaign
 from bot.features.transfer.characters import ExportCharacter, own_characters
 from bot.games.registry import GAMES
 from bot.pipeline.context import ActionContext
+from rules.core.absence.away import GoAway
 from rules.core.absence.pace import PACE
-from rules.core.characters.roster import ShowSheet
+from rules.core.characters.roster import SetOrder, ShowSheet
 from rules.core.characters.welcome import invite
 from rules.core.engine import Table, own_character
 from rules.core.engine.suggestions import suggested
@@ -70,8 +71,12 @@ def _show_topic(context: ActionContext, action: Help) -> None:
     table.headline(topic.title)
     _tell(table, topic.for_gm * as_gm + topic.for_all)
     _offer_topics(table, as_gm=as_gm)
-    if as_gm and action.topic == "post":
-        table.button("Set the pace", ShowHouseRules(PACE.id), main=True)
+    if action.topic == "post":
+        if as_gm:
+            table.button("Set the pace", ShowHouseRules(PACE.id), main=True)
+        if own_character(table, Persona):
+            table.button("Standing orders", SetOrder())
+            table.button("I'll be away", GoAway())
     table.button("Back", Help(action.as_player))
 
 

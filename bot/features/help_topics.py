@@ -30,6 +30,7 @@ PLAYERS: Lines = [
     (actions.Attack, "/attack: strike or shoot"),
     (actions.Cast, "/cast: work a spell"),
     (None, "/explore: the room you are in"),
+    (actions.Travel, "/travel: propose a rest or a journey"),
     (actions.Buy, "/item: buy, sell, equip, use, give"),
     (None, "/say: speak as your character"),
     (None, "/journal: people, quests and clues"),
@@ -53,7 +54,7 @@ TOPICS = {
             (None, "/journal add kind:quest sets one"),
             (None, "/journal quest: mark it done or failed"),
             (None, "/journal reveal: show a handout"),
-            (None, "/scene: when the party splits"),
+            (None, "/scene: split the party, even in private"),
             (None, "/campaign chronicle: the whole story"),
         ],
         [
@@ -83,12 +84,13 @@ TOPICS = {
         "Disease and poison",
         "Who is sick, infecting, saves",
         [
-            (None, "/disease exposure: test for catching it"),
-            (None, "/disease infect: give it, with no test"),
+            (None, "/disease exposure:… tests for it"),
+            (None, "/disease who:Anna infect:… gives it"),
             (BLACK_DEATH, "/gm ask what:Endure using:Against poison"),
             (BLACK_DEATH, "/gm effect name:Poisoned if they fail"),
             (D20, "/gm ask what:poison calls for the save"),
-            (D20, "/gm edit: take the HP or score it costs"),
+            (D20, "/gm edit field:HP value:-3 wounds"),
+            (("microlite",), "/gm edit field:STR damage value:+3 weakens, until rest heals it"),
         ],
         [
             (actions.SickList, "/disease: who is sick"),

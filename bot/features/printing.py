@@ -3,15 +3,9 @@
 from bot.features.files import file_name
 from bot.pictures.sheet import Paper, print_paper
 from bot.pipeline.context import ActionContext
-from rules.core.characters.roster import ShowSheet, sheet_owner
-from rules.core.model import Action, Headline, Note
+from rules.core.characters.roster import PrintSheet, ShowSheet, sheet_owner
+from rules.core.model import Headline, Note
 from rules.core.text import written
-
-
-class PrintSheet(Action, frozen=True):
-    view = True
-    private = True
-    whom: str = ""
 
 
 async def print_sheet(context: ActionContext, action: PrintSheet) -> None:

@@ -17,6 +17,7 @@ from rules.core.absence.pace import PACE
 from rules.core.characters.welcome import invite
 from rules.core.engine import Moment
 from rules.core.gm.house_rules import SetHouseRule
+from rules.core.gm.panel import ShowPanel
 from rules.core.model import Action, Campaign, Choice, People, Who
 from rules.core.model.documents import Calendar
 from rules.core.refusal import Refusal
@@ -153,12 +154,14 @@ async def set_up_campaign(context: ActionContext, action: SetUpCampaign) -> None
     table.headline(f"{campaign.name} begins", "grim")
     table.note(f"{table.game.title}, {written(table.game.first_day)}.")
     table.tell(People("GM:", campaign.gms, campaign.gm_roles))
-    table.note("Players: make a character below, or with /char new.")
-    table.note("/help has the rest, by topic: quests, prep, disease, absence.")
-    invite(table)
+    table.note("Play is live, unless the GM sets a pace by post.")
     paces = (Choice(pace, label, PACE.values[pace]) for pace, label in BY_POST.items())
     table.menu("Play by post", SetHouseRule(PACE.id), "value", paces)
+    table.note("Players: make a character below.", "bold")
+    invite(table)
     table.fire(Moment.OPENING)
+    table.note("The GM's panel runs the evening. /help has the rest.", "small")
+    table.button("GM: panel", ShowPanel())
 
 
 def _gm_list(context: ActionContext, campaign: Campaign, gm: int, is_role: bool) -> list[int]:

@@ -9,6 +9,7 @@ from bot.pipeline.context import ActionContext
 from bot.pipeline.reply import own_buttons
 from bot.store import LogEntry
 from rules.core.engine import Table
+from rules.core.gm.panel import ShowPanel
 from rules.core.model import EVERYONE, GM, Action, Button, Menu, People, decode_action
 from rules.core.model.actions import Reveal
 from rules.core.model.events import AnyEvent
@@ -44,6 +45,12 @@ async def recall(context: ActionContext, action: Recall) -> None:
     _show(table, seen, details=action.details, undone=first.undone)
     for button in own if action.details else ():
         table.tell(button)
+    if user.is_gm and action.details and ShowPanel().code() not in _actions(seen):
+        table.button("Panel", ShowPanel())
+
+
+def _actions(events: list[AnyEvent]) -> set[str]:
+    return {event.action for event in events if isinstance(event, Button)}
 
 
 async def reveal(context: ActionContext, action: Reveal) -> None:

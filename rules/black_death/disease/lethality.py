@@ -26,10 +26,15 @@ RULES = {
 
 
 def offer_the_rules(table: Table) -> None:
-    table.note("How deadly is disease?", "bold")
-    table.note("Of 100 new characters who tour cities for a year, and get help when ill:")
-    for rule in RULES.values():
-        table.note(f"{rule.name}, {rule.deaths} die: {rule.how}.")
-    # The last goes behind More if the card is full, and it is in force already.
-    for value, rule in reversed(RULES.items()):
-        table.button(f"GM: {rule.label}", SetHouseRule(DISEASE.id, value))
+    printed, campaign = RULES["printed"], RULES["campaign"]
+    table.note(
+        f"The book's disease kills {printed.deaths} in 100 in a year of travel. "
+        f"Campaign disease kills {campaign.deaths}."
+    )
+    table.button(f"GM: {campaign.label}", SetHouseRule(DISEASE.id, "campaign"))
+    with table.in_detail():
+        table.note("Of 100 new characters who tour cities for a year, and get help when ill:")
+        for value, rule in RULES.items():
+            table.note(f"{rule.name}, {rule.deaths} die: {rule.how}.")
+            if rule is not campaign:
+                table.button(f"GM: {rule.label}", SetHouseRule(DISEASE.id, value))

@@ -18,7 +18,8 @@ def gain_ap(table: Table, hero: Creature, half_ap: int, why: str) -> None:
         return
     before, hero.half_ap = hero.half_ap, hero.half_ap + half_ap
     if why:  # else the card has given the amount
-        table.tell(Note(f"{hero.name}: +{show_ap(half_ap)} AP ({why})", stand_in=True))
+        amount = ("+" if half_ap > 0 else "−") + show_ap(abs(half_ap))
+        table.tell(Note(f"{hero.name}: {amount} AP ({why})", stand_in=True))
     with table.privately(hero):
         table.changed(hero, "AP", show_ap(before), show_ap(hero.half_ap), why)
 

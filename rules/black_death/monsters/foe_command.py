@@ -46,10 +46,13 @@ _SPELLINGS = {
 _LEVEL = re.compile(r"(?ai)\b(?:level|lvl)[ :=]*(iv|v|i{1,3})\b")
 # The headings of a printed stat block, and the totals in brackets after its skills.
 _PRINTED = re.compile(r"(?i)\b(?:skills|specials?|equipment|gear):|(?<=\d) ?\(\d+\)")
-# An attack as the book prints one, "2 claws (1/+2)", or in words: "tail lash for 3 damage".
+# An attack as the book prints one, "2 claws (1/+2)", as a card does, "Maul (damage 4, +1 to hit)",
+# or in words: "tail lash for 3 damage".
 _ATTACK = re.compile(
     r"(?i)(?:(?P<count>\d\d?) ?[x×]? )?(?P<name>[^\W\d][^\d(]{0,31}?):? ?"
-    r"(?:\((?P<printed>\d\d?)(?:/(?P<bonus>[+-]?\d\d?))?\)"
+    r"(?:\((?:damage )?(?P<printed>\d\d?)(?: damage)?"
+    r"(?:(?:/|, ?(?=[+-]))(?P<bonus>[+-]?\d\d?)(?: to hit)?)?"
+    r"(?:, (?:range )?(?P<reach>\d{1,3}) ?(?:yards|yds?))?\)"
     r"| (?:for |does )?(?P<before>\d\d?) damage| damage (?P<after>\d\d?))"
     r"(?: (?:at |range )?(?P<yards>\d{1,3}) ?(?:yards|yds?))?(?P<rest> .*)?"
 )
@@ -151,7 +154,7 @@ class _Draft:
             if found["bonus"]:
                 self._modify(gear.skill, bonus - gear.bonus, f"with:{gear.id}")
             return
-        yards = int(found["yards"] or 0)
+        yards = int(found["yards"] or found["reach"] or 0)
         attack = NaturalAttack(
             name=name.capitalize(),
             skill="marksmanship" if yards else "fighting",

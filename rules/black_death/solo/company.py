@@ -10,6 +10,7 @@ from rules.black_death.equipment import spoils
 from rules.black_death.equipment.belongings import SplitSpoils
 from rules.black_death.equipment.equipping import acquire
 from rules.black_death.model import harm
+from rules.black_death.model.ap_and_dp import gain_ap
 from rules.black_death.model.chest import Chest
 from rules.black_death.model.classes import SATAN
 from rules.black_death.model.conditions import end_conditions
@@ -24,7 +25,7 @@ from rules.black_death.solo.verdicts import OF_THE_DEAD, OF_THE_LIVING
 from rules.core.engine import Table, conduct, lift, offers, open_draft
 from rules.core.engine.solo import Epitaph
 from rules.core.inventory.belongings import inherit
-from rules.core.model import MINUTES_A_DAY
+from rules.core.model import MINUTES_A_DAY, Advance, AnyEvent, Button, Changed
 from rules.core.model.saga import Saga
 from rules.core.solo.quiet import quietly
 from rules.core.text import listed, written
@@ -133,14 +134,22 @@ def can_advance(who: Creature) -> bool:
 
 def spend_ap(table: Table, who: Creature) -> None:
     """Take the likeliest advances. Their announcements would bury the story."""
-    first = len(table.events)
+    had = who.half_ap
     while can_advance(who):
         draft = open_draft(table, "advance", who.id)
         draft.quick = True
         with table.apart() as told:
             conduct(table, draft)
-        table.events += told
-    table.events[first:] = [event for event in table.events[first:] if not event.card]
+        table.events += [event for event in told if not (event.card or _is_of_ap(event))]
+    spent, who.half_ap = had - who.half_ap, had
+    gain_ap(table, who, -spent, "spent")
+
+
+def _is_of_ap(event: AnyEvent) -> bool:
+    """One advance's cost, or its offer of another, which the next would make untrue."""
+    if isinstance(event, Button):
+        return event.action.startswith(Advance.__name__)
+    return event.stand_in or (isinstance(event, Changed) and event.what == "AP")
 
 
 def ruling(table: Table, offer: offers.Offer) -> int:

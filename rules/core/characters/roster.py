@@ -72,6 +72,12 @@ class Retire(Action, frozen=True):
     whom: str = ""
 
 
+class PrintSheet(Action, frozen=True):
+    view = True
+    private = True
+    whom: str = ""
+
+
 class SetOrder(Action, frozen=True):
     routine = True
     private = True
@@ -189,6 +195,8 @@ def show_sheet(table: Table, action: ShowSheet) -> None:
         table.note(f"{persona.name}'s player is away, until /char back.", "bold")
     if persona.owner == table.user.id:
         table.button("Recap", Recap())
+    if whole and persona.is_character:
+        table.button("Print", PrintSheet(persona.id))
 
 
 def _own(table: Table) -> Persona:

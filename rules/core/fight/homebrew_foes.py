@@ -9,8 +9,9 @@ from msgspec import Meta
 from rules.core import limits
 from rules.core.engine import Table
 from rules.core.fight.forecast import Forecast
-from rules.core.fight.lifecycle import StartFight
+from rules.core.fight.lifecycle import AddToFight, StartFight
 from rules.core.model import Entry, Note, Persona
+from rules.core.model.actions import AskFoe, ListPrep
 from rules.core.model.fitting import read_as
 from rules.core.refusal import Refusal
 from rules.core.text.names import slug
@@ -77,6 +78,9 @@ def keep_foe(table: Table, kind: type[E], name: str, fields: dict[str, Any]) -> 
 
 def offer_fight(table: Table, foe: Entry) -> None:
     table.note("Kept for this campaign. Players can't see its numbers.", "small")
-    if StartFight(foe.name).fits_a_button:
+    fighting = AddToFight(foe.name) if table.fight else StartFight(foe.name)
+    if fighting.fits_a_button:
         table.button("Forecast one", Forecast(foe.name))
-        table.button("Fight one", StartFight(foe.name))
+        table.button("Fight one", fighting)
+        table.button("Edit", AskFoe(foe.name))
+    table.button("Prep", ListPrep())

@@ -93,7 +93,8 @@ def _in_brief(table: Table, visit: Visit | None, clock: str) -> None:
     for button in ways_on[:BUTTONS]:
         table.tell(Button(button.label, button.action, main=button is ways_on[0]))
     tools.offer(table, [Choice(button.action, button.label) for button in ways_on[BUTTONS:]])
-    table.button("New game night", NewNight())
+    if company:
+        table.button(f"On to game night {table.calendar.night + 1}", NewNight())
     table.button("In full", ShowPanel(in_full=True))
     table.button("Refresh", ShowPanel())
 

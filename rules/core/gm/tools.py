@@ -13,24 +13,30 @@ from rules.core.gm.scenes import OpenScene
 from rules.core.limits import MENU
 from rules.core.model import Action, Choice, Form, Menu, Who
 from rules.core.model.actions import (
+    AskFoe,
     Award,
     CloseScene,
+    Infect,
     LeftOff,
+    ListPrep,
     Loot,
     MakeFoe,
     Rest,
     RollTable,
     ShowLog,
+    ShowPlace,
+    SickList,
 )
 from rules.core.model.events import APART, Blank
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
-from rules.core.sites.actions import MakeSite, ShowSite
+from rules.core.sites.actions import Explore, MakeSite, ShowSite
 from rules.core.sites.finding import by_id
-from rules.core.story.actions import OpenForm, ShowJournal
+from rules.core.story import entries
+from rules.core.story.actions import AskEntry, OpenForm, SetStatus, ShowJournal
 from rules.core.story.fights import PrepareFight
 from rules.core.story.people import MakePerson
-from rules.core.story.prep import ListPrep
+from rules.core.story.reading import offer_entries
 from rules.core.story.speech import Say
 from rules.core.story.tables.commands import ROWS, SaveTable
 
@@ -46,6 +52,14 @@ class ChooseFight(_Choose, frozen=True):
 
 
 class ChooseTable(_Choose, frozen=True):
+    pass
+
+
+class ChooseSite(_Choose, frozen=True):
+    pass
+
+
+class ChooseQuest(_Choose, frozen=True):
     pass
 
 
@@ -74,7 +88,18 @@ FORMS = {
         [Blank("text", "The words", long=True), _optional("actor", "Who speaks, if not the GM")],
     ),
     "ask": _Form(
-        "Ask for a check", Ask(""), [Blank("what", "A skill, an ability or a save"), _WHO]
+        "Ask for a check",
+        Ask(""),
+        [
+            Blank("what", "A skill, an ability or a save"),
+            _optional("difficulty", "Difficulty, if not the usual"),
+            _WHO,
+        ],
+    ),
+    "infect": _Form(
+        "Give a disease",
+        Infect(""),
+        [Blank("disease", "The disease"), Blank("whom", "Who catches it, with no test")],
     ),
     "award": _Form(
         "Award experience", Award(""), [Blank("what", "Experience for each, as a number"), _WHO]
@@ -125,6 +150,12 @@ def _tools(table: Table) -> Iterator[tuple[str, Action]]:
     if not table.fight:
         yield "Start a fight", ChooseFight()
         yield "Rest", ChooseRest()
+        if not visit:
+            yield "Travel", ShowPlace()
+            yield "Enter a site", ChooseSite()
+    yield "Open quests", ChooseQuest()
+    yield "Disease: who is sick", SickList()
+    yield "Disease: give one", OpenForm("infect")
     yield "Roll a table", ChooseTable()
     yield "Award experience", OpenForm("award")
     yield "Hand out loot", OpenForm("loot")
@@ -148,6 +179,31 @@ def open_form(table: Table, action: OpenForm) -> None:
     if (form := FORMS.get(action.name)) is None:
         raise Refusal("That button is too old to work. Use the command instead.")
     table.tell(Form(form.title, form.action.code(), form.blanks))
+
+
+def ask_foe(table: Table, action: AskFoe) -> None:
+    changes = Blank("stats", "Only what changes, as in a stat line", long=True)
+    table.tell(Form(action.name, MakeFoe(action.name).code(), [changes]))
+
+
+def choose_site(table: Table, action: ChooseSite) -> None:
+    table.headline("Enter a site")
+    if not (sites := suggested(table, "site", {})):
+        table.note("You have none ready.")
+    table.menu("Lead the party into", Explore(), "site", sites[:MENU])
+    table.button("New site", OpenForm("site"))
+
+
+def choose_quest(table: Table, action: ChooseQuest) -> None:
+    known = reversed(entries.known(table))
+    quests = [one for one in known if one.category == "quest" and one.status == "open"][:MENU]
+    table.headline("Open quests" if quests else "No quest is open")
+    for one in quests:
+        table.note(f"· {one.title}{' (hidden)' * (not one.shared)}")
+    choices = (Choice(entries.by_id(one.id), one.title) for one in quests)
+    table.menu("Mark one done", SetStatus("", "done"), "entry", choices)
+    offer_entries(table, "Read one", quests)
+    table.button("New quest", AskEntry(category="quest"))
 
 
 def choose_fight(table: Table, action: ChooseFight) -> None:
@@ -183,6 +239,9 @@ def choose_rest(table: Table, action: ChooseRest) -> None:
 CHAPTER = Chapter(
     handlers={
         OpenForm: open_form,
+        AskFoe: ask_foe,
+        ChooseSite: choose_site,
+        ChooseQuest: choose_quest,
         ChooseFight: choose_fight,
         ChooseTable: choose_table,
         ChooseRest: choose_rest,

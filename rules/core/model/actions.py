@@ -184,6 +184,23 @@ class MakeFoe(Action, frozen=True):
     ac_runs: AcRuns = ""  # the GM's answer, where the line doesn't show
 
 
+class AskFoe(Action, frozen=True):
+    """Open the form that changes a foe."""
+
+    who = Who.GM
+    view = True
+    private = True
+    name: str
+
+
+class ListPrep(Action, frozen=True):
+    who = Who.GM
+    view = True
+    private = True
+    kind: str = ""
+    start: int = 0
+
+
 class RollTable(Action, frozen=True):
     who = Who.GM
     private = True

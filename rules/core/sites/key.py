@@ -10,6 +10,7 @@ from rules.core import limits
 from rules.core.engine import Chapter, Table
 from rules.core.engine.game import Prepared
 from rules.core.model import Choice, Form, Menu, Note
+from rules.core.model.actions import ListPrep
 from rules.core.model.events import Blank, Picture
 from rules.core.model.journal import JournalEntry
 from rules.core.model.prep import PreparedFight
@@ -100,6 +101,7 @@ def tell_key(table: Table, site: Site, start: int = 0) -> None:
         table.button("Later rooms", actions.ShowSite(id, start + limits.MENU))
     if not visit:
         table.button("Remove the site", actions.RemoveSite(id))
+        table.button("Prep", ListPrep())
 
 
 def _contents(table: Table, site: Site, room: Room) -> str:

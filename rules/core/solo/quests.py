@@ -6,13 +6,13 @@ from datetime import timedelta
 
 from rules.core.calendar import clock, moons
 from rules.core.engine import Table
-from rules.core.model import Note
+from rules.core.model import Headline, Note
 from rules.core.model.episodes import Plot, parts
 from rules.core.model.journal import JournalEntry
 from rules.core.model.saga import Ending, Quest, Saga
 from rules.core.solo import decks
 from rules.core.solo.ending import epitaphs
-from rules.core.solo.quiet import run_quietly
+from rules.core.solo.quiet import tucked
 from rules.core.solo.words import at_finale, filled, plot_of, region_name, solo_of
 
 MOST_THREAT = 6
@@ -76,8 +76,11 @@ def accept(table: Table, saga: Saga, quest: Quest) -> None:
     quest.entry = decks.write_up(table, plot.name, "quest", plea).id
     asked = f"A {plot.giver} of {solo_of(table).town(table)}, who gave you a quest: {plot.name}."
     decks.write_up(table, quest.giver, "person", asked)
-    run_quietly(table, clock.NewNight())
-    run_quietly(table, clock.NewAdventure())
+    with table.apart() as told:
+        table.run(clock.NewNight())
+        table.run(clock.NewAdventure())
+    # They renew Luck and powers. Their numbers are a GM's count, and mean nothing here.
+    table.events += tucked([event for event in told if not isinstance(event, Headline)])
 
 
 def beats(table: Table, saga: Saga) -> list[str]:

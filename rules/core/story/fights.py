@@ -11,6 +11,7 @@ from rules.core.engine.game import Prepared
 from rules.core.fight.forecast import Forecast
 from rules.core.fight.lifecycle import PREPARED, AddToFight, StartFight, add_foes, foe_kinds
 from rules.core.model import Action, Fight, Who
+from rules.core.model.actions import ListPrep
 from rules.core.model.prep import PreparedFight
 from rules.core.refusal import Refusal
 from rules.core.text import clean, fold, listed, stacked
@@ -63,6 +64,7 @@ def _show(table: Table, ready: PreparedFight) -> None:
     else:
         table.button("Start the fight", StartFight(name), main=True)
     table.button("Forecast", Forecast(name, afresh=True))
+    table.button("Prep", ListPrep())
 
 
 def show_fight(table: Table, action: ShowPreparedFight) -> None:

@@ -5,9 +5,9 @@ from functools import partial
 
 from rules.core.engine import Chapter, Table
 from rules.core.engine.game import Prepared
-from rules.core.fight.forecast import Forecast
 from rules.core.limits import MENU
-from rules.core.model import Action, Choice, Entry, Homebrew, Menu, Who
+from rules.core.model import Action, Choice, Entry, Homebrew, MakeFoe, Menu, Who
+from rules.core.model.actions import ListPrep
 from rules.core.refusal import Refusal
 from rules.core.story import entries
 from rules.core.story.actions import AskEntry, OpenForm, RemoveEntry, ShowEntry
@@ -18,14 +18,6 @@ MAKERS: dict[str, Action] = {
     **{noun: OpenForm(noun) for noun in ("fight", "person", "site", "table", "foe")},
     "quest": AskEntry(category="quest"),
 }
-
-
-class ListPrep(Action, frozen=True):
-    who = Who.GM
-    view = True
-    private = True
-    kind: str = ""
-    start: int = 0
 
 
 class RemovePrep(Action, frozen=True):
@@ -124,12 +116,7 @@ def _entries_and_foes(table: Table) -> Iterator[Prepared]:
     for kind in (kind for kind in table.book.kinds if kind.secret):
         for foe in (table.book[kind][id] for id in brewed.get(kind.file, ())):
             if not foe.withdrawn:
-                yield Prepared(
-                    "foe",
-                    foe.name,
-                    partial(withdraw, brewed=[foe]),
-                    Forecast(foe.name, afresh=True),
-                )
+                yield Prepared("foe", foe.name, partial(withdraw, brewed=[foe]), MakeFoe(foe.name))
 
 
 def _suggest(table: Table, filled: Mapping[str, str]) -> Iterator[str]:

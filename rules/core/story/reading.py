@@ -10,6 +10,7 @@ from msgspec import Struct
 from rules.core.engine import Chapter, Table
 from rules.core.limits import MENU
 from rules.core.model import Choice, Persona
+from rules.core.model.actions import ListPrep
 from rules.core.model.events import Illustration
 from rules.core.model.journal import Category, JournalEntry
 from rules.core.story import entries
@@ -135,13 +136,17 @@ def tell_entry(table: Table, entry: JournalEntry, *, is_news: bool = False) -> N
 
 
 def _tell_gm(table: Table, entry: JournalEntry) -> None:
+    if entry.shared:
+        table.note("The whole table can read this.", "small")
+    else:
+        _tell_who_knows(table, entry)
     if entry.secret:
         table.note("For the GM alone", "bold")
     for line in entry.secret:
         table.note(line)
-    if entry.shared:
-        table.note("The whole table can read this.", "small")
-        return
+
+
+def _tell_who_knows(table: Table, entry: JournalEntry) -> None:
     with table.everyone():
         party = table.party(Persona)
     knowing = [found.name for id in entry.known_to if (found := table.find(Persona, id))]
@@ -175,6 +180,8 @@ def show(table: Table, entry: JournalEntry) -> None:
         table.button("Remove", RemoveEntry(name))
     tell_scores(table, entry)
     table.button("Journal", ShowJournal())
+    if is_gm and entry.category in ("person", "quest"):
+        table.button("Prep", ListPrep())
 
 
 def show_entry(table: Table, action: ShowEntry) -> None:

@@ -64,22 +64,30 @@ def _foe_fields(table: Table, foe: Creature) -> Iterator[Field]:
     yield number("Encounter Level", encounter_level(table, foe), partial(override, "el"))
 
 
+def _set_score(table: Table, hero: Creature, attribute: Attribute, value: int) -> None:
+    """Set a score. A damaged one keeps its full value, to recover to."""
+    full = hero.scores[attribute] if attribute in hero.drained else value
+    if (lost := hero.scores[attribute] - full) > 0:
+        instead = f"undo this, and give the field “{attribute} damage” +{lost}"
+        table.note(f"That is for good. For damage that rest heals, {instead}.")
+    hero.scores[attribute] = max(full, value)
+    _set_damage(hero, attribute, hero.scores[attribute] - value)
+
+
+def _set_damage(hero: Creature, attribute: Attribute, value: int) -> None:
+    hero.drained = {a: n for a, n in (hero.drained | {attribute: value}).items() if n}
+
+
 def _hero_number_fields(table: Table, hero: Creature) -> Iterator[Field]:
     def number(name: str, now: int, store: Callable[[int], object], low: int, high: int) -> Field:
         def settled(value: int) -> None:
+            before = f"{hp(table, hero)}/{most}"
             store(value)
+            if (new_most := max_hp(table, hero)) != most:
+                table.changed(hero, "HP", before, f"{max(hp(table, hero), 0)}/{new_most}")
             settle_health(table, hero)
 
         return number_field(table, hero, name, now, settled, low, high)
-
-    def set_score(attribute: Attribute, value: int) -> None:
-        """Set a score. A damaged one keeps its full value, to recover to."""
-        full = hero.scores[attribute] if attribute in hero.drained else value
-        hero.scores[attribute] = max(full, value)
-        set_damage(attribute, hero.scores[attribute] - value)
-
-    def set_damage(attribute: Attribute, value: int) -> None:
-        hero.drained = {a: n for a, n in (hero.drained | {attribute: value}).items() if n}
 
     def set_rank(skill: str, value: int) -> None:
         hero.ranks[skill] = hero.ranks.get(skill, 0) + value - skill_rank(table, hero, skill)
@@ -90,9 +98,9 @@ def _hero_number_fields(table: Table, hero: Creature) -> Iterator[Field]:
     yield number("level", hero.level, partial(setattr, hero, "level"), 1, HIGHEST)
     yield number("XP", hero.xp, partial(setattr, hero, "xp"), 0, MOST_XP)
     for a in ATTRIBUTES:
-        yield number(a, hero.natural(a), partial(set_score, a), 1, HIGHEST)
+        yield number(a, hero.natural(a), partial(_set_score, table, hero, a), 1, HIGHEST)
         lost = hero.drained.get(a, 0)
-        yield number(f"{a} damage", lost, partial(set_damage, a), 0, hero.scores[a])
+        yield number(f"{a} damage", lost, partial(_set_damage, hero, a), 0, hero.scores[a])
     for skill in table.book[Skill]:
         now = skill_rank(table, hero, skill.id)
         yield number(skill.name, now, partial(set_rank, skill.id), 0, 3 * HIGHEST)

@@ -83,6 +83,7 @@ def spring(table: Table, who: Creature, trap: Trap, level: int) -> bool:
         curse = Condition(name="Cursed", trait=SpellId.BESTOW_CURSE, until=after(table, days=1))
         curse.effects = [Modifier(to="save", value=-2)]
         impose(table, who, curse)
+        table.note("The curse is −2 on every save, until it ends or Remove Curse lifts it.")
     else:
         damage = dungeon.trap_damage(table, who, trap, level)
         harm.hurt(table, who, [("", damage)], trap.name.lower())

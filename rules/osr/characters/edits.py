@@ -101,6 +101,8 @@ def _set_level(table: Table, character: Creature, level: int) -> None:
 
 
 def _set_score(table: Table, character: Creature, ability: Ability, score: int) -> None:
+    if score < character.scores[ability]:
+        table.note("That is for good. For harm that rest heals, undo this and lower HP.")
     with harm.adjusting_hp(table, character):
         character.scores[ability] = score
 

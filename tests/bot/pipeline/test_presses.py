@@ -8,10 +8,10 @@ from tests.support.invariants import decoded, documents
 
 async def test_only_a_true_double_tap_counts_once(prague):
     panel = await prague.say("gm: /gm panel")
-    await prague.together("gm: [New game night]", "gm: [New game night]")
-    assert "counts once" in await prague.say("gm: [New game night]", on=panel)
+    await prague.together("gm: [On to game night]", "gm: [On to game night]")
+    assert "counts once" in await prague.say("gm: [On to game night]", on=panel)
     await prague.wait(10)
-    await prague.say("gm: [New game night]", on=panel)
+    await prague.say("gm: [On to game night]", on=panel)
     assert decoded(await documents(prague))["calendar:"].night == 3
 
 

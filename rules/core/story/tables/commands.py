@@ -6,7 +6,7 @@ from functools import partial
 from rules.core.engine import Chapter, Table
 from rules.core.engine.game import Prepared
 from rules.core.model import Action, Form, Who
-from rules.core.model.actions import RollTable
+from rules.core.model.actions import ListPrep, RollTable
 from rules.core.model.documents import seq_of
 from rules.core.model.events import Blank
 from rules.core.model.prep import Deck, OwnTable, Row
@@ -133,6 +133,7 @@ def _show(table: Table, own: OwnTable, notes: list[str], whole: bool = False) ->
         table.button(columns, SetTable(own.id, own.once, not own.apart))
     if table.find(Deck, own.id):
         table.button("Shuffle", SetTable(own.id, own.once, own.apart))
+    table.button("Prep", ListPrep())
 
 
 def _left(table: Table, own: OwnTable) -> list[str]:

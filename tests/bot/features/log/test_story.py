@@ -22,7 +22,7 @@ EVENING = """
 
 
 async def test_the_chronicle_has_one_line_for_a_fight_or_a_group_check(prague):
-    await prague.play(EVENING + "gm: /gm panel\ngm: [New game night]\nann: /check what:Swim")
+    await prague.play(EVENING + "gm: /gm panel\ngm: [On to game night]\nann: /check what:Swim")
     text = (await campaigns.export(prague, "gm: /campaign chronicle")).decode()
     lines = text.splitlines()
     [climb], [fight] = ([line for line in lines if word in line] for word in ("Climb", "Wolf"))
@@ -35,8 +35,8 @@ async def test_the_chronicle_has_one_line_for_a_fight_or_a_group_check(prague):
 
 
 async def test_a_recap_has_the_place_quests_people_and_the_last_nights_news(prague):
-    await prague.play(f"gm: /gm panel\ngm: [New game night]\n{EVENING}")
-    await prague.play("gm: /gm panel\ngm: [New game night]")
+    await prague.play(f"gm: /gm panel\ngm: [On to game night]\n{EVENING}")
+    await prague.play("gm: /gm panel\ngm: [On to game night]")
     recap = await prague.say("gm: /journal recap")
     for part in ("1 March 1620", "Bohemia", "The lost bell: Who took it?", "Widow Anna", "Wolf ×2"):
         assert part in recap.public

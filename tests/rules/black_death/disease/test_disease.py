@@ -342,8 +342,8 @@ def test_all_sixteen_at_once_have_a_prognosis():
 async def test_disease_at_the_table(stage):
     await stage.say("gm: /setup campaign name:Prague")
     await stage.say("ann: /char new name:Greta class:Landsknecht quick:true")
-    assert (await stage.say("ann: [GM: gentler disease]")).private
-    assert "CON + Endure" in await stage.say("gm: [GM: gentler disease]")
+    assert (await stage.say("ann: [GM: campaign disease]")).private
+    assert "CON + Endure" in await stage.say("gm: /campaign option name:disease value:endure")
     assert len(await stage.suggest("ann: /disease exposure:")) == 4
     assert await stage.suggest("ann: /disease infect:") == []
     assert (await stage.say("ann: /disease who:Greta infect:Flux")).private

@@ -181,9 +181,10 @@ def test_and_so_does_a_stricken_town(face, caught):
 async def test_set_up_offers_the_three_rules_in_plain_words(stage):
     opening = await stage.say("gm: /setup campaign name:Prague")
     assert len(opening.buttons) == 5 and "cost:" not in opening
-    assert all(f"{rule.name}, {rule.deaths} die" in opening for rule in lethality.RULES.values())
-    assert "1 time in 6" in await stage.say("gm: [GM: campaign disease]")
-    assert "CON + Endure" in await stage.say("gm: [GM: gentler disease]")
+    more = await stage.say("gm: [More]")
+    assert all(f"{rule.name}, {rule.deaths} die" in more for rule in lethality.RULES.values())
+    assert "1 time in 6" in await stage.say("gm: [GM: campaign disease]", on=opening)
+    assert "CON + Endure" in await stage.say("gm: [More] [GM: gentler disease]", on=opening)
     assert "CON alone, as in the book" in await stage.say(
         "gm: [More] [GM: disease as printed]", on=opening
     )

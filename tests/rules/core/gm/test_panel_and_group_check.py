@@ -19,7 +19,7 @@ async def test_the_panel_shows_the_party_and_what_waits(stage, game):
     (question,) = [label for label in panel.menus["Go to"] if "Gretel" in label]
     await stage.say(f"gm: [Go to > {question[:12]}]")
     assert "Gretel joins the party" in await stage.say("gm: [Approve]")
-    assert "Game night 2 begins" in (await stage.say("gm: [New game night]", on=panel)).public
+    assert "Game night 2 begins" in (await stage.say("gm: [On to game night]", on=panel)).public
     assert "Only this campaign's GM" in await stage.say("ann: /gm panel")
 
 

@@ -10,7 +10,12 @@ def test_the_gms_own_foes(party):
     stats = "hd 3 hp 20 ac 13, 2 claws +4, 1d4+1; Spit +2 1d6 acid range 30 ft, "
     stats += "Fort +5, DR 5/magic, devil"
     table = party.do(MakeFoe("Gräuel", stats))
-    assert [button.label for button in told(table, Button)] == ["Forecast one", "Fight one"]
+    assert [button.label for button in told(table, Button)] == [
+        "Forecast one",
+        "Fight one",
+        "Edit",
+        "Prep",
+    ]
     party.do(MakeFoe("Old Ogre", "HP 50, speed 20, motive guard", like="ogre"))
     horror, ogre = (party.table().book[StatBlock].find(name) for name in ("grauel", "old"))
     assert (horror.hp, horror.saves, horror.dr, horror.tags) == (20, (5, 3, 3), 5, ("devil",))
