@@ -25,7 +25,7 @@ from rules.core.gm.house_rules import ShowHouseRules
 from rules.core.gm.panel import ShowPanel
 from rules.core.lookup import LookUp
 from rules.core.model import Action, Campaign, Choice, Form, People, Persona, Who, actions
-from rules.core.model.actions import Recap
+from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.events import Blank
 from rules.core.story.actions import ShowJournal
 from rules.core.text import listed
@@ -194,7 +194,7 @@ def _for_player(table: Table) -> None:
         invite(table)
     _tell(table, PLAYERS)
     _offer_topics(table, as_gm=False)
-    table.button("Since you last acted", Recap())
+    table.button(CATCH_UP, Recap())
 
 
 async def name_campaign(context: ActionContext, action: NameCampaign) -> None:

@@ -29,7 +29,7 @@ async def test_undo_and_redo_keep_to_their_own_group(stage, game):
     assert await persona(stage, "Gretel") and await persona(stage, "Odo")
     assert "nothing left to redo here" in await stage.say(f"gm {CELLAR}: /gm redo")
     assert "Gretel" not in await stage.say("bob: /help")
-    assert "Gretel" not in await stage.say("bob: [Since you last acted]")
+    assert "Gretel" not in await stage.say("bob: [Catch me up]")
 
 
 @every_game

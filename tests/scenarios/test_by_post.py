@@ -200,7 +200,7 @@ async def test_a_week_by_post_with_two_scenes_a_restart_and_a_silent_player(stag
     assert await stage.wait(5 * HALF) == []
     assert (await fight(), await log(stage)) == (paused, entries)
     assert "Time is up" not in await stage.say("cat: /char sheet")
-    assert "Time is up" not in await stage.say("cat: [Recap]")
+    assert "Time is up" not in await stage.say("cat: [Catch me up]")
     await stage.say("gm: /char away who:Odo")
     assert odo not in (await fight()).ids()
     assert await stage.bot.services.store.next_due() is not None
@@ -239,7 +239,7 @@ async def test_a_dm_asks_which_campaign_and_follows_who_plays_where(prague):
 
     await prague.say("gm in #other: /campaign assign who:Liesl player:@bob")
     assert await store.campaigns_played(ann) == [first]
-    assert "no longer play" in await prague.say("ann in dm: [Recap]", on=sheet)
+    assert "no longer play" in await prague.say("ann in dm: [Catch me up]", on=sheet)
     await prague.say("gm in #other: /gm undo")
     assert await store.campaigns_played(ann) == [first, second]
 

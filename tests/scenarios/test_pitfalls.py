@@ -96,7 +96,7 @@ async def test_a_player_gets_no_hint_of_what_is_hidden(prague):
         return [*learnt, (await prague.say("bob: /char export")).files]
 
     await prague.say("gm: /gm fight start foe:Wolf")
-    before = await all_that_bob_can_learn(), (await prague.say("bob: [Recap]")).text
+    before = await all_that_bob_can_learn(), (await prague.say("bob: [Catch me up]")).text
     await prague.play("""
         gm: /gm sin who:Greta sin:Murder points:9
         gm: /gm foe name:The Miller like:Wolf
@@ -106,7 +106,7 @@ async def test_a_player_gets_no_hint_of_what_is_hidden(prague):
         ann: /char note text:I killed the miller
         ann: /check what:Climb secret:secret
     """)
-    assert (await all_that_bob_can_learn(), (await prague.say("bob: [Recap]")).text) == before
+    assert (await all_that_bob_can_learn(), (await prague.say("bob: [Catch me up]")).text) == before
     assert "miller" not in prague.seen_by("bob").lower()
 
 

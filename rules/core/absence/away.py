@@ -8,7 +8,7 @@ from rules.core.engine.resolve import owns, standing_of
 from rules.core.fight.turns import join, leave
 from rules.core.gm.group_check import Asked, excuse, tell_if_complete, yet_to_roll
 from rules.core.model import CHARACTER, HENCHMAN, Action, Fight, People, Persona
-from rules.core.model.actions import Recap
+from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.documents import Absence
 from rules.core.model.scenes import MAIN
 from rules.core.refusal import Refusal
@@ -185,7 +185,7 @@ def come_back(table: Table, action: ComeBack) -> None:
     table.headline(f"Back: {listed(character.name for character in characters)}", "good")
     if characters[0].owner != table.user.id:
         table.ping(*characters)
-        table.button("What I missed", recap)
+        table.button(CATCH_UP, recap)
     _rejoin(table, sitting_out)
 
 

@@ -7,7 +7,6 @@ from rules.core.absence import pace
 from rules.core.absence.away import GoAway
 from rules.core.absence.owed import Owed, all_owed, settle
 from rules.core.absence.pace import CarryOn, PausePlay, RemindLate, Timers, TimeUp
-from rules.core.absence.waiting import CATCH_UP
 from rules.core.characters.roster import SetOrder
 from rules.core.engine import Chapter, Table, offers
 from rules.core.engine.dice import Dice
@@ -17,7 +16,7 @@ from rules.core.fight.moves import moves_of
 from rules.core.gm.group_check import Asked, terms
 from rules.core.gm.own_roll import RollOwed
 from rules.core.model import CHARACTER, EVERYONE, Button, Choice, Fight, Menu, Persona
-from rules.core.model.actions import Cast, Recap, Undo, Use
+from rules.core.model.actions import CATCH_UP, Cast, Recap, Undo, Use
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
 from rules.core.sites.actions import Explore

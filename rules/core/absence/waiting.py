@@ -9,11 +9,9 @@ from rules.core.fight.live_card import BUTTONS
 from rules.core.fight.turns import question_waiting
 from rules.core.gm.group_check import Asked
 from rules.core.model import EVERYONE, Button, Document, Fight, Note
-from rules.core.model.actions import Recap
+from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.documents import seq_of
 from rules.core.model.saga import Saga
-
-CATCH_UP = "Catch me up"
 
 
 def _tell_deadline(table: Table, owed: Owed) -> None:

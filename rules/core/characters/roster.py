@@ -19,7 +19,7 @@ from rules.core.engine import (
 from rules.core.engine.resolve import owns, standing_of
 from rules.core.fight.turns import leave
 from rules.core.model import CHARACTER, HENCHMAN, Action, Choice, Persona, Who
-from rules.core.model.actions import Recap
+from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.documents import Seat
 from rules.core.model.events import Illustration
 from rules.core.refusal import Refusal
@@ -194,7 +194,7 @@ def show_sheet(table: Table, action: ShowSheet) -> None:
     elif persona.away:
         table.note(f"{persona.name}'s player is away, until /char back.", "bold")
     if persona.owner == table.user.id:
-        table.button("Recap", Recap())
+        table.button(CATCH_UP, Recap())
     if whole and persona.is_character:
         table.button("Print", PrintSheet(persona.id))
 

@@ -23,7 +23,7 @@ from rules.core.fight.foe_turns import all_broken, are_automatic, called, foes_u
 from rules.core.fight.moves import likely_target, moves_of, state_of, suggest_targets
 from rules.core.fight.turns import asked_of, current, question_waiting, ready, still_up, victor
 from rules.core.model import Attack, Choice, Fight, Persona
-from rules.core.model.actions import Recap
+from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.events import Button, Menu
 from rules.core.model.fight import Combatant, Held, Slot
 from rules.core.model.upgrades import Upgrade
@@ -248,7 +248,7 @@ def show_tracker(table: Table, action: ShowTracker) -> None:
     if any(table.player_of(one) == table.user.id for one in may_act_early(table, fight)):
         table.button("Act now", ActNow())
     table.fire(Moment.OVERVIEW)
-    table.button("Recap", Recap())
+    table.button(CATCH_UP, Recap())
     table.button("Post the card again", PostFight())
 
 

@@ -289,6 +289,9 @@ class LeftOff(Action, frozen=True):
     view = True
 
 
+CATCH_UP = "Catch me up"  # on every button that leads to a Recap
+
+
 class Recap(Action, frozen=True):
     """What has happened since the asker last acted, as far as they may know."""
 

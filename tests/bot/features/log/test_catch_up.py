@@ -11,7 +11,7 @@ HOUR = 3600
 
 async def catch_up(stage, who="ann"):
     await stage.say(f"{who}: /char sheet")
-    return await stage.say(f"{who}: [Recap]")
+    return await stage.say(f"{who}: [Catch me up]")
 
 
 def rows(reply):

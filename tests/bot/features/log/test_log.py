@@ -28,7 +28,7 @@ async def test_the_recap_begins_after_ones_own_last_public_action(stage):
         ann: /char note text:Not an action
         ann: /char sheet
     """)
-    recap = await stage.say("ann: [Recap]")
+    recap = await stage.say("ann: [Catch me up]")
     assert recap.private and "after" in recap
     assert not any(word in recap for word in ("before", "mine", "hidden", "· Jakob: Luck"))
 
@@ -59,5 +59,5 @@ async def test_a_recap_tells_what_was_gained_and_the_log_what_was_rolled(stage):
     await campaigns.begin(stage)
     await stage.say("gm: /gm loot what:Rapier who:Greta")
     await stage.play("ann: /roll dice:2d1+7\nbob: /help")
-    assert "Rapier" in await stage.say("bob: [Since you last acted]")
+    assert "Rapier" in await stage.say("bob: [Catch me up]")
     assert "9: 2d1 (1, 1) + 7 = 9" in await stage.say("gm: /gm log")

@@ -43,7 +43,7 @@ async def test_the_log_travels_without_seeds_images_or_controls(prague):
     await prague.say("gm in #b: /campaign import name:B", file=file)
     assert "Greta, Climb" in await prague.say("gm in #b: /gm log who:Greta")
     await prague.say("bob in #b: /char sheet")
-    assert "Greta, Climb" in await prague.say("bob in #b: [Recap]")
+    assert "Greta, Climb" in await prague.say("bob in #b: [Catch me up]")
     assert "nothing left to undo" in await prague.say("gm in #b: /gm undo")
     await prague.play("ann in #b: /char delete\nann in #b: [Erase for good]")
     assert "Greta" not in json.dumps(await campaigns.log(prague, "gm in #b: /campaign export"))

@@ -75,12 +75,12 @@ async def test_a_private_scene_stays_out_of_the_others_records(split):
     """)
     more = await split.say("bob: [More]")
     told = [more.text, (await split.say("bob: /journal recap")).text]
-    told += [reply.text for reply in await split.play("bob: /help\nbob: [Since you last acted]")]
+    told += [reply.text for reply in await split.play("bob: /help\nbob: [Catch me up]")]
     told += [(await campaigns.export(split, "gm: /campaign chronicle full:true")).decode()]
     assert not [word for word in ("whisper", "Wolf", "Rapier") if word in "".join(told)]
     assert b"Wolf" in await campaigns.export(split, "gm: /campaign chronicle secrets:true")
     await split.say(f"ann {CELLAR}: /help")
-    assert "Wolf" in await split.say(f"ann {CELLAR}: [Since you last acted]")
+    assert "Wolf" in await split.say(f"ann {CELLAR}: [Catch me up]")
 
 
 async def test_a_private_thread_makes_a_private_scene_unasked(prague):

@@ -52,7 +52,7 @@ async def test_an_entry_revealed_to_some_is_theirs_alone_after_a_restart(prague)
     for reader in ("ann", "bob"):
         assert "Keeps the Old Mill." in await prague.say(f"{reader}: [Read it]")
         assert "Keeps the Old Mill." in await prague.say(f"{reader}: /journal show entry:widow")
-    await prague.play("cat: [Read it]\ncat: /journal show\ncat: /help\ncat: [Since you last acted]")
+    await prague.play("cat: [Read it]\ncat: /journal show\ncat: /help\ncat: [Catch me up]")
     assert "Widow" not in prague.seen_by("cat") and "ghoul" not in prague.seen_by("ann")
 
 
