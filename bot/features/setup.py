@@ -19,6 +19,7 @@ from rules.core.engine import Moment
 from rules.core.gm.house_rules import SetHouseRule
 from rules.core.gm.panel import ShowPanel
 from rules.core.model import Action, Campaign, Choice, People, Who
+from rules.core.model.actions import ListPrep
 from rules.core.model.documents import Calendar
 from rules.core.refusal import Refusal
 from rules.core.text import Names, clean, fold, written
@@ -162,6 +163,9 @@ async def set_up_campaign(context: ActionContext, action: SetUpCampaign) -> None
     table.fire(Moment.OPENING)
     table.note("The GM's panel runs the evening. /help has the rest.", "small")
     table.button("GM: panel", ShowPanel())
+    with table.in_detail():
+        table.note("A quick character needs only a class and a name. Step by step, you choose all.")
+        table.button("GM: prep", ListPrep())
 
 
 def _gm_list(context: ActionContext, campaign: Campaign, gm: int, is_role: bool) -> list[int]:

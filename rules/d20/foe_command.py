@@ -40,6 +40,7 @@ class FoeLines(Generic[E]):
     # Given a line and any foe to start from, the new foe. It notes on the line what it can't use.
     fields: Callable[[Book, StatLine, Fields], Fields]
     label: Callable[[E], str]  # its suggestion
+    is_tagged: Callable[[E], bool]  # as undead, a person or the like
 
     def read(self, text: str) -> StatLine:
         return read_line(text, {"motive": r"motive[ :]+(\w+)", **self.own})
@@ -89,6 +90,11 @@ class FoeLines(Generic[E]):
         if armour and armour.conversion:
             table.note(armour.conversion, "small")
         offer_fight(table, foe)
+        # A printed line seldom says so, and turning depends on it.
+        undead = MakeFoe(foe.name, "undead")
+        is_own = foe.id not in table.base_book[self.kind]
+        if is_own and not self.is_tagged(foe) and undead.fits_a_button:
+            table.button("It is undead", undead)
 
     def suggest(self, table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         for foe in table.book[self.kind] if table.user.is_gm else ():

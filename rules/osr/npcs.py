@@ -28,6 +28,7 @@ def _of_class(table: Table, calling: CharacterClass) -> Creature:
             "damage": [arms.in_hand(table, rolled).damage],
             "morale": MORALE,
             "tags": ["person"],
+            "invented": True,
         }
         keep_foe(table, Monster, calling.name, fields)
     one = spawn_named(table, calling.name)

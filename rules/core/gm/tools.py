@@ -28,14 +28,16 @@ from rules.core.model.actions import (
     SickList,
 )
 from rules.core.model.events import APART, Blank
+from rules.core.model.journal import JournalEntry
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
 from rules.core.sites.actions import Explore, MakeSite, ShowSite
 from rules.core.sites.finding import by_id
 from rules.core.story import entries
-from rules.core.story.actions import AskEntry, OpenForm, SetStatus, ShowJournal
+from rules.core.story.actions import AskEntry, AskWords, OpenForm, SetStatus, ShowJournal
 from rules.core.story.fights import PrepareFight
 from rules.core.story.people import MakePerson
+from rules.core.story.prep import own_foes
 from rules.core.story.reading import offer_entries
 from rules.core.story.speech import Say
 from rules.core.story.tables.commands import ROWS, SaveTable
@@ -186,6 +188,12 @@ def ask_foe(table: Table, action: AskFoe) -> None:
     table.tell(Form(action.name, MakeFoe(action.name).code(), [changes]))
 
 
+def ask_words(table: Table, action: AskWords) -> None:
+    name = table.get(JournalEntry, action.entry).title
+    blanks = [Blank("text", "The words", long=True), Blank("actor", "Who speaks", name)]
+    table.tell(Form("Say", Say("").code(), blanks))
+
+
 def choose_site(table: Table, action: ChooseSite) -> None:
     table.headline("Enter a site")
     if not (sites := suggested(table, "site", {})):
@@ -209,9 +217,11 @@ def choose_quest(table: Table, action: ChooseQuest) -> None:
 def choose_fight(table: Table, action: ChooseFight) -> None:
     table.headline("Start a fight")
     saved = suggested(table, "prepared_fight", {})
-    if not saved:
+    foes = [Choice(foe.name, foe.name) for foe in own_foes(table)][::-1]
+    if not (saved or foes):
         table.note("You have none saved. /prep fight saves one for later.")
     table.menu("A saved fight", StartFight(""), "foe", (Choice(c.value, c.value) for c in saved))
+    table.menu("One of your foes", StartFight(""), "foe", foes[:MENU])
     table.button("Name the foes", OpenForm("start"))
 
 
@@ -240,6 +250,7 @@ CHAPTER = Chapter(
     handlers={
         OpenForm: open_form,
         AskFoe: ask_foe,
+        AskWords: ask_words,
         ChooseSite: choose_site,
         ChooseQuest: choose_quest,
         ChooseFight: choose_fight,

@@ -90,6 +90,13 @@ class GiveReward(Action, frozen=True):
     entry: str
 
 
+class AskWords(_Look, frozen=True):
+    """Open the form for /say, with a person of the journal as the speaker."""
+
+    who = Who.GM
+    entry: str
+
+
 class OpenForm(_Look, frozen=True):
     """Open one of the GM's forms, which `gm/tools.py` lists."""
 

@@ -112,11 +112,17 @@ def _entries_and_foes(table: Table) -> Iterator[Prepared]:
             id = entries.by_id(one.id)
             remove = partial(Table.run, action=RemoveEntry(id))
             yield Prepared(one.category, name, remove, ShowEntry(id))
-    brewed = table.ensure(Homebrew).tables
+    for foe in own_foes(table):
+        yield Prepared("foe", foe.name, partial(withdraw, brewed=[foe]), MakeFoe(foe.name))
+
+
+def own_foes(table: Table) -> Iterator[Entry]:
+    """The GM's, and not the block that a game makes for a person of some class."""
+    brewed, classes = table.ensure(Homebrew).tables, table.book[table.game.npcs.classes].names
     for kind in (kind for kind in table.book.kinds if kind.secret):
         for foe in (table.book[kind][id] for id in brewed.get(kind.file, ())):
-            if not foe.withdrawn:
-                yield Prepared("foe", foe.name, partial(withdraw, brewed=[foe]), MakeFoe(foe.name))
+            if not (foe.withdrawn or (foe.invented and classes.exactly(foe.name))):
+                yield foe
 
 
 def _suggest(table: Table, filled: Mapping[str, str]) -> Iterator[str]:

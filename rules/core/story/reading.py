@@ -19,6 +19,7 @@ from rules.core.story.actions import (
     TO_SCENE,
     AskEdit,
     AskEntry,
+    AskWords,
     ListEntries,
     RemoveEntry,
     RevealEntry,
@@ -179,6 +180,8 @@ def show(table: Table, entry: JournalEntry) -> None:
         table.button("Edit", AskEdit(name))
         table.button("Remove", RemoveEntry(name))
     tell_scores(table, entry)
+    if is_gm and entry.category == "person":
+        table.button("Speak as them", AskWords(entry.id))
     table.button("Journal", ShowJournal())
     if is_gm and entry.category in ("person", "quest"):
         table.button("Prep", ListPrep())

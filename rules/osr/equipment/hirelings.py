@@ -29,9 +29,10 @@ def require_room(table: Table, master: Creature, count: int) -> None:
         raise Refusal("Only a character can take on hirelings.")
     hired = len(hirelings_of(table, master)) + people_hired(table, master)
     if not 1 <= count <= hireling_limit(master) - hired:
+        way = "/item drop dismisses one." if hired else "Someone more winning must do the hiring."
         raise Refusal(
             f"With Charisma {master.score('cha')}, {master.name} can keep "
-            f"{counted(hireling_limit(master), 'hireling')}. /item drop dismisses one."
+            f"{counted(hireling_limit(master), 'hireling')}. {way}"
         )
 
 

@@ -15,7 +15,7 @@ from rules.core.refusal import Refusal
 from rules.core.text import Names, fold, lists
 from rules.osr.equipment import magic_items, treasure
 from rules.osr.equipment.belongings import PACKS, ammunition_name, pieces
-from rules.osr.equipment.hirelings import hire
+from rules.osr.equipment.hirelings import hire, require_room
 from rules.osr.model.creature import Creature, Item
 from rules.osr.model.entries import COINS, WARES, Ware, ware
 from rules.osr.model.stat_blocks import Hireling
@@ -49,6 +49,7 @@ def _own_lot(table: Table, action: Buy) -> Item:
 
 
 def _offer_hirelings(table: Table, buyer: Creature, count: int) -> None:
+    require_room(table, buyer, count)
     table.audience = table.user.id
     table.headline("Hire whom?")
     table.note(f"{buyer.name} has {COINS.show(buyer.purse)}.")

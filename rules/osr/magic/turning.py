@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.engine import Formula, Table, after, given, impose, throw, times_used, use
-from rules.core.model import Check, Rolled
+from rules.core.model import Check, Note, Rolled
 from rules.core.refusal import Refusal
 from rules.d20.conditions import book_condition
 from rules.d20.rolls import roll_d20
@@ -68,7 +68,8 @@ def _fail(table: Table, creature: Creature, turning: Turning, *, untagged: bool)
     table.note("Nothing heeds it. There is no second try in this encounter.")
     if untagged:
         with table.privately():
-            table.note(f"None is tagged {turning.tag}. /gm edit changes tags.", "small")
+            why = f"{creature.name} turned nothing: no foe is tagged {turning.tag}."
+            table.tell(Note(f"{why} /gm edit changes tags.", urgent=not table.bot_is_gm))
 
 
 def _drive_off(

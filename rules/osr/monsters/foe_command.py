@@ -122,6 +122,7 @@ LINES = FoeLines(
     example=EXAMPLE,
     own=_OWN,
     fields=_fields,
+    is_tagged=lambda foe: bool(foe.tags),
     label=lambda foe: f"{foe.name} · {foe.line}",
 )
 CHAPTERS = (foe_chapter(LINES), notes_chapter(Monster))

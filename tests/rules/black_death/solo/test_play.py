@@ -9,7 +9,7 @@ from rules.black_death.model.conditions import start_condition
 from rules.black_death.model.creature import Creature, Illness
 from rules.black_death.model.ids import ConditionId
 from rules.black_death.model.mutations import DAMNED
-from rules.black_death.solo.company import recruit
+from rules.black_death.solo.company import recruit, spend_ap
 from rules.black_death.solo.entries import PlagueEpisode
 from rules.black_death.solo.verdicts import OF_THE_LIVING
 from rules.core.engine import User, offers
@@ -318,3 +318,20 @@ def test_a_players_character_is_good_at_their_class(run):
     for _ in range(30):
         one = recruit(table, "landsknecht")
         assert one.abilities["STR"] >= 3 and one.abilities["STR"] + one.skills["fighting"] >= 12
+
+
+def test_spent_ap_are_told_once_and_no_more_is_offered(run):
+    table = run.table()
+    hero = table.party(Creature)[0]
+    hero.half_ap = 35  # three advances at 5 AP, and 2½ over
+    spend_ap(table, hero)
+    assert hero.half_ap == 5
+    assert [e.text for e in table.events if e.stand_in] == [f"{hero.name}: −15 AP (spent)"]
+    assert not any(isinstance(event, Button) for event in table.events)
+
+
+def test_a_quest_does_not_announce_a_game_night():
+    run = Run(1)
+    run.do(Join("landsknecht"))
+    events = [*choose(run, "Money").events, *run.do(Skip(run.saga.step)).events]
+    assert run.saga.quest and "Game night" not in repr(events)

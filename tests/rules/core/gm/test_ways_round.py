@@ -122,3 +122,30 @@ async def test_who_may_read_an_entry_is_said_above_its_secret(prague):
 async def test_a_weapon_is_read_as_a_card_prints_it(prague, typed, shown):
     card = await prague.say("gm: /gm foe name:Warden", stats=f"CON 8; Fighting 11; {typed}")
     assert shown in card and "Left to the GM" not in card
+
+
+@pytest.mark.parametrize("game", ["osr", "microlite"])
+async def test_a_pasted_foe_is_made_undead_and_fought_by_buttons(stage, game):
+    await stage.play(f"gm: /setup campaign name:Fen game:{game}\nann: /char new name:Al quick:true")
+    await stage.say("gm: /gm foe name:Gaunt stats:AC 6 [13], HD 2, Att 1 x claw (1d3)")
+    card = await stage.say("gm: [It is undead]")
+    assert "undead" in card.answers[0].text.lower() and "It is undead" not in card.buttons
+    await pick(stage, "Start a fight")
+    assert "Gaunt" in (await stage.say("gm: [One of your foes > Gaunt]")).public
+
+
+async def test_a_person_speaks_by_a_button_and_their_class_is_no_foe_of_the_gms(stage):
+    await stage.say("gm: /setup campaign name:Fen game:osr")
+    assert "quick character" in await stage.say("ann: [More]")
+    await stage.play("gm: /prep npc name:Aldric like:Ministre\ngm: [Speak as them]")
+    said = await stage.say("gm: {The words: Peace.}")
+    assert ["Aldric" in post.text and "Peace." in post.text for post in said.posted] == [True]
+    assert (await stage.say("gm: /prep list")).menus["Open"] == ["Aldric"]
+
+
+async def test_hirelings_are_not_offered_to_one_who_can_keep_none(stage):
+    await stage.play("gm: /setup campaign name:Fen game:osr\nann: /char new name:Al quick:true")
+    await stage.say("gm: /gm edit who:Al field:charisma value:13")
+    assert "for good" in await stage.say("gm: /gm edit who:Al field:charisma value:3")
+    refused = await stage.say("ann: /item buy item:hireling")
+    assert not refused.menus and "/item drop" not in refused
