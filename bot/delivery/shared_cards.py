@@ -110,9 +110,11 @@ class SharedCards:
         for key, channel in self._wanted.pop(id, {}).items():
             await self._update(id, key, channel, self._edit)
         for key, news in self._buried.pop(id, {}).items():
-            where = await self._store.messages.find(id, key)
-            if where and where.channel == news.channel and where.id < news.id:
-                await self._update(id, key, news.channel, self._post, always=True)
+            await self._update(id, key, news.channel, self._post, always=True, below=news)
+
+    async def _is_above(self, id: int, key: str, news: Message) -> bool:
+        where = await self._store.messages.find(id, key)
+        return where is not None and where.channel == news.channel and where.id < news.id
 
     async def move(
         self,
@@ -136,8 +138,12 @@ class SharedCards:
         show: Callable[[int, str, int, Card], Awaitable[None]],
         drawn_from: tuple[Stamp, Table] | None = None,
         always: bool = False,
+        below: Message | None = None,
     ) -> None:
         async with self._turns.setdefault(id, asyncio.Lock()):
+            # Asked only now, or a card that was just being posted would be replaced, ping and all.
+            if below and not await self._is_above(id, key, below):
+                return
             if (snapshot := await self._store.snapshot(id)) is None:
                 return
             stamp = stamp_of(snapshot)

@@ -13,10 +13,12 @@ from bot.cards.press import Stamp
 from bot.delivery.messages import delete, edit, message_of, sharing
 from bot.games.tables import read_events, table_of
 from bot.store import LogEntry, Store
+from rules.core.absence.pace import RemindLate
 from rules.core.engine import Table
+from rules.core.engine.documents import LibraryNeeded
 from rules.core.gm.last_word import is_bare
 from rules.core.model import EVERYONE, AnyEvent, Menu, decode_action
-from rules.core.model.events import as_posted
+from rules.core.model.events import as_posted, tuck_away
 from rules.core.model.scenes import MAIN
 from rules.core.refusal import Refusal
 
@@ -64,6 +66,17 @@ def _group_in(table: Table, channel: int | None) -> str:
     return scene.id if scene else MAIN
 
 
+async def _redraw_reminder(
+    client: discord.Client, store: Store, campaign: int, entry: LogEntry, table: Table
+) -> None:
+    if where := await message_of(store, campaign, entry, 0):
+        table.group = _group_in(table, where.channel)
+        table.run(decode_action(entry.action.decode(), table.game.actions))
+        tuck_away(table.events, entry.user)
+        card = compose(table.events, Origin(Stamp(campaign, entry.seq, entry.mark), entry.seq))
+        await edit(client, where, **await card.arguments(editing=True))
+
+
 async def update_buttons(
     client: discord.Client, store: Store, campaign: int, seqs: Iterable[int]
 ) -> None:
@@ -73,6 +86,10 @@ async def update_buttons(
         if entry is None or snapshot is None or entry.undone:
             continue
         table, events = table_of(snapshot), as_posted(read_events(entry.events))
+        if entry.action_name == RemindLate.__name__:
+            with suppress(LibraryNeeded):  # to draw a room's exits, which are still owed
+                await _redraw_reminder(client, store, campaign, entry, table)
+            continue
         table.group = _group_in(table, entry.channel)
         front = (e for e in events if isinstance(e, Control) and e.to is EVERYONE and not e.detail)
         names = {kind.__name__ for kind in table.game.spent}

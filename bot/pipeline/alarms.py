@@ -14,12 +14,13 @@ TIMERS = f"{pace.Timers.kind}:"
 
 
 def set_alarms(
-    commit: Commit, table: Table, action: Action, *, by_person: bool, stored: bytes | None
-) -> None:
-    """Add the timers to a commit whose log entry is complete, which keeps them out of undo."""
-    timers = pace.wound_up(table, action)
-    if timers and by_person:
-        pace.heard_from(timers, table.group, table.now)
+    commit: Commit, table: Table, action: Action, *, actor: int, stored: bytes | None
+) -> set[int]:
+    """Add the timers to a commit whose log entry is complete, which keeps them out of undo.
+
+    Returns the log numbers of the reminders to redraw.
+    """
+    timers = pace.wound_up(table, action, actor)
     body = msgspec.json.encode(timers) if timers else None
     if body != stored:
         commit.documents[TIMERS] = body
@@ -27,6 +28,7 @@ def set_alarms(
         alarm = table.find(Alarm)
         moments = (alarm.at if alarm else None, timers.due if timers else None)
         commit.due = min(filter(None, moments), default=None)
+    return pace.outdated_reminders(table, timers) if body != stored else set()
 
 
 def due_action(table: Table) -> tuple[str, Action] | None:

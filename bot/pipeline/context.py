@@ -324,11 +324,11 @@ class ActionContext:
     async def save(self) -> None:
         """Make the commit durable. The caller has held the campaign's lock since the snapshot."""
         if self._action:
-            alarms.set_alarms(
+            self.spent_cards |= alarms.set_alarms(
                 self.commit,
                 self.played[-1].table,
                 self._action,
-                by_person=self._interaction is not None,
+                actor=self._interaction.user.id if self._interaction else 0,
                 stored=self.snapshot.documents.get(alarms.TIMERS) if self.snapshot else None,
             )
         if self.snapshot:

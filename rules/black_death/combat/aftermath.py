@@ -48,10 +48,7 @@ def worth(table: Table, foe: Creature) -> int | None:
 
 def _award_ap(table: Table, fight: Fight) -> None:
     """Give everyone who took part the whole AP for each defeated foe (ruling ap-share)."""
-    foes, heroes = (
-        defeated(table, fight),
-        tuple(c.id for c in fight.combatants if c.side == "party"),
-    )
+    foes, heroes = defeated(table, fight), tuple(fight.sharers())
     if foes:
         half_ap = sum(foe.worth for foe in foes)
         names = _counted(foe.kind for foe in foes)

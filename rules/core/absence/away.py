@@ -5,7 +5,8 @@ from contextlib import nullcontext
 
 from rules.core.engine import Chapter, Moment, Table, acting, named, offers
 from rules.core.engine.resolve import owns, standing_of
-from rules.core.fight.turns import join, leave
+from rules.core.fight.lifecycle import draw_in
+from rules.core.fight.turns import leave, victor
 from rules.core.gm.group_check import Asked, excuse, tell_if_complete, yet_to_roll
 from rules.core.model import CHARACTER, HENCHMAN, Action, Fight, People, Persona
 from rules.core.model.actions import CATCH_UP, Recap
@@ -14,6 +15,8 @@ from rules.core.model.scenes import MAIN
 from rules.core.refusal import Refusal
 from rules.core.text import fold, listed
 from rules.core.text.names import mentioned
+
+OFFERED = 3  # characters with a button of their own
 
 
 class GoAway(Action, frozen=True):
@@ -126,13 +129,20 @@ def go_away(table: Table, action: GoAway) -> None:
     table.button("I'm back", ComeBack("" if characters[1:] else characters[0].id))
     leaving = _households(table, _lose_stand_in(table, characters[0].owner))
     if plan.stand_in or plan.bot:
-        _rejoin(table, sitting_out)
+        draw_in(table, sitting_out)
     else:
         leaving += household
+        _offer_the_bot(table, characters)
     if leaving:
         _withdraw(table, leaving)
         for asked in open_asks:
             tell_if_complete(table, asked)
+
+
+def _offer_the_bot(table: Table, characters: list[Persona]) -> None:
+    for one in characters[:OFFERED]:
+        whom = one.name if characters[1:] or one.owner != table.user.id else "me"
+        table.button(f"Let the bot play {whom}", GoAway(one.id, "bot"))
 
 
 def _withdraw(table: Table, household: list[Persona]) -> None:
@@ -151,20 +161,13 @@ def _leave(table: Table, fight: Fight, fighting: list[Persona]) -> None:
         for offer in offers.waiting(table, about=one):
             if offer.topic in table.game.combat.pauses and table.find(offers.Offer, offer.id):
                 offers.answer_carefully(table, offer)
+    has_played = fight.round > 1 or victor(table, fight)
+    if fought := [one for one in fighting if has_played or one.id in (*fight.acted, *fight.done)]:
+        fight.excused += [one.id for one in fought if one.id not in fight.excused]
+        table.note(f"Keeping a share in this fight's reward: {listed(one.name for one in fought)}.")
     # Whoever is up goes last, so that the turn passes to none of the others.
     for one in sorted(fighting, key=lambda one: bool(fight.slot and one.id in fight.slot.ids)):
         leave(table, fight, one)
-
-
-def _rejoin(table: Table, returning: list[Persona]) -> None:
-    ids, fight = {one.id for one in returning}, table.fight
-    joining = [
-        p for p in table.company(Persona) if fight and p.id in ids - {*fight.ids(), *fight.fled}
-    ]
-    if fight and joining:
-        table.note(f"Joining the fight: {listed(one.name for one in joining)}.")
-        join(table, fight, joining, "party")
-        table.fire(Moment.JOINED)
 
 
 def returning(table: Table, action: ComeBack) -> tuple[list[Persona], Recap]:
@@ -186,12 +189,17 @@ def come_back(table: Table, action: ComeBack) -> None:
     if characters[0].owner != table.user.id:
         table.ping(*characters)
         table.button(CATCH_UP, recap)
-    _rejoin(table, sitting_out)
+    draw_in(table, sitting_out)
 
 
 def _is_back(table: Table, action: ComeBack) -> bool:
     persona = table.find(Persona, action.whom)
     return persona is not None and persona.away is None
+
+
+def _is_arranged(table: Table, action: GoAway) -> bool:
+    persona = table.find(Persona, action.whom)
+    return bool(persona and persona.away and persona.away.bot and action.played_by)
 
 
 def _status(table: Table) -> None:
@@ -214,7 +222,7 @@ def _suggest_absentees(table: Table, filled: Mapping[str, str]) -> Iterator[str]
 
 CHAPTER = Chapter(
     handlers={GoAway: go_away, ComeBack: come_back},
-    spent={ComeBack: _is_back},
+    spent={ComeBack: _is_back, GoAway: _is_arranged},
     hooks={Moment.STATUS: _status},
     suggestions={"played_by": _suggest_players, "absentees": _suggest_absentees},
 )

@@ -1,11 +1,10 @@
 """The cards that a timer brings: the reminder, the time-out and the pause."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 
 from rules.core.absence import pace
 from rules.core.absence.away import GoAway
-from rules.core.absence.owed import Owed, all_owed, settle
+from rules.core.absence.owed import END, Owed, all_owed, settle
 from rules.core.absence.pace import CarryOn, PausePlay, RemindLate, Timers, TimeUp
 from rules.core.characters.roster import SetOrder
 from rules.core.engine import Chapter, Table, offers
@@ -15,7 +14,7 @@ from rules.core.fight.careful import TACTICS, careful_move
 from rules.core.fight.moves import moves_of
 from rules.core.gm.group_check import Asked, terms
 from rules.core.gm.own_roll import RollOwed
-from rules.core.model import CHARACTER, EVERYONE, Button, Choice, Fight, Menu, Persona
+from rules.core.model import CHARACTER, EVERYONE, Button, Choice, Fight, Menu, Note, Persona
 from rules.core.model.actions import CATCH_UP, Cast, Recap, Undo, Use
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
@@ -57,7 +56,7 @@ def _plan(table: Table, owed: Owed) -> str:
         label = "" if choice is None else f" “{offer.choices[choice][0]}”"
         return f"answer{label} for {_who(owed)}"
     if not owed.by:
-        return "play the foes' turn"
+        return "end the fight" if owed.key.endswith(END) else "play the foes' turn"
     fight = table.get(Fight, owed.id)
     return f"play for {listed(_turn_of(table, fight, who) for who in owed.by[:LISTED])}"
 
@@ -108,17 +107,23 @@ def _show_all(table: Table, late: list[Owed]) -> None:
 
 
 def remind(table: Table, action: RemindLate) -> None:
+    """Drawn again as things change, so that it names only what is still owed."""
     late = [owed for key, owed in all_owed(table).items() if key in action.keys]
     if not late:
+        table.headline("No longer waiting")
+        table.button(CATCH_UP, Recap())
         return
     table.headline("Still waiting")
     _show_all(table, late[:LISTED])
-    running = table.ensure(Timers).running
+    running = {key: timer for key, timer in table.ensure(Timers).running.items() if timer.at}
     if timed := [owed for owed in late[:LISTED] if owed.settle and owed.key in running]:
         pauses = any(running[owed.key].unanswered >= pace.MOVES_UNANSWERED for owed in timed)
         then = "pause play" if pauses else listed(_plan(table, owed) for owed in timed)
-        hours = pace.HALF_TIME[table.house_rule(pace.PACE.id)] // timedelta(hours=1)
-        table.note(f"In {hours} hours I will {then}.", "small")
+        timer, half = running[timed[0].key], pace.HALF_TIME[table.house_rule(pace.PACE.id)]
+        # This reminder's own half starts now, and is saved only after it.
+        is_new = timer.stage == "running" and not timer.reminder
+        at = table.now + half if is_new else pace.deadline(table, timed[0])
+        table.tell(Note(f"I will {then}", "small", at=at))
     table.button(CATCH_UP, Recap())
     _ping(table, late)
 
@@ -141,6 +146,14 @@ def _offer_to_excuse(table: Table, owed: Owed) -> None:
         table.button(f"{chair}: {label}", go)
 
 
+def _ask_about_the_vanished(table: Table, owed: Owed) -> None:
+    gone = [one for one in owed.by if one.is_character and pace.has_vanished(table, one, owed.key)]
+    if gone and not table.bot_is_gm:
+        names = listed(one.name for one in gone)
+        table.note(f"GM: that is twice running for {names}. Shall I stop waiting for them?", "bold")
+        table.ping_gms()
+
+
 def time_up(table: Table, action: TimeUp) -> None:
     if (owed := all_owed(table).get(action.key)) is None:
         return
@@ -153,6 +166,7 @@ def time_up(table: Table, action: TimeUp) -> None:
     _ping(table, [owed])
     table.button(CATCH_UP, Recap())
     if not owed.brief:
+        _ask_about_the_vanished(table, owed)
         _offer_to_excuse(table, owed)
     if not table.bot_is_gm:
         table.button("GM: undo", Undo(table.seq))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.core.engine import Chapter, Moment, Table, offers
 from rules.core.engine.offers import Offer
-from rules.core.fight.actions import MobAttack, PlayAbsent
+from rules.core.fight.actions import EndFight, MobAttack, PlayAbsent
 from rules.core.fight.careful import take_careful_turn
 from rules.core.fight.turns import question_waiting, ready, still_up, victor
 from rules.core.gm.group_check import Asked, roll_for, tell_results, yet_to_roll
@@ -19,6 +19,7 @@ from rules.core.sites.meetings import whereabouts
 from rules.core.text import listed
 
 HELD = ":held"  # ends the key of a turn that is only open for a follow-up
+END = ":end"  # and that of a fight with no turns left
 
 
 class Owed(NamedTuple):
@@ -49,8 +50,9 @@ def _turn(table: Table, fight: Fight) -> Iterator[Owed]:
     if not fight.round or question_waiting(table):
         return
     key, up = f"fight:{fight.id}:{fight.step}", ready(table, fight)
-    if victor(table, fight) or not up:
-        yield Owed(f"{key}:end", fight.id, "the end of the fight", [])
+    if (left := victor(table, fight)) or not up:
+        end = _end_fight if left == "party" else None  # what a defeat means is for the GM
+        yield Owed(key + END, fight.id, "the end of the fight", [], end)
     elif players := [persona for persona in up if persona.owner]:
         holder = [one for one in players if fight.held and one.id == fight.held.persona]
         if holder:
@@ -69,6 +71,11 @@ def _take_turns(table: Table, personas: list[Persona]) -> None:
 
 def _roll_attacks(table: Table, personas: list[Persona]) -> None:
     table.run(MobAttack(table.get(Fight, table.group).step))
+
+
+def _end_fight(table: Table, personas: list[Persona]) -> None:
+    table.run(EndFight(table.get(Fight, table.group).began, settle=True))
+    table.ping(*table.party(Persona))
 
 
 def _roll(table: Table, asked: Asked) -> Iterator[Owed]:

@@ -5,13 +5,13 @@ they are saved beside its changes, so that undo neither sees them nor puts old o
 """
 
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from rules.core.absence.owed import HELD, Owed, all_owed
 from rules.core.engine import Chapter, Option, Table
-from rules.core.model import Action, Document, PersonaId, Record, Text, Who
+from rules.core.model import Action, Bound, Document, Persona, PersonaId, Record, Text, Who
 
 PACE = Option(
     "pace",
@@ -24,6 +24,7 @@ PACE = Option(
 )
 HALF_TIME = {"daily": timedelta(hours=12), "slow": timedelta(hours=36)}
 MOVES_UNANSWERED = 2  # that the bot makes in a row before it pauses
+MISSES = 2  # running, after which the GM is asked about a player
 BRIEF = timedelta(hours=1)
 
 
@@ -33,12 +34,15 @@ class Timer(Record, kw_only=True):
     at: datetime | None = None  # None once it has stopped
     stage: Literal["running", "reminded", "paused"] = "running"
     unanswered: int = 0  # the bot's moves that led to it, since a person last acted
+    reminder: Annotated[int, Bound(0, 999_999_999)] = 0  # its number in the log
 
 
 class Timers(Document, kw_only=True):
     kind = "timers"
     pace: Text = ""
     running: dict[Text, Timer] = {}  # by the key of what is owed
+    # The keys of what each character has let run out since their player last acted.
+    missed: dict[PersonaId, list[Text]] = {}
 
     @property
     def due(self) -> datetime | None:
@@ -102,8 +106,25 @@ def _fresh(table: Table, owed: Owed) -> Timer:
     return Timer(group=owed.group, at=table.now + HALF_TIME[table.house_rule(PACE.id)])
 
 
-def wound_up(table: Table, action: Action) -> Timers | None:
-    """The timers as they stand after an action, and after all that it set off."""
+def _missed(table: Table, actor: int) -> dict[str, list[str]]:
+    """The count of misses, less those whose player has now acted or been excused."""
+    stored = table.find(Timers)
+    return {
+        id: keys
+        for id, keys in (stored.missed.items() if stored else ())
+        if (one := table.find(Persona, id)) and table.takes_part(one)
+        if table.player_of(one) not in (0, actor)
+    }
+
+
+def has_vanished(table: Table, persona: Persona, key: str) -> bool:
+    """Whether this is the miss at which to ask the GM. One that was undone counts only once."""
+    before = _missed(table, 0).get(persona.id, [])
+    return len(before) == MISSES - 1 and key not in before
+
+
+def wound_up(table: Table, action: Action, actor: int) -> Timers | None:
+    """The timers as they stand after an action by a user, or by 0, and all that it set off."""
     pace = table.house_rule(PACE.id)
     if pace not in HALF_TIME:
         return None
@@ -111,7 +132,10 @@ def wound_up(table: Table, action: Action) -> Timers | None:
     ran_out = before.pop(action.key, None) if isinstance(action, TimeUp) else None
     is_lapse = isinstance(action, TimeUp) and action.key.endswith(HELD)
     unanswered = ran_out.unanswered + 1 if ran_out and not is_lapse else 0
-    timers = Timers(pace=pace)
+    timers = Timers(pace=pace, missed=_missed(table, actor))
+    if isinstance(action, TimeUp) and ran_out and not is_lapse:
+        for id in ran_out.by:
+            timers.missed[id] = [*dict.fromkeys([*timers.missed.get(id, ()), action.key])][:MISSES]
     for key, owed in all_owed(table).items():
         if (timer := _kept(before, owed)) is None:
             timer = _fresh(table, owed)
@@ -120,14 +144,27 @@ def wound_up(table: Table, action: Action) -> Timers | None:
             timer = replace(timer, stage="reminded", at=table.now)
         elif isinstance(action, RemindLate) and key in action.keys:
             # From now, so that an outage never takes the second half away.
-            timer = replace(timer, stage="reminded", at=later if owed.settle else None)
+            at = later if owed.settle else None
+            timer = replace(timer, stage="reminded", at=at, reminder=table.seq)
         elif isinstance(action, PausePlay) and timer.group == table.group:
             timer = replace(timer, stage="paused", at=None)
         timers.running[key] = replace(timer, by=[persona.id for persona in owed.by])
-    return timers if timers.running else None
+    if actor:
+        _heard_from(timers, table.group, table.now)
+    return timers if timers.running or timers.missed else None
 
 
-def heard_from(timers: Timers, group: str, now: datetime) -> None:
+def outdated_reminders(table: Table, timers: Timers | None) -> set[int]:
+    """The log numbers of the reminders that these new timers make untrue."""
+    stored, now = table.find(Timers), timers.running if timers else {}
+    return {
+        old.reminder
+        for key, old in (stored.running.items() if stored else ())
+        if old.reminder and (key not in now or (now[key].by, now[key].at) != (old.by, old.at))
+    }
+
+
+def _heard_from(timers: Timers, group: str, now: datetime) -> None:
     """A person has acted in this group, which ends any pause."""
     for timer in timers.running.values():
         if timer.group == group:

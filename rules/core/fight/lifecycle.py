@@ -175,6 +175,8 @@ def draw_in(table: Table, arrivals: Iterable[Persona]) -> None:
     fight, ids = table.fight, {one.id for one in arrivals}
     if fight is None or all(map(fight.side_of, ids)):
         return
+    if victor(table, fight) in ("party", "nobody"):  # too late to fight, or to share the reward
+        return
     outside = (one for one in table.company(Persona) if fight.side_of(one.id) is None)
     if coming := [one for one in outside if one.id in ids or one.master in ids]:
         join(table, fight, coming, "party")

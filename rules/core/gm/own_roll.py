@@ -30,7 +30,8 @@ def _answer(table: Table, asked: Asked, persona: Persona, check: Check) -> None:
         table.headline(f"{persona.name} rolls {asked.what} blind")
     group_check.roll(table, asked, persona, check, on_card=False)
     terms = group_check.terms(asked)
-    table.note(f"That answers the GM's test of {asked.what}.{f' {terms}.' * bool(terms)}", "small")
+    answered = f"{persona.name} has answered the GM's test of {asked.what}."
+    table.note(answered + f" {terms}." * bool(terms), "small")
     group_check.tell_if_complete(table, asked)
 
 

@@ -82,6 +82,7 @@ class Fight(Document, kw_only=True):
     handed: dict[PersonaId, Handover] = {}
     pressed_on: Annotated[int, Bound(0, 1_000_000)] = 0  # the round of the last "Fight on"
     spells: dict[PersonaId, Text] = {}  # what each character last cast at a foe
+    excused: list[PersonaId] = []  # who fought until their player went away
 
     @property
     def slot(self) -> Slot | None:
@@ -97,6 +98,11 @@ class Fight(Document, kw_only=True):
         """Everyone on a side or on both, standing or not, but for those who have fled."""
         ids = [c.id for c in self.combatants if side in (None, c.side)]
         return [id for id in ids if id not in self.fled] if self.fled else ids
+
+    def sharers(self) -> list[str]:
+        """Those of the party who have a share in the reward, if they live."""
+        party = (c.id for c in self.combatants if c.side == "party")
+        return list(dict.fromkeys([*party, *self.excused]))
 
 
 def other(side: Side | None) -> Side:

@@ -3,7 +3,7 @@
 from rules.core.engine import Chapter, Moment, Table, offers
 from rules.core.fight.defeated import defeated
 from rules.core.fight.turns import current
-from rules.core.model import Action, Document, Who
+from rules.core.model import Action, Document, PersonaId, Who
 from rules.core.model.actions import Loot
 from rules.core.text import counted, listed
 from rules.d20.hit_points import ask_again_about_deaths
@@ -19,6 +19,7 @@ SPOILS = "spoils"
 class Encounter(Document, kw_only=True):
     kind = "encounter"
     starters: int = 0  # the heroes who began the fight, and so divide its XP
+    began: list[PersonaId] = []  # who they were
 
 
 class RollSpoils(Action, frozen=True):
@@ -32,7 +33,16 @@ def roll_spoils(table: Table, action: RollSpoils) -> None:
 
 
 def _begin(table: Table) -> None:
-    table.put(Encounter(id=table.group, starters=len(table.party(Creature))))
+    party = [hero.id for hero in table.party(Creature)]
+    table.put(Encounter(id=table.group, starters=len(party), began=party))
+
+
+def _ways(table: Table, encounter: Encounter, heroes: list[Creature]) -> int:
+    """Those who began the fight, less any who were taken out of it alive and with no share."""
+    sharing = {hero.id for hero in heroes}
+    gone = (table.find(Creature, id) for id in encounter.began if id not in sharing)
+    left = sum(1 for hero in gone if hero and hero.standing == "active")
+    return encounter.starters - left or len(heroes)
 
 
 def worth(table: Table, foe: Creature) -> int | None:
@@ -46,8 +56,7 @@ def _aftermath(table: Table) -> None:
     """Tell how the heroes stand, and offer the GM their XP (ML-EL, ML-XP)."""
     fight, encounter = current(table), table.ensure(Encounter, table.group)
     table.drop(encounter)
-    party = (combatant.id for combatant in fight.combatants if combatant.side == "party")
-    found = (table.find(Creature, id) for id in party)
+    found = (table.find(Creature, id) for id in fight.sharers())
     heroes = [hero for hero in found if hero and not hero.is_foe]
     for hero in heroes:
         table.note(f"{hero.name}: {health_text(table, hero)}")
@@ -55,7 +64,11 @@ def _aftermath(table: Table) -> None:
     worths = [foe.worth for foe in defeated(table, fight)] if survivors else []
     if worths:
         table.note(f"{counted(len(worths), 'foe')} defeated.")
-        offer_xp(table, survivors, sum(worths), encounter.starters or len(heroes))
+        offer_xp(table, survivors, sum(worths), _ways(table, encounter, heroes))
+        late = [h.name for h in heroes if h.is_character and h.id not in encounter.began]
+        if late and encounter.began:
+            rule = "By the book, latecomers earn the same XP but aren't counted in dividing it"
+            table.note(f"{rule}: {listed(late)}.", "small")
     ask_again_about_deaths(table)
     if any(worths):
         choices = {"GM: roll loot": RollSpoils(sum(worths), max(worths)), "GM: no loot": None}

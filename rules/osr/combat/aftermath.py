@@ -26,7 +26,7 @@ def _aftermath(table: Table) -> None:
         for condition, status in condition_entries(table, member):
             if status.brawl:
                 lift(table, member, condition, quietly=True)
-    _award_xp(table, fight, company)
+    _award_xp(table, fight)
     table.drop(table.ensure(Encounter, table.group))
     if minutes := fight.round // table.game.rounds_a_minute:
         skip_minutes(company, minutes)
@@ -40,9 +40,11 @@ def worth(table: Table, foe: Creature) -> int | None:
     return None if is_steady(table, foe) else stat_block_of(table, foe).xp
 
 
-def _award_xp(table: Table, fight: Fight, company: list[Creature]) -> None:
+def _award_xp(table: Table, fight: Fight) -> None:
     beaten = defeated(table, fight)
-    earners = [c for c in company if c.is_character and not harm.is_dead(c)]
+    found = (table.find(Creature, id) for id in fight.sharers())
+    active = (c for c in found if c and c.standing == "active")
+    earners = [c for c in active if c.is_character and not harm.is_dead(c)]
     if beaten and earners:
         xp = sum(foe.worth for foe in beaten)
         foes = sum(combatant.side == "foes" for combatant in fight.combatants) + len(fight.cleared)

@@ -26,7 +26,7 @@ def an_hour_later(game, action):
     game.now += HOUR
     game.play(action)
     with game.editing() as table:
-        return table.put(pace.wound_up(table, action))
+        return table.put(pace.wound_up(table, action, 0))
 
 
 def test_a_new_pace_starts_the_timers_afresh(game):
