@@ -17,7 +17,7 @@ from rules.core.gm.last_word import QUESTION_TITLES
 from rules.core.model import CHARACTER, HENCHMAN, AnyEvent, Changed, Fight, Note, Persona, Rolled
 from rules.core.model.actions import Recap
 from rules.core.model.events import PageBreak
-from rules.core.text import counted, shortened
+from rules.core.text import shortened
 
 ROWS, COLUMNS = 21, 38  # of text on a phone, between a card's title and its buttons
 FEWEST = 5  # rows for speech, and as many for the rest, however much comes before them
@@ -58,9 +58,10 @@ def _tell_own(table: Table, who: Persona, missed: list[Missed]) -> set[str]:
     timed = (gist(one.seen) for one in missed if one.action == TIMED_OUT)
     # A follow-up that lapses is headed by its owner's name, and nothing was played for them.
     late = sum(bool(name.search(title, 1)) for title in timed)
-    played = [f"I played for you {counted(late, 'time')}, as time ran out."] * bool(late)
+    times = {1: "once", 2: "twice"}.get(late, f"{late} times")
+    played = [f"I played for you {times}, as time ran out."] * bool(late)
     if lines := [*befell, *filter(None, map(_net, steps.values())), *played]:
-        table.note(f"{who.name}, now {state_of(table, who)}", "bold")
+        table.note(f"{who.name}: {state_of(table, who)}", "bold")
     for line in lines:
         table.note(line)
     return set(grave)

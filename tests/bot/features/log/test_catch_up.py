@@ -38,7 +38,7 @@ async def test_what_the_bot_played_for_someone_is_told_with_its_outcome(prague):
     for _ in range(2):
         await prague.wait(13 * HOUR)
     card = await catch_up(prague)
-    assert "I played for you 1 time" in card and "success" in card and "You owe" not in card
+    assert "I played for you once" in card and "success" in card and "You owe" not in card
 
 
 async def test_a_turn_that_is_owed_leads_to_its_moves(prague):

@@ -47,7 +47,7 @@ def test_only_someone_who_owes_afresh_gets_the_whole_time_again(game):
 def test_what_takes_the_gms_judgement_is_reminded_of_once_and_never_timed_out(game):
     game.play(StartFight("Skeleton", ambush="party"))
     with game.editing() as table:
-        table.fight.fled += table.fight.ids("foes")
+        table.fight.fled += table.fight.ids("party")
     owed = an_hour_later(game, UNRELATED)
     assert owed.due
     assert an_hour_later(game, pace.RemindLate([*owed.running])).due is None
