@@ -53,7 +53,7 @@ _ATTACK = re.compile(
     r"(?:\((?:damage )?(?P<printed>\d\d?)(?: damage)?"
     r"(?:(?:/|, ?(?=[+-]))(?P<bonus>[+-]?\d\d?)(?: to hit)?)?"
     r"(?:, (?:range )?(?P<reach>\d{1,3}) ?(?:yards|yds?))?\)"
-    r"| (?:for |does )?(?P<before>\d\d?) damage| damage (?P<after>\d\d?))"
+    r"| (?:for |does )?(?P<before>\d\d?) damage(?: to CON)?| damage (?P<after>\d\d?))"
     r"(?: (?:at |range )?(?P<yards>\d{1,3}) ?(?:yards|yds?))?(?P<rest> .*)?"
 )
 _ONE_NUMBER = re.compile(r"[^\W\d]+[ :=]*[+-]?\d+|[+-]?\d+ \w+")

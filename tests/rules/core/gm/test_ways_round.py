@@ -13,7 +13,7 @@ async def test_a_prepared_foe_opens_to_its_card_and_can_be_changed_and_fought(ta
     before = await documents(table)
     card = await table.say("gm: [Open > Rattler]")
     assert card.private and "Rattler" in card and "Forecast one" in card.buttons
-    assert await documents(table) == before
+    assert await documents(table) == before and "Undo" not in card.buttons
     await table.say("gm: [Edit]")
     assert "moonlight" in await table.say("gm: {Only what changes: hates moonlight}")
     await table.say("gm: [Fight one]")
@@ -115,6 +115,7 @@ async def test_who_may_read_an_entry_is_said_above_its_secret(prague):
     ("typed", "shown"),
     [
         ("Maul (damage 4)", "4 damage"),
+        ("Maul: 4 damage to CON", "4 damage"),
         ("Halberd (damage 5, +2 to hit)", "Halberd (damage 5, +2 to hit)"),
         ("Spit (damage 2, +1 to hit, range 20 yd)", "20 y"),
     ],
