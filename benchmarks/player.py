@@ -198,7 +198,16 @@ def _controls(events: list[AnyEvent]) -> list[Control]:
             found.append(Control(event.label, event.action, hint.removeprefix(f"▸ {event.label}")))
         elif isinstance(event, Menu) and not event.action:
             found += [Control(one.label, one.value, one.hint, True) for one in event.choices]
-    looks = ("ShowTracker", "Join[]", 'Join[""', "Skip", "FightItOut", "ChooseTarget", "ChooseGame")
+    looks = (
+        "Advance",
+        "ShowTracker",
+        "Join[]",
+        'Join[""',
+        "Skip",
+        "FightItOut",
+        "ChooseTarget",
+        "ChooseGame",
+    )
     return [control for control in found if not control.code.startswith(looks)]
 
 

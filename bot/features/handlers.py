@@ -19,7 +19,7 @@ from rules.core.absence.away import ComeBack
 from rules.core.characters.roster import PrintSheet
 from rules.core.gm.scenes import OpenScene
 from rules.core.model import Action, actions
-from rules.core.solo.actions import ChooseGame, ReadStory
+from rules.core.solo.actions import ChooseGame, PlayAgain, ReadStory
 from rules.core.story.actions import EditEntry, WriteEntry
 from rules.core.story.fights import PrepareFight
 from rules.core.story.people import MakePerson
@@ -34,6 +34,7 @@ HANDLERS: Mapping[type[Action], Handler] = {
     playing.BeginAnother: playing.begin,
     playing.SwitchCampaign: playing.switch_campaign,
     ChooseGame: playing.choose_game,
+    PlayAgain: playing.play_again,
     ReadStory: playing.read_story,
     playing.ShowOwn: playing.show_own,
     chair.ShowChair: chair.show_chair,

@@ -6,6 +6,7 @@ from bot.cards.compose import Origin, compose
 from bot.delivery.installs import in_own_dm, is_visiting, server_link
 from bot.features.alone.chair import ShowChair
 from bot.features.alone.playing import PLAYABLE, BeginOrGoOn, ShowOwn
+from bot.features.alone.replacing import may_go_back
 from bot.features.dice.macros import DeleteMacros
 from bot.features.erasure.erase import DeleteMine
 from bot.features.help_topics import ANYWHERE, GMS, PLAYERS, TOPICS, Lines, lines_in
@@ -107,7 +108,7 @@ async def show_help(context: ActionContext, action: Help) -> None:
         _for_player(table)
         if context.services.dm_campaigns and context.interaction.guild_id:
             table.note(OWN_GAME)
-    if campaign and in_own_dm(context.interaction):
+    if campaign and (in_own_dm(context.interaction) or await may_go_back(context)):
         table.button("Your campaigns", ShowOwn())
     table.button("Rules", LookUp())
     table.button("Your data", HelpWithData())

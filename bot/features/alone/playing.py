@@ -10,7 +10,7 @@ from bot.cards.press import Press, Stamp
 from bot.delivery.installs import in_own_dm, is_visiting
 from bot.delivery.messages import delete
 from bot.features.alone.chair import ShowChair
-from bot.features.alone.replacing import gives_way, is_untouched
+from bot.features.alone.replacing import gives_way, is_untouched, kept_here
 from bot.features.files import keep_private
 from bot.features.log.chronicle import Chronicle, chronicle
 from bot.features.setup import campaigns_here, found_campaign
@@ -25,11 +25,12 @@ from rules.core.model import Action, Campaign, People, Persona
 from rules.core.model.documents import Calendar
 from rules.core.model.saga import Saga
 from rules.core.refusal import Refusal
-from rules.core.solo.actions import ChooseGame, Play, ReadStory
+from rules.core.solo.actions import ChooseGame, Play, PlayAgain, ReadStory
 from rules.core.text import counted, fold, listed, written
 
 PLAYABLE = [game for game in GAMES.values() if Play in game.handlers]
 NAMES_LISTED = 4
+MOST_LISTED = 12
 
 
 class BeginOrGoOn(Action, frozen=True):
@@ -45,7 +46,7 @@ class BeginAnother(BeginOrGoOn, frozen=True):
 
 
 class SwitchCampaign(Action, frozen=True):
-    """Make one of a person's campaigns the present one in their DM."""
+    """Make one of a person's campaigns the present one in their DM, or in its channel."""
 
     anywhere = True  # so that it works, for an export, while the host has turned play there off
     undoable = False
@@ -60,11 +61,8 @@ class ShowOwn(Action, frozen=True):
 async def begin_or_go_on(context: ActionContext, action: BeginOrGoOn) -> Action | None:
     interaction, campaign = context.interaction, context.campaign
     wants_new = action != BeginOrGoOn()
-    if wants_new and gives_way(context):
-        if await _has_room(context):
-            return await begin(context, action)
-        await choose_game(context, ChooseGame())
-        return None
+    if wants_new and gives_way(context) and not await _has_one_going(context, action.game):
+        return await _replace(context, action)
     if in_own_dm(interaction):
         if (wants_new or not campaign) and await campaigns_here(context):
             await _list_own(context, action)
@@ -79,6 +77,33 @@ async def begin_or_go_on(context: ActionContext, action: BeginOrGoOn) -> Action 
     access.check_switched_on(context.services.dm_campaigns, interaction)
     await context.run_rules(Play())
     return Play()
+
+
+async def _has_one_going(context: ActionContext, game: str) -> bool:
+    """Whether this DM has another unfinished campaign of a game, which may be what is meant."""
+    if not in_own_dm(context.interaction):
+        return False
+    others = (table_of(one) for one in await kept_here(context) if one.id != context.id)
+    return any(one.game.id == game and not (one.saga and one.saga.ending) for one in others)
+
+
+async def _replace(context: ActionContext, action: BeginOrGoOn) -> Action | None:
+    if await _has_room(context):
+        return await begin(context, action)
+    await choose_game(context, ChooseGame())
+    return None
+
+
+async def play_again(context: ActionContext, action: PlayAgain) -> Action | None:
+    campaign = context.campaign
+    if campaign and gives_way(context) and not _lacks_leave(context):
+        return await _replace(context, BeginOrGoOn(campaign.game, not campaign.no_undo))
+    await choose_game(context, ChooseGame())  # which says what stands in the way
+    return None
+
+
+def _lacks_leave(context: ActionContext) -> bool:
+    return bool(context.interaction.guild_id) and not context.interaction.permissions.manage_guild
 
 
 def _has_a_gm(context: ActionContext, campaign: Campaign) -> None:
@@ -112,7 +137,7 @@ async def begin(context: ActionContext, action: BeginOrGoOn) -> Action:
         table.fire(Moment.OPENING)
     await context.run_rules(Play())
     if old and not isinstance(action, BeginAnother):
-        table.note(_kept(context, old), "small")
+        table.note(_kept(old), "small")
     if not action.undo:
         table.note("In this campaign, no roll can be undone.", "small")
     return Play()
@@ -132,9 +157,8 @@ async def _make_way(context: ActionContext) -> Campaign | None:
     return None
 
 
-def _kept(context: ActionContext, old: Campaign) -> str:
-    way = "/setup channel" if context.interaction.guild_id else "/help, Your campaigns"
-    return f"{old.name} is kept. {way} brings it back."
+def _kept(old: Campaign) -> str:
+    return f"{old.name} is kept. /help, Your campaigns brings it back."
 
 
 async def _has_room(context: ActionContext) -> bool:
@@ -149,6 +173,10 @@ async def choose_game(context: ActionContext, action: ChooseGame) -> None:
     interaction, campaign, table = context.interaction, context.campaign, keep_private(context)
     context.read_only = True
     access.check_switched_on(context.services.dm_campaigns, interaction)
+    if campaign and _lacks_leave(context) and campaign.leader not in (0, context.user.id):
+        table.note("Beginning a game in this channel needs Manage Server.")
+        table.tell(People("Ask an admin, or the party's leader:", [campaign.leader]))
+        return
     if not in_own_dm(interaction):
         _check_channel(context)
     if campaign and not gives_way(context):
@@ -168,7 +196,7 @@ async def choose_game(context: ActionContext, action: ChooseGame) -> None:
         table.note(game.solo.pitch)
         table.button(game.title, BeginAnother(game.id, not (campaign and campaign.no_undo)))
     if campaign and not await is_untouched(context):
-        table.note(_kept(context, campaign), "small")
+        table.note(_kept(campaign), "small")
         table.button("Export the old one", ExportCampaign())
 
 
@@ -201,8 +229,14 @@ async def _name(context: ActionContext, game: Game) -> str:
 
 async def switch_campaign(context: ActionContext, action: SwitchCampaign) -> Action | None:
     assert context.campaign
+    in_server = bool(context.interaction.guild_id)
+    if in_server:
+        _check_channel(context)
+        if context.id not in [one.id for one in await kept_here(context)]:
+            raise Refusal("Another campaign has this channel now. /setup channel can free it.")
+        context.commit.bind = [context.campaign.channel]
     context.table.headline(f"{context.campaign.name} is the present campaign")
-    if context.campaign.bot_is_gm and context.services.dm_campaigns:
+    if context.campaign.bot_is_gm and (in_server or context.services.dm_campaigns):
         return await begin_or_go_on(context, BeginOrGoOn())
     context.table.note("Commands here now go to it. /help lists them.")
     return None
@@ -210,7 +244,7 @@ async def switch_campaign(context: ActionContext, action: SwitchCampaign) -> Act
 
 async def show_own(context: ActionContext, action: ShowOwn) -> None:
     if not in_own_dm(context.interaction):
-        raise Refusal("Your own campaigns are in your DM with me. Use /play there.")
+        _check_channel(context)
     await _list_own(context, BeginOrGoOn())
 
 
@@ -219,24 +253,28 @@ async def _list_own(context: ActionContext, wanted: BeginOrGoOn) -> None:
     table, store, most = context.table, context.store, context.services.dm_campaigns
     table.audience, context.read_only = context.user.id, True
     table.headline("Your campaigns")
-    found = [await store.snapshot(id) for id in await store.campaigns_owned(context.user.id)]
+    found = (await kept_here(context))[-MOST_LISTED:]
     row: list[discord.ui.Button[discord.ui.View]] = []
-    for place, snapshot in enumerate(filter(None, found)):
+    for place, snapshot in enumerate(found):
         there, name = table_of(snapshot), campaign_of(snapshot).name
         party = listed([one.name for one in there.party(Persona)][:NAMES_LISTED])
         table.note(name + " (the present one)" * (snapshot.id == context.id), "bold")
         table.note(" · ".join(filter(None, [written(there.calendar.day), party])))
         press = Press(stamp_of(snapshot), place, "", SwitchCampaign().code())
         row.append(discord.ui.Button(label=f"Go on: {name}", custom_id=press.custom_id()))
-    if await store.campaigns_played(context.user.id):
+    in_dm = in_own_dm(context.interaction)
+    if in_dm and await store.campaigns_played(context.user.id):
         press = Press(Stamp(), 0, "", ShowSheet().code())  # with no campaign, it looks in servers
         row.append(discord.ui.Button(label="My sheets in servers", custom_id=press.custom_id()))
-    if len(found) >= most:
+    if not in_dm:
+        table.note("Going on with one gives it this channel. The others are kept.", "small")
+    elif len(found) >= most:
         kept = f"You can keep {counted(most, 'campaign')} here" if most else "Play in DMs is off"
         table.note(f"{kept}. /campaign delete erases the present one.", "small")
     else:
         for game in [GAMES[wanted.game]] if wanted.game else PLAYABLE:
             another = BeginAnother(game.id, wanted.undo)
             table.button(f"New: {game.title}", another, main=bool(wanted.game))
+    wide = 1 if in_dm else 4
     context.card = compose(table.events, Origin(context.stamp), context.user)
-    context.card.rows[:0] = [[button] for button in row]
+    context.card.rows[:0] = [row[at : at + wide] for at in range(0, len(row), wide)]

@@ -1,7 +1,10 @@
 """When a campaign with no GM gives its channel to a new one."""
 
+from bot.features.setup import campaigns_here
+from bot.games.tables import campaign_of
 from bot.pipeline.context import ActionContext
-from rules.core.model import CHARACTER
+from bot.store import Snapshot
+from rules.core.model import CHARACTER, Campaign
 from rules.core.solo.actions import Play
 
 MOST_LOOKS = 20  # at the first card, in a campaign that still counts as untouched
@@ -14,6 +17,29 @@ def gives_way(context: ActionContext) -> bool:
         return False
     is_lent = campaign.away_gms or campaign.away_gm_roles
     return bool(saga.ending) or not (is_lent or context.table.names(CHARACTER))
+
+
+def _is_the_bots(campaign: Campaign) -> bool:
+    return campaign.bot_is_gm and not (campaign.away_gms or campaign.away_gm_roles)
+
+
+async def kept_here(context: ActionContext) -> list[Snapshot]:
+    """The campaigns that take turns at this DM or, in a server, those with no GM at this channel.
+
+    There are none where a person's campaign has the channel, since that must never be displaced.
+    """
+    store, channel = context.store, context.interaction.channel_id or 0
+    found = [await store.snapshot(id) for id in (await campaigns_here(context)).values()]
+    kept = [one for one in found if one]
+    if not context.interaction.guild_id:
+        return kept
+    kept = [o for o in kept if _is_the_bots(it := campaign_of(o)) and it.channel == channel]
+    return kept if await store.campaign_at(channel) in (None, *(one.id for one in kept)) else []
+
+
+async def may_go_back(context: ActionContext) -> bool:
+    """Whether the asker could give this server's channel to an earlier campaign."""
+    return context.interaction.permissions.manage_guild and len(await kept_here(context)) > 1
 
 
 async def is_untouched(context: ActionContext) -> bool:

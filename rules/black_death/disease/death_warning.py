@@ -90,7 +90,7 @@ def warn_of_death(table: Table) -> None:
 def _causes(tomorrow: Table, who: Creature) -> str:
     losses = (e for e in tomorrow.events if isinstance(e, Changed) and e.what in VITAL)
     causes = dict.fromkeys(e.because for e in losses if e.who == who.name and e.to is EVERYONE)
-    return f", of {listed(causes)}" if causes else ": one more hurt would do it"
+    return f". The danger: {listed(causes)}" if causes else ": one more hurt would do it"
 
 
 def repeat_death_offers(table: Table) -> None:

@@ -49,6 +49,7 @@ SOLO = Solo(
     favour=250,
     come_to_town=towns.come_to_town,
     errands=towns.errands,
+    growth=company.growth,
     remedies=remedies.remedies,
     ruling=company.ruling,
     tidy=company.tidy,

@@ -1,6 +1,8 @@
 """The party with no GM: rolling it up, keeping it on its feet, and the last word on each."""
 
+from collections.abc import Iterator
 from datetime import date
+from functools import partial
 from itertools import islice
 
 from rules.black_death.characters.advancement import ADVANCE_COST
@@ -23,11 +25,13 @@ from rules.black_death.model.skills import Skill
 from rules.black_death.model.traits import ConditionEntry
 from rules.black_death.solo.verdicts import OF_THE_DEAD, OF_THE_LIVING
 from rules.core.engine import Table, conduct, lift, offers, open_draft
-from rules.core.engine.solo import Epitaph
+from rules.core.engine.solo import Epitaph, Errand
 from rules.core.inventory.belongings import inherit
 from rules.core.model import MINUTES_A_DAY, Advance, AnyEvent, Button, Changed
 from rules.core.model.saga import Saga
+from rules.core.solo.party import growth as party_growth
 from rules.core.solo.quiet import quietly
+from rules.core.solo.words import called
 from rules.core.text import listed, written
 
 CALLINGS = {
@@ -107,7 +111,7 @@ def tidy(table: Table) -> None:
     if not party:
         return
     if chest.spoils:
-        table.note(f"Spoils: {MONEY.show(chest.spoils)}, shared out.")
+        table.note(f"Shared out: {MONEY.show(chest.spoils)}.", "small")
     finds = [item for item in chest.pack if item.unclaimed]
     if finds:
         table.note(f"Found: {listed(gear_of(table, item).name for item in finds)}.")
@@ -152,6 +156,17 @@ def _is_of_ap(event: AnyEvent) -> bool:
     return event.stand_in or (isinstance(event, Changed) and event.what == "AP")
 
 
+def growth(table: Table) -> Iterator[Errand]:
+    ready = [one for one in table.party(Creature) if can_advance(one)]
+    return party_growth(table, "advance", "Spend your AP", ready, partial(_learn, table))
+
+
+def _learn(table: Table, own: list[Creature]) -> None:
+    for who in own:
+        with table.tersely():
+            spend_ap(table, who)
+
+
 def ruling(table: Table, offer: offers.Offer) -> int:
     """Go by the book, but agree to no price of a player's own and to nothing forbidden."""
     if offer.topic.startswith("selling"):
@@ -177,4 +192,4 @@ def epitaph(table: Table, who: Creature) -> Epitaph:
     dp = DAMNED if table.get(Saga, "").ending == "damnation" and not dead else who.dp
     verdicts = OF_THE_DEAD if dead else OF_THE_LIVING
     sayings = next(verdicts[least] for least in verdicts if dp >= least)
-    return Epitaph(class_of(table, who).name.lower(), " ".join(facts), sayings)
+    return Epitaph(called(class_of(table, who).name), " ".join(facts), sayings)

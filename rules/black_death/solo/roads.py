@@ -30,6 +30,7 @@ from rules.core.solo.quiet import quietly, run_quietly
 from rules.core.text import counted, percent, written
 
 MOST_PATROLS = 2
+MOON_NEAR = 7  # days, within which the road's cards give its odds too
 STRETCH, MOST_ENCOUNTERS = 21, 3  # a march has one more encounter for every so many days
 REROLLS = 10  # of an encounter whose episodes have all been played
 
@@ -64,9 +65,11 @@ def status(table: Table) -> str:
     land += f" ({condition.name.lower()})" if condition and condition.mark else ""
     days = (moons.next_new_moon(today) - today).days
     moon = f"new moon in {counted(days, 'day')}" if days else "new moon"
-    where = [] if table.get(Saga, "").screen == "episode" else [written(today), land]
-    means = MONEY.show(shared_bills.funds(table))
-    return " · ".join([*where, means, *_ap(table), moon]) + _dread(table)
+    in_town = table.get(Saga, "").screen != "episode"
+    where = [written(today), land] if in_town else []
+    means = f"party's money: {MONEY.show(shared_bills.funds(table))}"
+    line = " · ".join([*where, means, *_ap(table), moon])
+    return line[0].upper() + line[1:] + (_dread(table) if in_town or days <= MOON_NEAR else "")
 
 
 def _ap(table: Table) -> list[str]:
@@ -74,7 +77,8 @@ def _ap(table: Table) -> list[str]:
     own = [one for one in table.party(Creature) if one.owner]
     if len(own) != 1 or not own[0].half_ap:
         return []
-    return [f"{show_ap(own[0].half_ap)} AP ({show_ap(ADVANCE_COST)} buy an advance)"]
+    short = f" of {show_ap(ADVANCE_COST)}" * (own[0].half_ap < ADVANCE_COST)
+    return [f"{show_ap(own[0].half_ap)} AP{short}"]
 
 
 def _dread(table: Table) -> str:
@@ -123,9 +127,13 @@ def march(table: Table, region: str, provisioned: bool) -> list[str]:
     take_lodgings(table, in_town=False)
     met = []
     if leg:
+        had = shared_bills.funds(table)
         if provisioned:
             table.ensure(Chest).purse += food.bill(table, movement.mode_of(table), leg)
-        if not _walk(table, leg.step.to):
+        arrived = _walk(table, leg.step.to)
+        if provisioned and (spare := shared_bills.funds(table) - had) > 0:
+            table.note(f"{MONEY.show(spare)} of the giver’s money for food is left over.", "small")
+        if not arrived:
             return []  # once that is answered, the march goes on to the next town
         days = counted((table.calendar.day - began).days, "day")
         table.note(f"{days} on the road{', at the giver’s expense' * provisioned}.")

@@ -42,9 +42,7 @@ def come_to_town(table: Table) -> None:
 
 def errands(table: Table, saga: Saga) -> Iterator[Errand]:
     party, funds = table.party(Creature), shared_bills.funds(table)
-    if ready := [one for one in party if one.owner and company.can_advance(one)]:
-        hint = "grow stronger, by the likeliest gains. /char advance lets you choose"
-        yield Errand("advance", "Spend your AP", hint, partial(_advance, table, ready))
+    yield from company.growth(table)
     fees = GUILDER * len(party)
     if (
         season_of(table.calendar.day).name == WINTER
@@ -55,6 +53,7 @@ def errands(table: Table, saga: Saga) -> Iterator[Errand]:
             f"{MONEY.show(fees)} and {WINTER_DAYS} days, for a roll to raise each one's best skill"
         )
         yield Errand("train", "Winter training", hint, partial(_train, table, saga, fees))
+    yield from market.errands(table, saga, list(_wares(table, party, funds)), _sale(table, party))
     if "church" not in saga.visited and any(one.dp for one in party):
         yield Errand(
             "church", "The church", "absolution, for a penance", partial(_church, table, saga)
@@ -66,7 +65,6 @@ def errands(table: Table, saga: Saga) -> Iterator[Errand]:
     if patients and "healer" not in saga.visited and funds >= (fee := HEALERS_FEE * len(patients)):
         hint = f"{MONEY.show(fee)}, to mend wounds and try for a cure"
         yield Errand("healer", "The healer", hint, partial(_healer, table, saga, patients, fee))
-    yield from market.errands(table, saga, list(_wares(table, party, funds)), _sale(table, party))
     yield Errand(
         "rest", "Rest a week", "wounds may mend, and a threat may grow", partial(_rest, table)
     )
@@ -93,6 +91,7 @@ def _inn(table: Table, saga: Saga) -> None:
 def _church(table: Table, saga: Saga) -> None:
     saga.visited.append("church")
     table.headline(f"A church in {roads.town(table)}")
+    table.note("You make your confession, and wait to hear the penance.")
     decks.draw(table, saga, ["penance"])
     if saga.screen == "town":
         table.note("The priest has heard it all before. He sets you a week's fast.")
@@ -115,13 +114,6 @@ def _healer(table: Table, saga: Saga, patients: list[Creature], fee: int) -> Non
 def _rest(table: Table) -> None:
     table.headline("A week's rest")
     run_quietly(table, Rest(days=7))
-
-
-def _advance(table: Table, ready: list[Creature]) -> None:
-    table.headline("Lessons learnt", "good")
-    for who in ready:
-        with table.tersely():
-            company.spend_ap(table, who)
 
 
 def _train(table: Table, saga: Saga, fees: int) -> None:
@@ -155,8 +147,10 @@ def _wares(table: Table, party: list[Creature], funds: int) -> Iterator[Ware]:
 
 def _improvement(table: Table, who: Creature, gear: Gear) -> str:
     held = (inventory.gear_of(table, item) for item in who.pack if item.slot)
-    former = next((one.profile for one in held if one.kind == gear.kind), "")
-    return f"{gear.profile} (had {former or 'none'})"
+    former = next((one for one in held if one.kind == gear.kind), None)
+    if former is None:
+        return gear.profile
+    return f"{gear.profile}, in place of {former.name.lower()} ({former.profile})"
 
 
 def _sale(table: Table, party: list[Creature]) -> Sale | None:

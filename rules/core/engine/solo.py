@@ -41,6 +41,7 @@ class Errand(NamedTuple):
     hint: str
     run: Callable[[], None]
     menu: bool = False
+    personal: bool = False  # each player's to do for their own character
 
 
 class Epitaph(NamedTuple):
@@ -107,6 +108,7 @@ class Solo:
     favour: int  # the price of edge or of less doom, late in the story
     come_to_town: Callable[[Table], None]
     errands: Callable[[Table, Saga], Iterable[Errand]]
+    growth: Callable[[Table], Iterable[Errand]] = lambda table: ()  # anywhere but in a fight
     remedies: Callable[[Table, Saga, Any], Iterable[Errand]]  # for one who may die tomorrow
 
     # The GM's chores

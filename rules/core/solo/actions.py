@@ -59,6 +59,12 @@ class ChooseGame(Action, frozen=True):
     anywhere = True
 
 
+class PlayAgain(Action, frozen=True):
+    """Begin another campaign of the same game. The bot answers this too."""
+
+    anywhere = True
+
+
 class ReadStory(Action, frozen=True):
     """Download the chronicle as the table saw it, which any player may. The bot has the log."""
 

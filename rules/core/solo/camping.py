@@ -8,9 +8,11 @@ from rules.core.refusal import Refusal
 from rules.core.sites import card, explore, meetings, turns
 from rules.core.sites.actions import Camp
 from rules.core.solo import outcomes, quests
+from rules.core.solo.actions import Choose
 from rules.core.solo.director import as_gm
 from rules.core.solo.quiet import quietly
-from rules.core.solo.words import at_finale
+from rules.core.solo.words import at_finale, solo_of
+from rules.core.text import written
 
 
 def _hurt(table: Table) -> list[Persona]:
@@ -36,6 +38,9 @@ def tell_hurts(table: Table) -> None:
     if _may_rest(table, saga):
         step = table.get(Visit, table.group).step
         table.button(f"Rest and heal ({_price(saga)} +1)", Camp(step))
+    if not table.get(Visit, table.group).meeting:
+        for one in solo_of(table).growth(table):
+            table.button(one.label, Choose(saga.step, one.key))
 
 
 def camp(table: Table, action: Camp) -> None:
@@ -51,7 +56,8 @@ def camp(table: Table, action: Camp) -> None:
         with quietly(table):
             outcomes.carry_out(table, saga, "days:1")
             outcomes.carry_out(table, saga, "heal")
-        table.note(f"Wounds are healed, but a day is lost: {_price(saga)} +1.")
+        when = f"It is the same hour on {written(table.calendar.day)}"
+        table.note(f"Wounds are healed, but a day is lost: {_price(saga)} +1. {when}.")
         outcomes.carry_out(table, saga, _price(saga))
     turns.strike_light(delve)
     card.tell_room(delve, "The party rests")

@@ -6,7 +6,7 @@ from collections.abc import Container
 from rules.core.engine import Table
 from rules.core.engine.solo import Errand
 from rules.core.limits import MENU
-from rules.core.model import CHARACTER, EVERYONE, Choice, Menu, Note, Persona
+from rules.core.model import CHARACTER, EVERYONE, Advance, Choice, Menu, Note, Persona
 from rules.core.model.saga import Saga
 from rules.core.model.sites import Visit
 from rules.core.sites.actions import Explore
@@ -21,6 +21,7 @@ from rules.core.solo.quiet import without_gm
 from rules.core.solo.words import (
     at_finale,
     filled,
+    hurts,
     is_decisive,
     is_last_stretch,
     players,
@@ -113,6 +114,8 @@ def _situation(table: Table, saga: Saga) -> None:
 
 def _offer(table: Table, saga: Saga, offered: list[Errand]) -> None:
     front = [one for one in offered if not one.menu][:BUTTONS]
+    if saga.screen == "episode":  # whose fifth place isn't taken by Join
+        front += [one for one in offered if one.personal and one not in front]
     votes = Counter(saga.votes.values())
     for one in front:
         tally = f" · {counted(votes[one.key], 'vote')}" if votes[one.key] else ""
@@ -126,6 +129,8 @@ def _offer(table: Table, saga: Saga, offered: list[Errand]) -> None:
         for one in offered
         if one not in front
     ]
+    if any(one.personal for one in offered):
+        rest.insert(0, Choice(Advance().code(), "Choose my own gains", "In place of the suggested"))
     screen = "" if saga.peril else saga.screen
     join = "My sheet" if table.in_dm else "Join, or my sheet"
     if screen == "episode":
@@ -151,16 +156,24 @@ def _skipping(saga: Saga) -> str:
     return "Sets the quest aside, with no reward and no doom"
 
 
-def _edge(edge: int) -> str:
-    """Edge, with what it is worth once it is more than a check can use."""
-    if edge <= MOST_EDGE:
+def _to_go(saga: Saga) -> list[str]:
+    """How near the quest's end is. A deck may have nothing to give, and a choice may add more."""
+    if saga.screen != "episode" or saga.agenda[-1:] != ["lose"]:
+        return []
+    left = sum(beat.startswith(("draw", "play", "rooms")) for beat in saga.agenda)
+    return [f"about {counted(left, 'scene')} to go" if left else "the last scene"]
+
+
+def _edge(saga: Saga) -> str:
+    """Edge, with what it is worth when it is put to use and is more than a check can take."""
+    if (edge := saga.edge) <= MOST_EDGE or not is_decisive(saga):
         return f"edge {edge}"
     ambush = ", ambushed" * (edge >= AMBUSH_EDGE)
     return f"edge {edge} (only {MOST_EDGE} aid the last check; villain weakened{ambush})"
 
 
 def _race(table: Table, saga: Saga, doom_at_stake: bool) -> str:
-    counts = [_edge(saga.edge)] if saga.quest or saga.edge else []
+    counts = [*_to_go(saga), _edge(saga)] if saga.quest or saga.edge else []
     if (saga.quest or saga.threat) and not is_last_stretch(table, saga):
         counts.append(f"threat {saga.threat} (lost at {quests.MOST_THREAT})")
     if doom_at_stake or at_finale(saga) or (saga.doom and saga.screen == "town"):
@@ -170,17 +183,10 @@ def _race(table: Table, saga: Saga, doom_at_stake: bool) -> str:
     return line[:1].upper() + line[1:]
 
 
-def _health(table: Table, one: Persona) -> str:
-    combat = table.game.combat
-    wounds = combat.wounds(table, one) if combat.health(table, one) < 1 else ""
-    state = ", ".join(filter(None, [wounds, solo_of(table).ailments(table, one)]))
-    return state and f"{one.name}: {state}"
-
-
 def _standing(table: Table, saga: Saga, doom_at_stake: bool) -> None:
     if saga.screen == "cause":
         return
-    health = " · ".join(filter(None, (_health(table, one) for one in table.party(Persona))))
+    health = hurts(table, table.party(Persona))
     lines = [_race(table, saga, doom_at_stake), health, solo_of(table).status(table)]
     for at, line in enumerate(filter(None, lines)):
         table.tell(Note(line, "small", gap=not at))

@@ -38,7 +38,9 @@ def choices(table: Table, saga: Saga) -> list[Errand]:
                 for name, hint in causes
             ]
         case "episode":
-            return _ways(table, saga)
+            return [*_ways(table, saga), *solo_of(table).growth(table)]
+        case "site":
+            return list(solo_of(table).growth(table))
         case "town":
             return [
                 *_work(table, saga),
@@ -80,7 +82,8 @@ def open_story(table: Table, saga: Saga) -> None:
     with table.in_detail():
         party.fill(table)
     if others := [one.name for one in table.party(Persona) if not one.owner]:
-        table.note(f"With you: {listed(others)}.")
+        pooled = table.game.npcs.coins.show(solo.funds(table))
+        table.note(f"With you: {listed(others)}. Your purses together hold {pooled}.")
     region = table.dice.pick(solo.regions(table, evil.regions[0], solo.quests))
     lesser = [plot for plot in table.book[solo.plots] if not plot.great]
     plots = [plot for plot in lesser if not plot.regions or region in plot.regions]

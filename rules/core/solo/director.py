@@ -121,9 +121,9 @@ def end_fight(
 ) -> None:
     solo, won = solo_of(table), is_won(table, saga, fight)
     beaten = not won and not still_up(table, [one.id for one in table.company(Persona)])
-    (tell or table.lead)(*result_of(table, fight, won=won, beaten=beaten))
+    (tell or table.lead)(*result_of(fight, won=won, beaten=beaten))
     if won and still_up(table, fight.ids("foes")):
-        table.note("The rest scatter, and you let them go.")
+        table.note("The rest have no fight left in them, and you let them go.")
     with table.in_detail():  # for the chronicle
         table.headline(
             f"A fight {'won' if won else 'lost' if beaten else 'broken off'}", story=True

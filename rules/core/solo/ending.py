@@ -3,7 +3,7 @@
 from rules.core.engine import Table
 from rules.core.model import CHARACTER, Persona
 from rules.core.model.saga import Ending, Quest, Saga
-from rules.core.solo.actions import ChooseGame, ReadStory
+from rules.core.solo.actions import ChooseGame, PlayAgain, ReadStory
 from rules.core.solo.words import filled, plot_of, solo_of
 from rules.core.text import counted, listed, written
 
@@ -50,5 +50,6 @@ def tell_ending(table: Table, saga: Saga, ending: Ending) -> None:
         tally = f"Won {len(saga.done)} of {counted(taken, 'quest')} on the way"
         table.note(f"{tally}: {won}." if won else f"{tally}.", "small")
     table.note(f"It ended on {written(table.calendar.day)}.", "small")
-    table.button("Play again", ChooseGame(), main=True)
+    table.button("Play again", PlayAgain(), main=True)
+    table.button("Another game", ChooseGame())
     table.button("Chronicle", ReadStory())

@@ -1,6 +1,6 @@
 """What play with no GM adds to a fight's card, and to the card of meeting foes in a site."""
 
-from rules.core.engine import Table
+from rules.core.engine import Table, User
 from rules.core.engine.trial import tried
 from rules.core.fight import live_card
 from rules.core.fight.actions import Flee, ShowTracker
@@ -56,7 +56,9 @@ def _offer_turns(table: Table, saga: Saga, fight: Fight) -> None:
         _add(table, "Fight it out", FightItOut(fight.step), pressing=True)
     if len(up) == 1 and not fight.held and prospects.goes_badly(table, fight, up[0]):
         run = Flee(up[0].id)
-        if tried(table, run):
+        theirs = table.copier()()  # the card is the same whoever has caused it to be drawn
+        theirs.user = User(table.player_of(up[0]))
+        if tried(theirs, run):
             whose = "Flight by every player" if waiting.in_company(table) else "Flight"
             table.note(f"{whose} {_price(saga)}.", "small")
             _add(table, "Flee", run, pressing=True)

@@ -10,7 +10,7 @@ from rules.core.refusal import Refusal
 from rules.core.sites.actions import SiteMove
 from rules.core.solo import director, prospects, waiting
 from rules.core.solo.actions import BreakOff, FightItOut, PlayFor
-from rules.core.solo.words import players
+from rules.core.solo.words import players, why_absent
 from rules.core.text import listed
 
 MOVED_ON = "The fight has moved on since that card. /play brings back the present one."
@@ -38,7 +38,7 @@ def _own(table: Table) -> list[Persona]:
     if not table.saga:
         raise Refusal("That is for a game with no GM. /char away has me play for you.")
     if not own:
-        raise Refusal("You have no character here. /play shows how to join.")
+        raise Refusal(f"{why_absent(table)} /play lets you join as someone new.")
     return own
 
 

@@ -29,7 +29,7 @@ def earnings(table: Table) -> Iterator[None]:
             with table.privately(one):
                 table.note(f"{one.name}: +{solo.show_earned(gain)}")
     for gain, names in earners.items():
-        table.note(f"{listed(names)}: +{solo.show_earned(gain)}", "bold")
+        table.note(f"{listed(names)}: +{solo.show_earned(gain)}")
 
 
 @contextmanager

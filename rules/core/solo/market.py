@@ -48,7 +48,8 @@ def errands(table: Table, saga: Saga, wares: Sequence[Ware], sale: Sale | None) 
     kit = _kit(wares, means + (sale.takings if sale else 0))
     selling = f"{show(sale.takings)} for {sale.what}" if sale else ""
     if kit:
-        hint = f"{show(sum(one.price for one in kit))} for {some_of([one.name for one in kit])}"
+        names = [one.name for one in sorted(kit, key=lambda one: -one.price)]
+        hint = f"{show(sum(one.price for one in kit))} for {some_of(names)}"
         label = "Sell and restock" if sale else "Buy the suggested kit"
         hint = f"get {selling}; pay {hint}" if sale else hint
         yield Errand("kit", label, hint, partial(_trade, table, saga, kit, sale))
@@ -57,7 +58,7 @@ def errands(table: Table, saga: Saga, wares: Sequence[Ware], sale: Sale | None) 
         yield Errand("sell", "Sell the loot", selling, sell, menu=bool(kit))
     for ware in wares:
         if ware.price <= means:
-            label, buy = f"Market: {ware.name}", partial(_trade, table, saga, [ware], None)
+            label, buy = f"Buy {ware.name}", partial(_trade, table, saga, [ware], None)
             yield Errand(ware.key, label, f"{show(ware.price)}: {ware.hint}", buy, menu=True)
 
 

@@ -58,7 +58,7 @@ def _promise(table: Table, mark: str) -> str:
         if wanted in episode.when:
             return f"“{episode.name}” may follow"
         if any(wanted in way.conditions for way in episode.choices):
-            return f"another way through “{episode.name}”"
+            return "an extra choice in a later scene"
     return ""
 
 
@@ -211,7 +211,7 @@ def _leaving_label(table: Table, saga: Saga) -> str:
     if "win" in saga.pending:
         return "Leave, and lose the quest"
     costs = leaving(table, saga)
-    return f"Leave, go on: {hints(table, costs)[0]}" + ", half pay" * ("skimp" in costs)
+    return f"Leave early: {hints(table, costs)[0]}" + ", quest pays half" * ("skimp" in costs)
 
 
 def enter_site(table: Table, saga: Saga, site: Site) -> None:

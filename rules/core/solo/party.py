@@ -1,15 +1,21 @@
 """Who is in the party: the players' characters, and companions to make up the number."""
 
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
 from rules.core import limits
 from rules.core.engine import Table
+from rules.core.engine.solo import Errand
 from rules.core.model import CHARACTER, Persona
 from rules.core.model.documents import Seat
 from rules.core.model.saga import Saga
 from rules.core.refusal import Refusal
 from rules.core.solo import decks
 from rules.core.solo.words import solo_of
+from rules.core.text import listed
 
 FULL = 4
+P = TypeVar("P", bound=Persona)
 
 
 def has_room(table: Table) -> bool:
@@ -44,6 +50,23 @@ def recruit(table: Table, calling: str = "", owner: int = 0) -> Persona:
     summary = table.game.roster.summary(table, one)
     table.note(f"{one.name} joins the party: {summary}", story=True)
     return one
+
+
+def growth(
+    table: Table, key: str, label: str, ready: Sequence[P], grow: Callable[[list[P]], None]
+) -> Iterator[Errand]:
+    """One button for all who have earned something, which improves only the presser's own."""
+    ready = [one for one in ready if one.owner]
+    own, names = [one for one in ready if one.owner == table.user.id], listed(o.name for o in ready)
+
+    def run() -> None:
+        if not own:
+            raise Refusal(f"That is for whoever plays {names}. You have nothing to spend yet.")
+        table.headline("Lessons learnt", "good")
+        grow(own)
+
+    if ready:
+        yield Errand(key, label, f"the suggested gains, for {names}", run, personal=True)
 
 
 def fill(table: Table) -> None:

@@ -1,5 +1,7 @@
 """What players do in a campaign with no GM: begin, join, choose, vote and skip."""
 
+from contextlib import nullcontext
+
 from rules.core.characters.roster import ShowSheet
 from rules.core.engine import Chapter, Moment, Table, own_character
 from rules.core.fight.turns import join as join_fight
@@ -13,7 +15,7 @@ from rules.core.solo import camping, card, fighting, ledger, party, quests, wait
 from rules.core.solo.actions import BreakOff, Choose, FightItOut, Join, Play, PlayFor, Skip
 from rules.core.solo.choices import choices, open_story
 from rules.core.solo.director import as_gm, close_accounts, direct
-from rules.core.solo.words import at_finale, is_decisive, players, solo_of
+from rules.core.solo.words import at_finale, called, is_decisive, players, solo_of, why_absent
 
 STALE = "The story has moved on since that card. /play brings back the present one."
 HAS_GM = "This campaign has a GM, who runs the story. /help says what you can do."
@@ -43,6 +45,13 @@ def play(table: Table, action: Play) -> None:
                 open_story(table, saga)
             else:
                 solo.begin(table)
+    elif _has_no_way_in(table, saga):
+        table.audience = table.user.id
+        table.headline("Who are you?")
+        table.note(f"{why_absent(table)} A newcomer joins at once.")
+        card.offer_callings(table)
+        if not table.fight:
+            return
     elif table.find(Visit, table.group) and not (table.fight or saga.peril):
         table.run(Explore())
         return
@@ -50,6 +59,12 @@ def play(table: Table, action: Play) -> None:
         table.audience = table.user.id
         table.note("The present card is below.")
     table.play_on(saga)
+
+
+def _has_no_way_in(table: Table, saga: Saga) -> bool:
+    """A fight's card and a room's have no place for Join."""
+    is_busy = table.fight or saga.screen == "site"
+    return bool(is_busy and players(table)) and not own_character(table, Persona)
 
 
 def join(table: Table, action: Join) -> None:
@@ -80,7 +95,7 @@ def join(table: Table, action: Join) -> None:
                 join_fight(table, fight, [one], "party")
             if saga.screen == "cause" and not causes:
                 open_story(table, saga)
-        table.lead(f"{one.name}, {calling.name.lower()}", "good", calling.text)
+        table.lead(f"{one.name}, {called(calling.name)}", "good", calling.text)
 
 
 def _current(table: Table, step: int) -> Saga:
@@ -94,7 +109,7 @@ def _voter(table: Table) -> Persona | None:
     """The presser's character. Only the leader may act without one."""
     voter = own_character(table, Persona)
     if voter is None and table.user.id != table.get(Campaign, "").leader:
-        raise Refusal("You have no character here. Press Join on the card first.")
+        raise Refusal(f"{why_absent(table)} Press Join on the card first.")
     return voter
 
 
@@ -103,6 +118,11 @@ def choose(table: Table, action: Choose) -> None:
     chosen = next((one for one in choices(table, saga) if one.key == action.key), None)
     if chosen is None:
         raise Refusal("The party can't do that now. /play shows what it can.")
+    if chosen.personal:  # it needs no vote, and leaves any that is open as it stands
+        with as_gm(table):
+            chosen.run()
+            close_accounts(table)
+        return
     if voter and table.user.id != table.get(Campaign, "").leader:
         saga.votes[voter.id] = chosen.key
         present = [one for one in players(table) if not one.away or one is voter]
@@ -112,7 +132,9 @@ def choose(table: Table, action: Choose) -> None:
             table.note(f"{voter.name} votes: {chosen.label}.")
             return
     saga.step, saga.votes = saga.step + 1, {}
-    with as_gm(table), ledger.earnings(table), ledger.money(table):
+    # The opening's companions bring purses, which it tells of itself.
+    money = nullcontext() if saga.screen == "cause" else ledger.money(table)
+    with as_gm(table), ledger.earnings(table), money:
         chosen.run()
         close_accounts(table)
 

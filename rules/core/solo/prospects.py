@@ -56,15 +56,18 @@ def as_it_stands(table: Table, fight: Fight, who: Persona) -> Handover:
     )
 
 
-def why_stop(table: Table, fight: Fight, who: Persona) -> str:
-    """What has changed since a handover that the player would want a say in, if anything."""
+def why_stop(table: Table, fight: Fight, who: Persona, *, on_turn: bool = True) -> str:
+    """What has changed since a handover that the player would want a say in, if anything.
+
+    What calls for a move of their own waits for their turn.
+    """
     then, now = fight.handed[who.id], as_it_stands(table, fight, who)
     lost = [id for id in then.standing if id not in (*now.standing, *fight.fled)]
     if fallen := [one.name for one in table.each(Persona, lost)]:
         return f"{listed(fallen)} {'are' if fallen[1:] else 'is'} down"
-    if who.id in now.standing and who.id not in then.standing:
+    if on_turn and who.id in now.standing and who.id not in then.standing:
         return f"{who.name} is up again"
-    if now.health < then.health and now.health <= IN_DANGER:
+    if on_turn and now.health < then.health and now.health <= IN_DANGER:
         return f"{who.name} is badly hurt"
     if now.party_health <= IN_DANGER < then.party_health:
         return "The party has lost half its health"
@@ -83,6 +86,6 @@ def why_halted(table: Table, fight: Fight) -> str:
     able = [id for id in fight.ids("party") if id in fight.acted or id not in fight.done]
     if fight.handed and not any(one.owner for one in still_up(table, able)):
         for one in players(table):
-            if one.id in fight.handed and (why := why_stop(table, fight, one)):
+            if one.id in fight.handed and (why := why_stop(table, fight, one, on_turn=False)):
                 return why
     return why_hopeless(table, fight)

@@ -14,6 +14,7 @@ from rules.core.solo import decks
 from rules.core.solo.ending import epitaphs
 from rules.core.solo.quiet import tucked
 from rules.core.solo.words import at_finale, filled, plot_of, region_name, solo_of
+from rules.core.text import written
 
 MOST_THREAT = 6
 WARNED_AT = (2, 4)
@@ -117,12 +118,14 @@ def raise_threat(table: Table, saga: Saga, by: int) -> None:
 def follow_calendar(table: Table, saga: Saga) -> None:
     """A quest's threat grows with each new moon, and so does doom once the year is out."""
     while (quest := saga.quest) and quest.grows and quest.grows <= table.calendar.day:
-        quest.grows = moons.next_new_moon(quest.grows)
+        moon, quest.grows = written(quest.grows), moons.next_new_moon(quest.grows)
         if at_finale(saga):
             table.note("A new moon, and the year is out. Doom +1", "bold")
             saga.doom += 1
         else:
-            table.note("A new moon. Threat +1", "bold")
+            table.note(f"Threat +1, for the new moon of {moon}", "bold")
+            if not (saga.done or saga.failed):
+                table.note("A new moon in a quest's first week adds none.", "small")
             raise_threat(table, saga, 1)
 
 

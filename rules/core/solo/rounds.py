@@ -5,12 +5,13 @@ from collections import Counter
 from rules.core.engine import Table
 from rules.core.fight.actions import MobAttack
 from rules.core.fight.careful import take_careful_turn
-from rules.core.fight.foe_turns import called, foes_up
+from rules.core.fight.foe_turns import foes_up
 from rules.core.fight.turns import asked_of, next_turn, question_waiting, ready, still_up
 from rules.core.model import AnyEvent, Fight, Headline, Persona, Tone
 from rules.core.solo import prospects, waiting
 from rules.core.solo.quiet import run_openly, tucked
-from rules.core.text import counted, stacked
+from rules.core.solo.words import hurts
+from rules.core.text import counted, listed, stacked
 
 LONG = 2  # rounds begun in one stretch, from which it is summed up
 
@@ -21,7 +22,6 @@ class Stretch:
     def __init__(self, table: Table, fight: Fight) -> None:
         self.table, self.fight, self.first_round = table, fight, fight.round
         self.party = table.each(Persona, fight.ids("party"))
-        self.health = {one.id: table.game.combat.health(table, one) for one in self.party}
         self.has_title = any(isinstance(e, Headline) and not e.detail for e in table.events)
         # With nothing told yet, a player has pressed Fight it out.
         self.is_asked_for = bool(fight.handed) and not self.has_title
@@ -77,11 +77,9 @@ class Stretch:
             _head(table, title, tone, lines)
 
     def _standing(self) -> list[str]:
-        """Those of the party who are the worse for it and, unless all are, the foes who are out."""
-        table, combat = self.table, self.table.game.combat
-        hurt = [one for one in self.party if combat.health(table, one) < self.health[one.id]]
-        wounds = " · ".join(f"{one.name}: {combat.wounds(table, one)}" for one in hurt)
-        lines = [wounds or "Nobody in the party is the worse for it."]
+        """Those of the party who are hurt now and, unless all are, the foes who are out."""
+        table = self.table
+        lines = [wounds] if (wounds := hurts(table, self.party)) else []
         foes = [one for one in self.fight.combatants if one.side == "foes"]
         up = {one.id for one in still_up(table, self.fight.ids("foes"))}
         if up and (out := Counter(one.mob or one.name for one in foes if one.id not in up)):
@@ -101,9 +99,9 @@ def _head(table: Table, title: str, tone: Tone, lines: list[str]) -> None:
         table.lead(title, tone, *lines)
 
 
-def result_of(table: Table, fight: Fight, *, won: bool, beaten: bool) -> tuple[str, Tone]:
-    ids = [one.id for one in fight.combatants if one.side == "foes"]
-    foes = called(fight, table.each(Persona, ids)) or "the foes"
+def result_of(fight: Fight, *, won: bool, beaten: bool) -> tuple[str, Tone]:
+    kinds = Counter(one.mob or one.name for one in fight.combatants if one.side == "foes")
+    foes = listed(stacked(*kind) for kind in kinds.items()) or "the foes"
     if won or beaten:
         return (f"Victory over {foes}", "good") if won else (f"Beaten by {foes}", "grim")
     return f"The party gets away from {foes}", "plain"

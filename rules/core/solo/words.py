@@ -30,9 +30,32 @@ def region_name(table: Table, id: str) -> str:
     return table.book[solo_of(table).plots.places][id].name
 
 
+def called(calling: str) -> str:
+    """A class, as it follows a name. Of “Witch or Wysard”, the first will do."""
+    return calling.lower().partition(" or ")[0]
+
+
 def players(table: Table) -> list[Persona]:
     """The living characters whom people play."""
     return [one for one in table.party(Persona) if one.owner]
+
+
+def hurts(table: Table, group: Iterable[Persona]) -> str:
+    """How each of a group is, leaving out those who are well."""
+    combat, lines = table.game.combat, []
+    for one in group:
+        wounds = combat.wounds(table, one) if combat.health(table, one) < 1 else ""
+        ailments = solo_of(table).ailments(table, one) if one.standing == "active" else ""
+        if state := ", ".join(filter(None, [wounds, ailments])):
+            lines.append(f"{one.name}: {state}")
+    return " · ".join(lines)
+
+
+def why_absent(table: Table) -> str:
+    """For someone who has no character to play."""
+    own = [one for one in table.all(Persona, CHARACTER) if one.owner == table.user.id]
+    dead = [one.name for one in own if one.standing == "dead"]
+    return f"{dead[-1]} is dead." if dead else "You have no character here."
 
 
 def at_finale(saga: Saga) -> bool:

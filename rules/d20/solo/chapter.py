@@ -53,7 +53,7 @@ def _journey(game: Hooks, table: Table, to: str) -> str:
 def _status(game: Hooks, table: Table) -> str:
     here, show = depth(table), table.game.npcs.coins.show
     haul = table.ensure(Descent).haul
-    line = f"Depth {here.level} of {len(table.book[Depth])} · {show(funds(table))}"
+    line = f"Depth {here.level} of {len(table.book[Depth])} · party's money: {show(funds(table))}"
     line += f" · {show(haul)} of treasure to bring home" * bool(haul)
     if table.get(Saga, "").screen == "town" and (ware := town.out_of_reach(game, table)):
         line += f" · too dear as yet: {ware.name}, {show(ware.price)}"

@@ -59,9 +59,8 @@ def _rise(game: Hooks, table: Table, some: list[Persona]) -> None:
 
 def errands(game: Hooks, table: Table, saga: Saga) -> Iterator[Errand]:
     everyone, means, show = table.party(Persona), funds(table), table.game.npcs.coins.show
-    if ready := [one for one in everyone if one.owner and game.can_rise(table, one)]:
-        hint = "takes the suggested gains; /char advance lets you choose"
-        yield Errand("level", "Level up", hint, partial(_level_up, game, table, ready))
+    ready = [one for one in everyone if game.can_rise(table, one)]
+    yield from party.growth(table, "level", "Level up", ready, partial(_rise, game, table))
     yield from market.errands(table, saga, _wares(game, table), _sale(game, table, saga))
     health = partial(table.game.combat.health, table)
     patients = [one for one in everyone if health(one) < 1 or game.ailments(table, one)]
@@ -107,11 +106,6 @@ def remedies(game: Hooks, table: Table, saga: Saga, who: Persona) -> Iterator[Er
     fee = min(money(game, table, CALLED_OUT * HEALERS_FEE), funds(table))
     hint = f"{table.game.npcs.coins.show(fee)}, for a sure cure"
     yield Errand("healer", "Send for the healer", hint, partial(_healer, game, table, [who], fee))
-
-
-def _level_up(game: Hooks, table: Table, ready: list[Persona]) -> None:
-    table.headline("Lessons learnt", "good")
-    _rise(game, table, ready)
 
 
 def _drill(game: Hooks, table: Table, saga: Saga) -> None:

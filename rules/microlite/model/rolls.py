@@ -77,7 +77,7 @@ def beats(
     if hidden and not who.is_foe:
         rolled.needed, rolled.chance = "", None
     else:
-        rolled.needed = f"{needed}+ against DC {total(dc)}"
+        rolled.needed = f"a total of {needed}+, for DC {total(dc)}"
         rolled.because = parts if len(parts := nonzero(dc)) > 1 else []
     tell_roll(table, who, rolled)
     if hidden and not who.is_foe:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rules.core.engine import Table, lift
+from rules.core.engine import Table, conduct, lift, open_draft
 from rules.core.engine.interview import npc_interview
 from rules.core.engine.solo import Attempt
 from rules.core.inventory import pack
@@ -37,7 +37,9 @@ def recruit(table: Table, calling: str, level: int) -> Creature:
         rolled = [create(table, npc_interview(table, calling)) for _ in range(APPLICANTS)]
         one = max(rolled, key=lambda it: 4 * it.hp + sum(it.scores.values()))
         while one.level < level:
-            rise(table, one)
+            advancement.gain_level(table, one, advancement.table_dice(table))
+            advancement.pick_styles(table, npc_interview(table, calling), one)
+            advancement.spend_points(table, npc_interview(table, calling), one)
     return one
 
 
@@ -46,9 +48,10 @@ def can_rise(table: Table, one: Creature) -> bool:
 
 
 def rise(table: Table, one: Creature) -> None:
-    advancement.gain_level(table, one, advancement.table_dice(table))
-    advancement.pick_styles(table, npc_interview(table, one.class_id), one)
-    advancement.spend_points(table, npc_interview(table, one.class_id), one)
+    """By the interview of /char advance, so that a Hit Die already shown there stands."""
+    draft = open_draft(table, "rise", one.id)
+    draft.quick = True
+    conduct(table, draft)
 
 
 def attempt(table: Table, who: Creature, what: str, difficulty: str, edge: int) -> Attempt:

@@ -47,7 +47,7 @@ def stride(table: Table) -> int:
 
 def loot(table: Table, finds: int) -> None:
     worth = finds * stride(table) * A_FIND // 100 * GP
-    table.note(f"Treasure: {table.dice.pick(_FINDS)}, worth {COINS.show(worth)}.", "bold")
+    table.note(f"You find {table.dice.pick(_FINDS)}, worth {COINS.show(worth)}.", "bold")
     with quietly(table):
         COINS.share(table, table.party(Creature), worth)
     table.ensure(Descent).haul += worth
@@ -107,11 +107,13 @@ def _equip(table: Table, one: Creature, item: Item) -> None:
     assert entry  # or there would be no gain in it
     arms.put_on(one, entry)
     replaced = {*before} - {one.hand, one.off_hand, one.armor} | {item.id}
+    instead = ""
     if former := next((held for held in one.pack if held.id in replaced), None):
+        instead = f", in place of {item_name(table, former)}"
         table.ensure(Chest).put([pack.take(one.pack, former)])
     pack.add(one.pack, item)
     arms.unequip_missing(one)
-    table.note(f"{one.name} equips: {item.label or entry.name}.", "bold")
+    table.note(f"{one.name} equips: {item.label or entry.name}{instead}.")
 
 
 def hand_out(table: Table) -> None:

@@ -10,12 +10,12 @@ from rules.core.engine import Moment
 from rules.core.fight import lifecycle
 from rules.core.fight.actions import EndTurn, Flee
 from rules.core.fight.turns import still_up
-from rules.core.model import Button, Note, Persona
+from rules.core.model import Button, Note, Persona, decode_action
 from rules.core.model.saga import Quest
 from rules.core.model.sites import Band, Meeting, Visit
 from rules.core.refusal import Refusal
 from rules.core.sites.actions import Explore
-from rules.core.solo import fight_card, prospects
+from rules.core.solo import card, fight_card, prospects
 from rules.core.solo.actions import BreakOff, Choose, FightItOut, Join, Play, PlayFor
 from rules.core.solo.waiting import Awaited
 from tests.rules.core.test_bot_as_gm import BOB, begun, buttons, fight, stage, up
@@ -215,3 +215,46 @@ def test_potions_are_kept_until_the_next_fight():
     lifecycle.open_fight(table)
     table.fire(Moment.FIGHT)
     assert table.game.combat.health(table, who) > before
+
+
+def test_a_summary_names_wounds_from_before_the_press():
+    run = outnumbered()
+
+    def all_but_won(table):
+        table.get(Persona, hero(run).id).hp -= 1
+        for foe in table.each(Persona, table.fight.ids("foes")):
+            foe.hp = 0
+        foe.hp, table.fight.done = 1, [foe.id]
+
+    edit(run, all_but_won)
+    run.do(FightItOut(run.table().fight.step))
+    assert run.reply[0].text.startswith("Victory")
+    assert run.reply[2].text.startswith(f"{hero(run).name}: ")
+
+
+def test_a_hero_who_is_up_again_is_stopped_for_only_on_their_own_turn():
+    run = outnumbered()
+    table = run.table()
+    who, fought = table.get(Persona, hero(run).id), table.fight
+    who.hp = 0
+    fought.handed[who.id] = prospects.as_it_stands(table, fought, who)
+    who.hp = 5
+    fought.done.append(who.id)
+    assert not prospects.why_halted(table, fought)
+    assert prospects.why_stop(table, fought, who)
+
+
+def test_a_dead_player_is_told_so_sees_the_same_card_and_can_join_the_fight():
+    run = outnumbered()
+    with_bob(run)
+    name = hero(run, BOB).name
+    edit(run, lambda table: run.game.solo.kill(table, table.get(Persona, hero(run, BOB).id), ""))
+    run.do(Play())
+    with pytest.raises(Refusal, match=f"{name} is dead"):
+        run.do(FightItOut(run.table().fight.step), BOB)
+    card.draw(table := run.table(BOB), table.saga)
+    assert "Flee" in [one.label for one in table.events if isinstance(one, Button)]
+    run.do(Play(), BOB)
+    join = next(one for one in run.reply if isinstance(one, Button))
+    table = run.do(decode_action(join.action, run.game.actions), BOB)
+    assert hero(run, BOB).id in table.fight.ids("party")

@@ -4,11 +4,13 @@ import pytest
 
 from benchmarks.player import Run
 from rules.core.engine import User, offers
+from rules.core.engine.interview import Draft
 from rules.core.lookup import LookUp
 from rules.core.model import Advance, Button, Persona, decode_action
 from rules.core.model.saga import Quest
 from rules.core.model.sites import Visit
-from rules.core.solo.actions import Join, Skip
+from rules.core.refusal import Refusal
+from rules.core.solo.actions import Choose, Join, Skip
 from rules.core.solo.choices import choices
 from rules.core.solo.director import as_gm
 from rules.d20.solo.descent import Descent, funds, pay
@@ -141,7 +143,7 @@ def test_leaving_a_depth_says_its_price_and_halves_the_pay():
     run = begun(OSR)
     then(run, agenda=["play:gilded_saint", "rooms", "play:gilded_saint"])
     run.do(Skip(run.saga.step))
-    table = press(run, "Leave, go on: threat +1, half pay")
+    table = press(run, "Leave early: threat +1, quest pays half")
     assert (table.find(Visit, table.group), run.saga.threat) == (None, 1)
     go_on(run, table := run.table(), screen="", pending=["win"])
     assert table.events[0].text.startswith("Quest won")
@@ -185,3 +187,21 @@ def test_a_good_omen_is_no_sickness():
     run = begun(OSR)
     then(run, pending=["bless"])
     assert "healer" not in offered(run)
+
+
+def test_each_player_takes_their_own_level_with_the_hit_die_already_shown():
+    run, bob = begun(OSR), User(3, name="bob")
+    run.do(Join(FIGHTERS[OSR]), bob)
+    table = run.table()
+    for one in table.party(Persona):
+        one.xp = 2000 * bool(one.owner)
+    run.save(table)
+    [draft] = run.do(Advance(), bob).all(Draft)
+    level = Choose(run.saga.step, "level")
+    table = run.do(level, bob)
+    first, second = (one for one in table.party(Persona) if one.owner)
+    assert (first.level, second.level, run.saga.votes) == (1, 2, {})
+    assert second.hit_dice[-1:] == draft.rolls["hp2"] and not table.all(Draft)
+    with pytest.raises(Refusal, match=first.name):
+        run.do(level, bob)
+    assert run.do(level).party(Persona)[0].level == 2

@@ -76,7 +76,7 @@ async def test_playing_again_keeps_the_finished_campaign(stage, who):
     reader = DM if who == DM else "ann:"  # who needn't be the leader
     assert (await stage.say(f"{reader} [Chronicle]")).files
     before = (await campaigns(stage, who))[0]["Microlite20 1"].documents
-    await stage.play(f"{who} [Play again]\n{who} [Black Death]\n{who} [Cleric]")
+    await stage.play(f"{who} [Another game]\n{who} [Black Death]\n{who} [Cleric]")
     found, here = await campaigns(stage, who)
     assert here == "Black Death 1" and found["Microlite20 1"].documents == before
     [file] = (await stage.say(f"{who} [Export the old one]")).files
@@ -85,7 +85,7 @@ async def test_playing_again_keeps_the_finished_campaign(stage, who):
 
 async def test_naming_a_game_plays_again_and_an_old_button_cannot_displace_it(stage):
     await finish(stage, "gm:")
-    asked = await stage.say("gm: [Play again]")
+    asked = await stage.say("gm: [Another game]")
     await stage.play("gm: /play game:osr\ngm: [Guerrier]")
     assert "already played here" in await stage.say("gm: [Black Death]", on=asked)
     found, here = await campaigns(stage, "gm:")
@@ -100,3 +100,31 @@ async def test_a_full_dm_hands_over_the_export_before_it_makes_room(stage):
     assert len((await stage.say(f"{DM} [Download, then erase]")).files) == 2
     await stage.play(f"{DM} [Erase it for good]\n{DM} [Play again]\n{DM} [Six-level OSR]")
     assert list((await campaigns(stage, DM))[0]) == ["Six-level OSR 1"]
+
+
+@pytest.mark.parametrize("who", [DM, "gm:"])
+async def test_play_again_keeps_the_game_and_a_button_brings_the_old_campaign_back(stage, who):
+    await finish(stage, who)
+    await stage.play(f"{who} [Play again]\n{who} [Amazon]")
+    assert (await campaigns(stage, who))[1] == "Microlite20 2"
+    await stage.play(f"{who} /help\n{who} [Your campaigns]")
+    assert "Chronicle" in (await stage.say(f"{who} [Go on: Microlite20 1]")).buttons
+    found, here = await campaigns(stage, who)
+    assert (len(found), here) == (2, "Microlite20 1")
+
+
+async def test_a_player_is_sent_to_the_leader_and_a_gms_campaign_is_never_displaced(stage):
+    await finish(stage, "gm:")
+    assert "leader" in await stage.say("ann: [Play again]")
+    await stage.play("gm: [Play again]\ngm: [Amazon]\ngm: /help")
+    assert "Your campaigns" not in (await stage.say("ann: /help")).buttons
+    listed = await stage.say("gm: [Your campaigns]")
+    await stage.play("gm: /setup channel use:nothing\ngm: /setup campaign name:Prague")
+    await stage.say("gm: [Go on: Microlite20 1]", on=listed)
+    assert (await campaigns(stage, "gm:"))[1] == "Prague"
+
+
+async def test_naming_a_game_that_is_under_way_in_a_dm_begins_no_second(stage):
+    await stage.play(f"{DM} /play\n{DM} [Cleric]\n{DM} /play game:osr\n{DM} [New: Six-level OSR]")
+    assert "Go on: Black Death 1" in (await stage.say(f"{DM} /play game:black")).buttons
+    assert len((await campaigns(stage, DM))[0]) == 2

@@ -273,7 +273,7 @@ def on_card(run):
 def test_the_status_has_sickness_ap_and_the_limit_of_edge(run):
     table = run.table()
     hero, sick = table.party(Creature)[:2]
-    hero.half_ap, table.saga.edge = 6, 14
+    hero.half_ap, table.saga.edge, table.saga.agenda = 6, 14, ["lose"]
     sick.illnesses = [Illness(disease="corruption", since=table.calendar.day)]
     run.save(table)
     for words in (f"{sick.name}: Corruption", "3 AP", "only 3 aid the last check"):
@@ -335,3 +335,20 @@ def test_a_quest_does_not_announce_a_game_night():
     run.do(Join("landsknecht"))
     events = [*choose(run, "Money").events, *run.do(Skip(run.saga.step)).events]
     assert run.saga.quest and "Game night" not in repr(events)
+
+
+@pytest.mark.parametrize("beat", ["draw:climax", "site:"])
+def test_ap_can_be_spent_on_the_road_and_in_a_room(run, beat):
+    table = run.table()
+    table.party(Creature)[0].half_ap, table.saga.agenda = 25, ["lose"]
+    with director.as_gm(table):
+        outcomes.carry_out(table, table.saga, beat)
+    run.save(table)
+    screen, shown = run.saga.screen, run.card() or table.events
+    [button] = [one for one in shown if isinstance(one, Button) and "AP" in one.label]
+    run.do(decode_action(button.action, run.game.actions))
+    assert (party(run)[0].half_ap, run.saga.screen) == (5, screen)
+    assert [one.text for one in run.reply if " AP" in getattr(one, "text", "")] == [
+        f"{party(run)[0].name}: −10 AP (spent)"
+    ]
+    assert not [one for one in run.reply if isinstance(one, Button) and "Advance" in one.label]

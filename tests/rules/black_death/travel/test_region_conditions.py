@@ -204,7 +204,9 @@ def test_cold_and_disease_together_are_warned_of(road):
     road.set("Greta", lost={"CON": 2})
     road.do(Infect("Cholera", "Greta"))
     road.do(SetRegion(condition="Out in the cold"))
-    assert "Greta could die tomorrow, of the cold and Cholera" in text(road.do(PassTime(9)), BOB)
+    assert "Greta could die tomorrow. The danger: the cold and Cholera" in text(
+        road.do(PassTime(9)), BOB
+    )
     assert road.today == date(1620, 3, 1) and road["Greta"].lost == {"CON": 2}
 
 

@@ -34,7 +34,7 @@ def test_a_check_must_beat_the_dc(party):
 def test_what_goes_into_a_check(party, options, total, dc):
     party.hero("Ada", "Barbarian", "STR 14, DEX 9, INT 16, Level 3")
     rolled = roll(party, 10, **options)
-    assert (rolled.total, rolled.needed) == (total, f"{dc + 1}+ against DC {dc}")
+    assert (rolled.total, rolled.needed) == (total, f"a total of {dc + 1}+, for DC {dc}")
 
 
 def test_a_natural_20_is_nothing_special_outside_combat(party):
