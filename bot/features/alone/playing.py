@@ -277,4 +277,4 @@ async def _list_own(context: ActionContext, wanted: BeginOrGoOn) -> None:
             table.button(f"New: {game.title}", another, main=bool(wanted.game))
     wide = 1 if in_dm else 4
     context.card = compose(table.events, Origin(context.stamp), context.user)
-    context.card.rows[:0] = [row[at : at + wide] for at in range(0, len(row), wide)]
+    context.card.rows[:0] = [[*row[at : at + wide]] for at in range(0, len(row), wide)]

@@ -63,8 +63,9 @@ def play(table: Table, action: Play) -> None:
 
 def _has_no_way_in(table: Table, saga: Saga) -> bool:
     """A fight's card and a room's have no place for Join."""
-    is_busy = table.fight or saga.screen == "site"
-    return bool(is_busy and players(table)) and not own_character(table, Persona)
+    if own_character(table, Persona) or not players(table):
+        return False
+    return bool(table.fight) or saga.screen == "site"
 
 
 def join(table: Table, action: Join) -> None:

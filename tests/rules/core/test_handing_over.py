@@ -249,6 +249,7 @@ def test_a_dead_player_is_told_so_sees_the_same_card_and_can_join_the_fight():
     with_bob(run)
     name = hero(run, BOB).name
     edit(run, lambda table: run.game.solo.kill(table, table.get(Persona, hero(run, BOB).id), ""))
+    edit(run, lambda table: setattr(table.get(Persona, hero(run).id), "hp", 1))
     run.do(Play())
     with pytest.raises(Refusal, match=f"{name} is dead"):
         run.do(FightItOut(run.table().fight.step), BOB)

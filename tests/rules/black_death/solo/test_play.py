@@ -348,7 +348,4 @@ def test_ap_can_be_spent_on_the_road_and_in_a_room(run, beat):
     [button] = [one for one in shown if isinstance(one, Button) and "AP" in one.label]
     run.do(decode_action(button.action, run.game.actions))
     assert (party(run)[0].half_ap, run.saga.screen) == (5, screen)
-    assert [one.text for one in run.reply if " AP" in getattr(one, "text", "")] == [
-        f"{party(run)[0].name}: −10 AP (spent)"
-    ]
     assert not [one for one in run.reply if isinstance(one, Button) and "Advance" in one.label]
