@@ -35,6 +35,7 @@ BEYOND_UNDO = {
         "SetUpCampaign",
         "BeginOrGoOn",
         "BeginAnother",
+        "PlayAgain",
         "BindChannel",
         "NameGM",
         "EraseCampaign",

@@ -131,12 +131,12 @@ def march(table: Table, region: str, provisioned: bool) -> list[str]:
         if provisioned:
             table.ensure(Chest).purse += food.bill(table, movement.mode_of(table), leg)
         arrived = _walk(table, leg.step.to)
-        if provisioned and (spare := shared_bills.funds(table) - had) > 0:
-            table.note(f"{MONEY.show(spare)} of the giver’s money for food is left over.", "small")
+        days = counted((table.calendar.day - began).days, "day")
+        spare = shared_bills.funds(table) - had
+        left = f", with {MONEY.show(spare)} of the food money left over" if spare > 0 else ""
+        table.note(f"{days} on the road{f', at the giver’s expense{left}' * provisioned}.")
         if not arrived:
             return []  # once that is answered, the march goes on to the next town
-        days = counted((table.calendar.day - began).days, "day")
-        table.note(f"{days} on the road{', at the giver’s expense' * provisioned}.")
         condition = place.condition_here(table)
         met.append(f"land:{condition.id if condition else 'none'}")
         if condition and condition.patrol:

@@ -15,6 +15,7 @@ from rules.core.solo import camping, card, fighting, ledger, party, quests, wait
 from rules.core.solo.actions import BreakOff, Choose, FightItOut, Join, Play, PlayFor, Skip
 from rules.core.solo.choices import choices, open_story
 from rules.core.solo.director import as_gm, close_accounts, direct
+from rules.core.solo.quiet import run_openly
 from rules.core.solo.words import at_finale, called, is_decisive, players, solo_of, why_absent
 
 STALE = "The story has moved on since that card. /play brings back the present one."
@@ -123,6 +124,8 @@ def choose(table: Table, action: Choose) -> None:
         with as_gm(table):
             chosen.run()
             close_accounts(table)
+        if saga.screen == "site":
+            run_openly(table, Explore())
         return
     if voter and table.user.id != table.get(Campaign, "").leader:
         saga.votes[voter.id] = chosen.key

@@ -2,8 +2,11 @@
 
 import pytest
 
-from bot.games.tables import campaign_of
+from bot.games.tables import campaign_of, table_of
 from bot.playground.script import ScriptError
+from bot.store import Commit
+from rules.core.model import Persona
+from tests.support import invariants
 
 DM = "ann in dm:"
 
@@ -173,3 +176,13 @@ async def test_a_sheet_in_a_server_is_still_within_reach(stage):
     await stage.play("gm: /setup campaign name:Prague\nann: /char new name:Greta quick:true")
     await stage.play(f"{DM} /play\n{DM} /help\n{DM} [Your campaigns]")
     assert "Greta" in await stage.say(f"{DM} [My sheets in servers]")
+
+
+async def test_a_level_may_be_chosen_from_the_towns_menu(stage):
+    await stage.play("gm: /play game:osr\ngm: [Guerrier]")
+    before = await invariants.snapshot(stage)
+    table = table_of(before)
+    table.party(Persona)[0].xp = 2000
+    await stage.bot.services.store.commit(before, Commit(documents=table.changes()))
+    await stage.play("gm: /play\ngm: [Choose my own gains]\ngm: [Suggest the rest]")
+    assert table_of(await invariants.snapshot(stage)).party(Persona)[0].level == 2

@@ -349,3 +349,11 @@ def test_ap_can_be_spent_on_the_road_and_in_a_room(run, beat):
     run.do(decode_action(button.action, run.game.actions))
     assert (party(run)[0].half_ap, run.saga.screen) == (5, screen)
     assert not [one for one in run.reply if isinstance(one, Button) and "Advance" in one.label]
+    assert "Back to the room" not in [getattr(one, "label", "") for one in run.reply]
+
+
+def test_setting_out_says_why_money_arrives_and_how_far_the_goal_is(run):
+    before = run.game.solo.funds(run.table())
+    spare = run.game.solo.funds(choose(run, "go")) - before
+    assert f"{run.game.npcs.coins.show(spare)} of the food money" in " ".join(run.transcript)
+    assert re.search(r"about \d+ scenes to go", on_card(run))
