@@ -17,6 +17,7 @@ from rules.core.model.actions import AcRuns
 from rules.core.refusal import Refusal
 from rules.core.text import clean, one_of, shortened
 from rules.core.text.names import slug
+from rules.d20 import undead
 from rules.d20.stat_line import Armour, StatLine, read_line, split_name
 
 E = TypeVar("E", bound=Entry)
@@ -43,14 +44,21 @@ class FoeLines(Generic[E]):
     is_tagged: Callable[[E], bool]  # as undead, a person or the like
 
     def read(self, text: str) -> StatLine:
-        return read_line(text, {"motive": r"motive[ :]+(\w+)", **self.own})
+        shared = {"motive": r"motive[ :]+(\w+)", "living": f"({undead.DENIAL})"}
+        return read_line(text, {**shared, **self.own})
 
-    def block(self, book: Book, line: StatLine, model: E | None = None) -> Fields:
+    def block(self, book: Book, line: StatLine, model: E | None = None, name: str = "") -> Fields:
+        """`name` is that of a new foe, and may show it to be undead."""
         start: Fields = msgspec.to_builtins(model) if model else {}
         start = {key: value for key, value in start.items() if key not in Entry.__struct_fields__}
         fields = self.fields(book, line, start)
         if motive := dict(line.own).get("motive"):
             fields["motive"] = one_of(motive[0], get_args(Motive), "motive")
+        tags = fields.get("tags", ())
+        if "living" in dict(line.own):
+            fields["tags"] = [tag for tag in tags if tag != undead.TAG]
+        elif undead.seems_undead(book, self.kind, name, line.notes):
+            fields["tags"] = list(dict.fromkeys([*tags, undead.TAG]))
         is_whole = line.hit_dice and line.armour and line.strikes
         return fields | {
             "notes": merged_notes(() if is_whole else start.get("notes", ()), line.notes)
@@ -59,7 +67,11 @@ class FoeLines(Generic[E]):
     def make_foe(self, table: Table, action: MakeFoe) -> None:
         foes = table.book[self.kind]
         name, stats = action.name, action.stats.strip()
-        if not (stats or action.like or foes.names.exactly(name)):
+        if not name.strip():
+            name, stats = split_name(stats)
+            if not (name and action.stats.strip().startswith(name) and (stats or action.like)):
+                raise Refusal(f"Give it a name, or begin its line with one: Ogre: {self.example}.")
+        elif not (stats or action.like or foes.names.exactly(name)):
             name, stats = split_name(name)
         if not (stats or action.like):
             self._show(table, self._find(table, name), None)
@@ -69,7 +81,8 @@ class FoeLines(Generic[E]):
         if line.armour and not line.armour.runs:
             line.armour = Armour(line.armour.printed, action.ac_runs)
         known = next(iter(foes.names.exactly(name)), None)
-        fields = self.block(table.book, line, foes.find(action.like) if action.like else known)
+        model = foes.find(action.like) if action.like else known
+        fields = self.block(table.book, line, model, "" if known else name)
         if known:
             fields |= {key: getattr(known, key) for key in ("aliases", "text", "unique")}
         topic = f"foe_ac:{slug(name)}"
@@ -78,6 +91,11 @@ class FoeLines(Generic[E]):
             _ask_about_ac(table, topic, replace(action, name=name, stats=stats), line.armour)
         else:
             self._show(table, keep_foe(table, self.kind, name, fields), line.armour)
+            said = [values[0].lower() for part, values in line.own if part == "tag"]
+            if undead.TAG in set(fields.get("tags", ())) - {*said, *getattr(model, "tags", ())}:
+                table.note("Taken to be undead, from its name or its line.", "bold")
+                if (denial := MakeFoe(name, undead.DENIAL)).fits_a_button:
+                    table.button("Not undead", denial)
 
     def _find(self, table: Table, name: str) -> E:
         try:

@@ -93,7 +93,7 @@ def foe_sheet(lines: FoeLines[Any]) -> FoeSheet:
         line.own += [("tag", (tag,)) for tag in tags]
         line.notes += [n for n in row.notes if n.partition(": ")[2] != row.cells.get("attacks")]
         # A Skeleton stays undead, though the sheet has no column to say so.
-        return lines.block(book, line, namesake)
+        return lines.block(book, line, namesake, "" if namesake else row.name)
 
     headings = {use: words.split(", ") for use, words in _HEADINGS.items()}
     return FoeSheet(

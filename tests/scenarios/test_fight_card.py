@@ -85,7 +85,7 @@ async def test_a_fight_ends_in_one_press_with_rewards_aid_and_the_room(stage):
     """)
     ended = await stage.say("gm: [End the fight]")
     assert "Ada: XP 0 → 2" in ended and "finds loot" in ended  # Encounter Level 5, between two
-    assert "Porch" in card(ended).text and "Back to the room" not in ended.buttons
+    assert "Porch" in ended.posted[-2].text and "Back to the room" not in ended.buttons
     assert "Odo: HP 0 →" in await stage.say("ann: [Ada: Healing Potion 1d6 for Odo]")
 
 

@@ -26,8 +26,8 @@ async def test_valuables_show_the_gm_their_worth_and_earn_xp_once_sold(stage):
     assert "500" not in str(await stage.say("ann: /item take"))
     await stage.play("gm: /gm loot what:ring (20 gp) who:Greta\ngm: /gm panel")
     assert "520 gp" in await stage.say("gm: [Go to > Valuables]")
-    await stage.play("gm: [Sell the valuables]\ngm: [GM: award the XP]")
-    assert ((await greta(stage)).xp, (await greta(stage)).purse) == (520, purse + 2000)
+    await stage.play("gm: [Sell them all]\ngm: [GM: award the XP]")
+    assert ((await greta(stage)).xp, (await greta(stage)).purse) == (520, purse)
     assert "Nothing is waiting" in await stage.say("gm: /gm panel")
 
 

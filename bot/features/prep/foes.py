@@ -192,7 +192,8 @@ def read(table: Table, upload: Upload, report: Report) -> None:
                 raise Refusal(f"its stats are over {limits.STAT_LINE:,} characters long.")
             old = known.get(fold(name))
             namesake = table.base_book[sheet.kind].by_id.get(old.id) if old else None
-            id, fields = _entry(name, sheet.block(book, row, runs, namesake), old)
+            block = sheet.block(book, row._replace(name=name), runs, namesake)
+            id, fields = _entry(name, block, old)
             new = read_as({**fields, "id": id}, sheet.kind)
             if old is None and len(known) + len(report.added) >= limits.FOE_KINDS:
                 raise Refusal(f"a campaign keeps {limits.FOE_KINDS:,} kinds of foe.")

@@ -8,7 +8,12 @@ WAYS = 2  # offered for each of the fallen
 
 
 def offer_aid(table: Table) -> None:
-    """Post a card of the potions, cures and first aid that those still standing could give."""
+    with table.announcing("aid"):
+        tell_aid(table)
+
+
+def tell_aid(table: Table) -> None:
+    """Offer the potions, cures and first aid that those still standing could give."""
     combat, company = table.game.combat, table.company(Persona)
     down = [one for one in company if combat.is_down(table, one)]
     helpers = [one for one in company if one not in down]
@@ -19,8 +24,7 @@ def offer_aid(table: Table) -> None:
             ways[patient.name] = found
     if not ways:
         return
-    with table.announcing("aid"):
-        table.headline(f"{listed(ways)} {'need' if len(ways) > 1 else 'needs'} help", "bad")
-        for place in range(WAYS):  # everyone's first before anyone's second, as room is short
-            for helper, move in (found[place] for found in ways.values() if found[place:]):
-                table.button(f"{helper.name}: {move.priced}", move.action)
+    table.headline(f"{listed(ways)} {'need' if len(ways) > 1 else 'needs'} help", "bad")
+    for place in range(WAYS):  # everyone's first before anyone's second, as room is short
+        for helper, move in (found[place] for found in ways.values() if found[place:]):
+            table.button(f"{helper.name}: {move.priced}", move.action, main=not place)

@@ -20,6 +20,7 @@ E = TypeVar("E", bound=Entry)
 
 LONGEST_NAME = limits.NAME - len(" 500")  # leaves room for its number in a fight
 _MOST_NOTES = 30
+_LEFT = "Left to the GM"
 # What the bot leaves to the GM, in the GM's words. Unlike an entry's `text`, players never see it.
 Notes = Annotated[
     tuple[Annotated[str, Meta(max_length=limits.STAT_LINE)], ...], Meta(max_length=_MOST_NOTES)
@@ -43,7 +44,7 @@ _ON_A_HIT = re.compile(
 
 def noted(notes: Sequence[str]) -> list[str]:
     """The line of a card that names them, if there are any."""
-    return [f"Left to the GM: {'; '.join(notes)}"] if notes else []
+    return [f"{_LEFT}: {'; '.join(notes)}"] if notes else []
 
 
 def is_well_known(table: Table, foe: Persona, kind: type[Entry], stat_block: str) -> bool:
@@ -56,10 +57,13 @@ def remind_of_hit(table: Table, foe: Persona, victim: Persona, notes: Sequence[s
     """Tell the GM alone what a foe's hit may bring that the bot leaves to them."""
     if not notes or table.silent or not (riders := list(filter(_ON_A_HIT.search, notes))):
         return
-    line = f"{foe.name} hit {victim.name}. {noted(riders)[0]}"
-    if not any(isinstance(event, Note) and event.text == line for event in table.events):
-        with table.privately():
-            table.note(line, "bold")
+    hit, left = f"{foe.name} hit {victim.name}", noted(riders)[0]
+    told = [event.text for event in table.events if isinstance(event, Note)]
+    if any(text.startswith((f"{hit}. ", f"{hit}, likewise")) for text in told):
+        return
+    latest = next((text for text in reversed(told) if f". {_LEFT}" in text), "")
+    with table.privately():
+        table.note(f"{hit}, likewise." if latest.endswith(left) else f"{hit}. {left}", "bold")
 
 
 def keep_foe(table: Table, kind: type[E], name: str, fields: dict[str, Any]) -> E:

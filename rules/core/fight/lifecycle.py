@@ -228,10 +228,10 @@ def end_fight(table: Table, action: EndFight) -> None:
     for persona in table.company(Persona):
         for condition in [c for c in persona.conditions if ends_with_fight(table, c)]:
             run_out(table, persona, condition)
-    if not (table.silent or table.saga):
-        offer_aid(table)
     if action.settle:
         table.fire(Moment.SETTLED)
+    if not (table.silent or table.saga):
+        offer_aid(table)  # last, where no other card buries it
 
 
 def _dismiss(table: Table, foe: Persona) -> None:

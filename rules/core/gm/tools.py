@@ -136,7 +136,7 @@ FORMS = {
         "A new foe",
         MakeFoe(""),
         [
-            Blank("name", "Name"),
+            _optional("name", "Name, unless its line begins with it"),
             _optional("stats", "Its stat line, typed or pasted", long=True),
             _optional("like", "A foe to start from"),
         ],

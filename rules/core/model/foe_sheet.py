@@ -13,6 +13,7 @@ NOTES = "notes"  # the use of a column that is kept for the GM under its heading
 class Row(NamedTuple):
     cells: Mapping[str, str]  # by use, leaving out the empty
     notes: Sequence[str]
+    name: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

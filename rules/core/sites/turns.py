@@ -25,8 +25,16 @@ def spend_turn(delve: Delve) -> None:
         strike_light(delve)
 
 
+def _light(table: Table, visit: Visit) -> str:
+    """The party's light, by its bearer's name unless they have fallen or gone."""
+    bearer, _, light = visit.light.rpartition("'s ")
+    named = (one for one in company_of(table, visit) if one.name == bearer)
+    is_borne = any(not table.game.combat.is_down(table, one) for one in named)
+    return visit.light if is_borne or not bearer else f"The party's {light}"
+
+
 def lose_light(delve: Delve) -> None:
-    spent, delve.visit.light_left = delve.visit.light, 0
+    spent, delve.visit.light_left = _light(delve.table, delve.visit), 0
     strike_light(delve, replacing=spent)
     if not delve.visit.light_left:
         delve.table.note(f"{spent} goes out.")
@@ -99,7 +107,8 @@ def leave_any_site(table: Table) -> None:
 
 def time_there(table: Table, visit: Visit) -> str:
     minute = (table.calendar.minute + visit.minutes) % MINUTES_A_DAY
-    light = f" · {visit.light}: {counted(visit.light_left, 'turn')}" if visit.light_left else ""
+    left = counted(visit.light_left, "turn")
+    light = f" · {_light(table, visit)}: {left}" if visit.light_left else ""
     return f"Turn {visit.turns} · {time_of_day(minute)}{light}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.core.engine import Table, formula, times_used
 from rules.core.engine.conditions import shown
 from rules.core.inventory.belongings import CHEST, OpenChest
-from rules.core.model import Advance, Check, Choice, total
+from rules.core.model import Advance, Buy, Check, Choice, total
 from rules.core.text import counted
 from rules.osr.characters.advancement import styles_owed
 from rules.osr.characters.edits import style_names
@@ -170,3 +170,5 @@ def _offer_controls(table: Table, character: Creature) -> None:
     if character.prepared:
         table.button(PREPARE, Prepare(character.id))
     table.button(CHEST, OpenChest())
+    if hirelings.room_for(table, character) > 0 and not (table.fight or table.saga):
+        table.button("Hire", Buy("hireling", actor=character.id))

@@ -34,32 +34,31 @@ def check_skill(table: Table, creature: Creature, skill: Skill, action: Check) -
             table.headline(f"{creature.name} {'succeeds' if passed else 'fails'} at {skill.name}")
 
 
-def _freshly_hurt(table: Table, patient: Creature) -> bool:
-    return patient.hurt is not None and table.calendar.minute - patient.hurt <= TURN
-
-
 def _patient(table: Table, skill: Skill, typed: str) -> Creature:
     if typed:
         return named(table, Creature, typed)
     hurt = [c for c in table.company(Creature) if c.hp < c.max_hp and not harm.is_dead(c)]
     if not hurt:
         raise Refusal("Nobody in the party is wounded.")
-    return min(hurt, key=lambda c: (skill.id == "first_aid" and not _freshly_hurt(table, c), c.hp))
+    return min(
+        hurt, key=lambda c: (skill.id == "first_aid" and not harm.is_freshly_hurt(table, c), c.hp)
+    )
 
 
 def _treat(table: Table, healer: Creature, skill: Skill, action: Check) -> None:
     """Try first aid or surgery, whose limits are the patient's, whoever tries (OSR-HEAL)."""
     patient = _patient(table, skill, action.vs)
-    if harm.is_dead(patient) or patient.hp >= patient.max_hp:
-        raise Refusal(
-            f"{patient.name} is in no need of {skill.name.lower()}. Name another in “vs”."
-        )
+    if harm.is_dead(patient):
+        state = harm.health_text(table, patient)
+        raise Refusal(f"{patient.name} is {state}, and past {skill.name.lower()}.")
+    if patient.hp >= patient.max_hp:
+        raise Refusal(f"{patient.name} is unhurt, and in no need of {skill.name.lower()}.")
     if next(harm.enemies(table, healer), None):
         raise Refusal(f"{skill.name} must wait until the fighting is over.")
     if not points_in(healer, skill):
         raise Refusal(f"{healer.name} has no points in {skill.name}. Leave it to someone who has.")
     if skill.id == "first_aid":
-        if not _freshly_hurt(table, patient):
+        if not harm.is_freshly_hurt(table, patient):
             raise Refusal(
                 f"First aid is one try for each patient, within {TURN} minutes of the fight. "
                 f"{patient.name} needs surgery, a spell or rest."

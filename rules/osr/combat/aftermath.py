@@ -1,10 +1,14 @@
 """The end of a fight: XP, the time that it took, and first aid."""
 
+from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import islice
 
 from rules.core.calendar import clock
 from rules.core.engine import Chapter, Moment, Table, lift
 from rules.core.engine.conditions import skip_minutes
+from rules.core.engine.game import Waiting
+from rules.core.fight.aid import tell_aid
 from rules.core.fight.defeated import defeated
 from rules.core.fight.turns import current
 from rules.core.model import Check, Choice, Fight
@@ -59,8 +63,17 @@ def _offer_first_aid(table: Table, company: list[Creature]) -> None:
         table.note(f"{patient.name}: {harm.health_text(table, patient)}")
     able = (c for c in company if c.skills.get("first_aid") and not harm.is_down(table, c))
     choices = [Choice(patient.id, patient.name) for patient in patients]
-    for healer in islice(able, HEALERS):
-        table.menu(f"First aid from {healer.name}", Check("first_aid", healer.id), "vs", choices)
+    have_a_card = not table.saga and all(harm.is_down(table, one) for one in patients)
+    with table.in_detail() if have_a_card else nullcontext():
+        for healer in islice(able, HEALERS):
+            aid = Check("first_aid", healer.id)
+            table.menu(f"First aid from {healer.name}", aid, "vs", choices)
 
 
-CHAPTER = Chapter(hooks={Moment.AFTERMATH: _aftermath})
+def _waiting(table: Table) -> Iterator[Waiting]:
+    for one in () if table.fight or table.saga else table.company(Creature):
+        if harm.DEAD < one.hp < 0:
+            yield Waiting(f"dying:{one.id}", f"{one.name} is dying, and needs healing.", tell_aid)
+
+
+CHAPTER = Chapter(hooks={Moment.AFTERMATH: _aftermath}, waiting=_waiting)

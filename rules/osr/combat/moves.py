@@ -210,7 +210,7 @@ def aid(table: Table, helper: Creature, patient: Creature) -> Iterator[Move]:
     for move in (*cast, *_cures_carried(table, helper)):
         if getattr(move.action, "target", "") == patient.id:
             yield move
-    if helper.skills.get("first_aid"):
+    if helper.skills.get("first_aid") and harm.is_freshly_hurt(table, patient):
         yield Move(f"First aid for {patient.name}", Check("first_aid", helper.id, vs=patient.id))
 
 

@@ -24,11 +24,15 @@ def hirelings_of(table: Table, character: Creature) -> list[Creature]:
     return [h for h in hired if h.master == character.id and h.standing == "active"]
 
 
+def room_for(table: Table, master: Creature) -> int:
+    return hireling_limit(master) - len(hirelings_of(table, master)) - people_hired(table, master)
+
+
 def require_room(table: Table, master: Creature, count: int) -> None:
     if not master.class_id:
         raise Refusal("Only a character can take on hirelings.")
-    hired = len(hirelings_of(table, master)) + people_hired(table, master)
-    if not 1 <= count <= hireling_limit(master) - hired:
+    if not 1 <= count <= (room := room_for(table, master)):
+        hired = hireling_limit(master) - room
         way = "/item drop dismisses one." if hired else "Someone more winning must do the hiring."
         raise Refusal(
             f"With Charisma {master.score('cha')}, {master.name} can keep "

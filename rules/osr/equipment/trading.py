@@ -16,7 +16,7 @@ from rules.core.text import Names, fold, lists
 from rules.osr.equipment import magic_items, treasure
 from rules.osr.equipment.belongings import PACKS, ammunition_name, pieces
 from rules.osr.equipment.hirelings import hire, require_room
-from rules.osr.model.creature import Creature, Item
+from rules.osr.model.creature import Chest, Creature, Item
 from rules.osr.model.entries import COINS, WARES, Ware, ware
 from rules.osr.model.stat_blocks import Hireling
 
@@ -108,8 +108,10 @@ def sell(table: Table, action: Sell) -> None:
         raise Refusal(f"The book has no price for {held.label}. Name one in “price”.")
     item = PACKS.part_with(table, seller, action.item, action.count)
     table.headline(f"{seller.name} sells {PACKS.described(table, item)} for {COINS.show(takings)}")
-    COINS.pay(table, seller, takings, "" if action.price or item.worth else "half its price")
-    if item.worth:
+    if not item.worth:
+        COINS.pay(table, seller, takings, "" if action.price else "half its price")
+    else:
+        table.ensure(Chest).pay(table, COINS, takings)  # it is the party's, as its XP is
         table.make_final()  # or selling and undoing would be a free appraisal
         treasure.add_to_haul(table, takings)
 

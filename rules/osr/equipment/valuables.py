@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from rules.core.engine import Chapter, Table
 from rules.core.engine.game import Waiting
-from rules.core.model import Action, Who
+from rules.core.limits import MENU
+from rules.core.model import Action, Choice, Who
 from rules.core.refusal import Refusal
 from rules.core.text import listed, stacked
 from rules.osr.equipment import treasure
@@ -15,7 +16,11 @@ NAMED = 3  # on the panel's line
 
 
 class SellValuables(Action, frozen=True):
+    """With neither field, or with a sum that is out of date, it shows what there is to sell."""
+
     who = Who.GM
+    only: str = ""
+    agreed: int = 0  # the worth of them all, as the GM was shown it
 
 
 def _worth(items: list[Item]) -> int:
@@ -30,26 +35,35 @@ def tell_gm(table: Table, items: list[Item]) -> None:
             table.button("Sell the valuables", SellValuables())
 
 
-def sell_all(table: Table, action: SellValuables) -> None:
-    """Each at its full worth, with the coin going to whoever held it."""
+def sell(table: Table, action: SellValuables) -> None:
+    """Each at its full worth, and for the party, whoever carried it."""
     if not (held := treasure.valuables(table)):
         raise Refusal("The party has no valuables to sell.")
-    table.headline(f"The valuables sell for {COINS.show(_worth(held))}", "good")
-    treasure.tell_worth(table, held)
+    sold = [item for item in held if item.label == action.only] if action.only else held
+    if not sold or not (action.only or action.agreed == _worth(held)):
+        table.audience = table.user.id
+        _show(table)
+        return
+    what = f"Sold: {action.only}," if action.only else "The valuables sell"
+    table.headline(f"{what} for {COINS.show(_worth(sold))}", "good")
+    treasure.tell_worth(table, sold)
     chest = table.ensure(Chest)
-    if takings := _worth(chest.pack):
-        chest.pay(table, COINS, takings)
-        chest.pack = [item for item in chest.pack if not item.worth]
+    chest.pay(table, COINS, _worth(sold))
+    chest.pack = [item for item in chest.pack if item not in sold]
     for member in table.company(Creature):
-        COINS.pay(table, member, _worth(member.pack))
-        member.pack = [item for item in member.pack if not item.worth]
-    treasure.add_to_haul(table, _worth(held))
+        member.pack = [item for item in member.pack if item not in sold]
+    treasure.add_to_haul(table, _worth(sold))
 
 
 def _show(table: Table) -> None:
     held = treasure.valuables(table)
     table.headline(f"Valuables, worth {COINS.show(_worth(held))}")
-    tell_gm(table, held)
+    treasure.tell_worth(table, held)
+    table.note("The coin goes to the party chest, and earns 1 XP a gp.", "small")
+    table.button("Sell them all", SellValuables(agreed=_worth(held)), main=True)
+    if (labels := list(dict.fromkeys(item.label for item in held)))[1:]:
+        choices = (Choice(label, label) for label in labels[:MENU])
+        table.menu("Sell only", SellValuables(), "only", choices)
 
 
 def _waiting(table: Table) -> Iterator[Waiting]:
@@ -60,7 +74,7 @@ def _waiting(table: Table) -> Iterator[Waiting]:
 
 
 CHAPTER = Chapter(
-    handlers={SellValuables: sell_all},
+    handlers={SellValuables: sell},
     waiting=_waiting,
     spent={SellValuables: lambda table, action: not treasure.valuables(table)},
 )

@@ -25,13 +25,12 @@ def _is_subject(turning: Turning, creature: Creature) -> bool:
     return turning.tag in creature.tags or (turning.tag == "animal" and "domestic" in creature.tags)
 
 
-def _tell_roll(table: Table, rolled: Rolled, row: dict[int, int | str], worked: bool) -> None:
-    rolled.outcome, rolled.tone = ("success", "good") if worked else ("failure", "bad")
+def _tell_roll(table: Table, rolled: Rolled, row: dict[int, int | str], enough: bool) -> None:
+    rolled.outcome, rolled.tone = ("success", "good") if enough else ("failure", "bad")
     rolled.needed = ", ".join(
         f"{'any roll' if isinstance(cell, str) else cell} for {hd or 'under 1'} HD"
         for hd, cell in row.items()
     )
-    table.lead(f"{rolled.what}: {rolled.outcome}", rolled.tone)
     table.tell(replace(rolled, what="The roll"))
 
 
@@ -52,12 +51,17 @@ def attempt_turning(table: Table, creature: Creature, turning: Turning, action: 
     heeding.sort(key=lambda c: _counted_hd(table, turning, c))
     moved = [c for c in heeding if _counted_hd(table, turning, c) in reached]
     worked = bool(moved if present else reached)
-    _tell_roll(table, rolled, row, worked)
+    outcome = "success" if worked else "no effect" if reached else "failure"
+    table.lead(f"{rolled.what}: {outcome}", "good" if worked else "bad")
+    _tell_roll(table, rolled, row, enough=bool(reached))
+    if reached:
+        most = max(reached) or "under 1"
+        table.note(f"That is enough for {turning.tag} creatures of {most} HD or less.")
     if not worked:
+        if reached:  # which of the two is the GM's secret
+            table.note("These are stronger than that, or of another kind.")
         _fail(table, creature, turning, untagged=bool(present) and not heeding)
         return
-    most = max(reached) or "under 1"
-    table.note(f"That is enough for {turning.tag} creatures of {most} HD or less.")
     _drive_off(table, creature, turning, row, moved)
     if not present and (doomed := [hd for hd, cell in row.items() if cell == "D"]):
         table.note(f"Those of {max(doomed)} HD or less are destroyed.")

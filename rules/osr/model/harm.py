@@ -72,6 +72,11 @@ def is_dead(creature: Creature) -> bool:
     return creature.standing == "dead" or creature.hp <= (0 if creature.is_foe else DEAD)
 
 
+def is_freshly_hurt(table: Table, patient: Creature) -> bool:
+    """Whether first aid may still be tried (OSR-HEAL)."""
+    return patient.hurt is not None and table.calendar.minute - patient.hurt <= TURN
+
+
 def require_able(table: Table, creature: Creature) -> None:
     if is_down(table, creature):
         status = disabling_condition(table, creature)
@@ -86,7 +91,9 @@ def enemies(table: Table, creature: Creature) -> Iterator[Creature]:
 
 def health_text(table: Table, creature: Creature) -> str:
     if is_dead(creature):
-        return "slain" if creature.is_foe else "dead"
+        if creature.is_foe:
+            return "slain"
+        return "at death's door" if creature.standing == "active" else "dead"
     most = creature.max_hp
     if creature.is_foe:
         return in_words(creature.hp, most)

@@ -156,7 +156,7 @@ def test_turning_rolls_a_d20_then_its_hit_dice_and_turns(evening):
 def test_a_domestic_animal_counts_half_its_hit_dice(evening):
     evening.enter("Wood", "Forestier", "level 3")
     evening.fight("Ox HD 4 HP 9 AC 10 dmg 1 domestic")
-    assert "failure" in text(evening.do(Check("Animal affinity"), dice=[12]))
+    assert "no effect" in text(evening.do(Check("Animal affinity"), dice=[12]))
 
 
 def test_first_aid_is_still_in_time_at_ten_minutes(evening):

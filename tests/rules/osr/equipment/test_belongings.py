@@ -77,10 +77,10 @@ def test_loot_moves_about_without_loss(evening):
     evening.do(Sell("idol"))
     evening.press("GM: award the XP")
     party, fox, odo = evening.table().ensure(Chest), evening["Fox"], evening["Odo"]
-    assert (party.purse, fox.purse, odo.purse, fox.xp) == (50, 401, 5550, (10 + 50) // 2)
+    assert (party.purse, fox.purse, odo.purse, fox.xp) == (5050, 401, 550, (10 + 50) // 2)
     assert [count_of(held, "dagger") for held in (party.pack, fox.pack, odo.pack)] == [1, 1, 1]
     assert count_of(party.pack, "bullet") == 20
-    for action in (Take("1 gp"), Drop("dagger", 2), Give("99 gp", "Fox"), Give("dagger", "Odo")):
+    for action in (Take("51 gp"), Drop("dagger", 2), Give("99 gp", "Fox"), Give("dagger", "Odo")):
         with pytest.raises(Refusal):
             evening.do(action)
 
