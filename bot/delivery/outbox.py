@@ -1,7 +1,7 @@
 """Announcements: written with the action that caused them, and sent until they arrive."""
 
 import logging
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 
 import discord
@@ -55,17 +55,19 @@ def posts_for(
     with_reply: bool,
     in_scene: Container[int] = (),
     actor: int = 0,
+    apart: Mapping[int, int],
 ) -> list[Post]:
     """An action's announcements, the copies for the GM's channel, and perhaps its public reply.
 
-    `in_scene` has the cards that belong to the scene in that channel.
+    `in_scene` has the cards that belong to the scene in that channel, and `apart` the channels of
+    those that go to other scenes.
     """
     home = campaign.channel
     cards: dict[int, list[AnyEvent]] = {}
     for event in events:
         cards.setdefault(event.card, []).append(event)
     posted = [card for card in sorted(cards) if card or with_reply]
-    bodies = [PostBody(cards[card], card, in_scene=card in in_scene) for card in posted]
+    bodies = [PostBody(cards[c], c, in_scene=c in in_scene or c in apart) for c in posted]
     if campaign.gm_channel and to_gm:
         secret = [c for c, told in cards.items() if any(e.to is not EVERYONE for e in told)]
         bodies += [PostBody(cards[card], card, for_gm=True) for card in secret]
@@ -77,7 +79,7 @@ def posts_for(
             campaign=id,
             seq=seq,
             index=index,
-            channel=home if in_scene and not body.in_scene else channel,
+            channel=apart.get(body.card, home if in_scene and not body.in_scene else channel),
             body=msgspec.json.encode(body),
         )
         for index, body in enumerate(bodies)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from itertools import count
 
 import discord
 from discord import ChannelType
@@ -12,8 +13,10 @@ from bot.cards.pages import Page
 from bot.delivery.channels import Chat
 from bot.delivery.places import Place
 from bot.pipeline.context import ActionContext
-from rules.core.gm.scenes import OpenScene
+from rules.core.engine import Table
+from rules.core.gm.scenes import OpenScene, scene_to_move
 from rules.core.model import Action, Persona
+from rules.core.model.scenes import Scenes
 from rules.core.refusal import Refusal
 from rules.core.text import shortened
 from rules.core.text.names import words_of
@@ -55,12 +58,20 @@ async def _new_thread(
     yield thread
 
 
+def _thread_name(table: Table, home: discord.TextChannel, words: list[str]) -> str:
+    """Scenes after the first are numbered, so that an old thread isn't taken for the new."""
+    scenes, stem = table.ensure(Scenes), "-".join(words)[: LONGEST_NAME - 4]
+    numbers = count(len(scenes.open) + len(scenes.left) + 1)
+    names = (f"{stem}-{number}" if number > 1 else stem for number in numbers)
+    return next(name for name in names if not discord.utils.get(home.threads, name=name))
+
+
 def _in_new_thread(context: ActionContext, action: OpenScene) -> OpenScene:
     assert context.campaign
-    home, secret = (
-        context.services.client.get_channel(context.campaign.channel),
-        action.secret_scene,
-    )
+    home = context.services.client.get_channel(context.campaign.channel)
+    secret = action.secret_scene
+    if secret is None and (moving := scene_to_move(context.table, action)):
+        secret = moving.private
     if not isinstance(home, discord.TextChannel) or home.is_news():
         raise Refusal(
             "A scene needs a place of its own, and I make threads only in a text channel. Use "
@@ -77,10 +88,10 @@ def _in_new_thread(context: ActionContext, action: OpenScene) -> OpenScene:
     group = trial.party(Persona)
     players = {user for one in group for user in (one.owner, trial.player_of(one)) if user}
     guests = sorted({context.user.id, *context.campaign.gms, *players}) if secret else None
-    words = ("scene", *(word for one in group for word in words_of(one.name)))
-    name = "-".join(words)[:LONGEST_NAME]
+    words = [word for one in group for word in words_of(one.name)]
+    name = _thread_name(context.table, home, ["private" if secret else "scene", *words])
     thread = context.after(_new_thread(home, name, guests))
-    return replace(action, secret_scene=bool(secret), channel=thread.id, name=name)
+    return replace(action, secret_scene=bool(secret), channel=thread.id, name=thread.name)
 
 
 def _here(context: ActionContext, action: OpenScene, place: Place) -> OpenScene:
@@ -89,6 +100,14 @@ def _here(context: ActionContext, action: OpenScene, place: Place) -> OpenScene:
     secret = action.secret_scene
     if secret is None and context.table.scene is None:
         secret = not _is_open_to_the_table(context)
+        moving = None if secret else scene_to_move(context.table, action)
+        if moving and not moving.channel:  # an imported one
+            secret = moving.private
+        elif moving and moving.private:
+            raise Refusal(
+                f"That would move {moving.name}, which is private, to where the whole table reads. "
+                "If you mean to, add private:false. /scene close brings them back to the party."
+            )
     channel, name = context.interaction.channel_id or 0, shortened(place.name, LONGEST_NAME)
     return replace(action, secret_scene=secret, channel=channel, name=name)
 
@@ -97,10 +116,15 @@ async def open_scene(context: ActionContext, action: OpenScene) -> Action:
     assert context.campaign
     place = Place.here(context.interaction)
     at_home = context.interaction.channel_id == context.campaign.channel
-    if at_home or context.in_gm_channel or place is None:
+    picked = bool(action.chosen)
+    if picked:
+        action = replace(action, whom=", ".join(action.chosen), chosen=[])
+    if picked or at_home or context.in_gm_channel or place is None:
         action = _in_new_thread(context, action)
         # In place of a copy of the scene's card, whose buttons would act on this channel's group.
-        link = Page("The scene is open", "plain", [f"It is played in <#{action.channel}>."])
+        readers = "only its players and you" if action.secret_scene else "the whole table"
+        lines = [f"It is played in <#{action.channel}>, which {readers} can read."]
+        link = Page("The scene is open", "plain", [*lines, "/scene close brings them back."])
         context.card = Card(link, private=True)
     else:
         action = _here(context, action, place)

@@ -24,9 +24,10 @@ from bot.pipeline.workers import Worker, in_thread
 from bot.store import Commit, LogEntry, Snapshot
 from rules.core.engine import Table, User
 from rules.core.engine.documents import LibraryNeeded
+from rules.core.engine.seclusion import players_in, private_cards
 from rules.core.fight.flow import play
 from rules.core.gm.last_word import ask_last
-from rules.core.model import EVERYONE, GM, Action, AnyEvent, Campaign, Persona
+from rules.core.model import EVERYONE, GM, Action, AnyEvent, Campaign
 from rules.core.model.documents import in_library
 from rules.core.model.events import kept_within, tuck_away
 from rules.core.model.scenes import IN_SCENE, MAIN, Scene, Scenes
@@ -225,7 +226,8 @@ class ActionContext:
         scene = self.scene
         if not scene and self.campaign.news_channel in (0, self.public_channel):
             ask_last(table)
-        logged = self._within(scene) if scene and scene.private else table.events
+        apart = private_cards(table)
+        logged = self._within(scene, apart) if scene or apart else table.events
         personas = [key.removeprefix("persona:") for key in changes if key.startswith("persona:")]
         commit.entry = LogEntry(
             seq=self.seq,
@@ -256,19 +258,20 @@ class ActionContext:
             with_reply=self.reply_apart,
             in_scene={0, *(e.card for e in table.events)} - table.common_news if scene else (),
             actor=self.user.id,
+            apart={card: one.channel for card, one in apart.items()},
         )
         self._action = action
         return commit.entry
 
-    def _within(self, scene: Scene) -> list[AnyEvent]:
+    def _within(self, scene: Scene | None, apart: Mapping[int, Scene]) -> list[AnyEvent]:
+        """The events for the log, with each private scene's kept to its players."""
         table = self.table
-        present = [one for id in scene.characters if (one := table.find(Persona, id))]
-        players = {user for one in present for user in (one.owner, table.player_of(one))}
-        users = tuple(sorted({GM, self.user.id, *players}))
-        return [
-            event if event.card in table.common_news else narrowed
-            for event, narrowed in zip(table.events, kept_within(table.events, users), strict=True)
-        ]
+        readers = {card: players_in(table, one) for card, one in apart.items()}
+        if scene and scene.private:
+            own = {event.card for event in table.events} - table.common_news
+            readers = {card: {self.user.id, *players_in(table, scene)} for card in own} | readers
+        users = {card: tuple(sorted({GM, *players})) for card, players in readers.items()}
+        return [kept_within(e, users[e.card]) if e.card in users else e for e in table.events]
 
     async def play_following(self, most: int = MOST_FOLLOWING) -> None:
         """Play whatever this action has set off, such as automatic foes, for the same commit."""

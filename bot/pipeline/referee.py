@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 import discord
+import msgspec
 
 from bot.cards.compose import is_private, notice
 from bot.cards.message import modal_of
@@ -26,7 +27,7 @@ from bot.pipeline.reply import Reply, deliver_unasked, reply_to
 from bot.pipeline.services import Services
 from bot.store import Unconfirmed
 from rules.core.model import Action, Form, decode_action
-from rules.core.model.scenes import MAIN
+from rules.core.model.scenes import MAIN, Scenes
 from rules.core.refusal import Refusal
 
 logger = logging.getLogger(__name__)
@@ -194,6 +195,7 @@ class Referee:
             await _make_present(context, action, request.stamp)
         saving = bool(context.id) and not (action.view or context.read_only or context.is_idle)
         if saving:
+            _refuse_in_closed_scene(context)
             _prepare(context, action, request.stamp)
             context.build_commit(logged)
             await context.play_following()
@@ -229,6 +231,28 @@ def _admit(context: ActionContext, action: Action) -> None:
     if snapshot and not (action.anywhere or action.view or action.right == "keep"):
         access.check_switched_on(context.services.dm_campaigns, interaction)
     access.authorise(action.who, context.user, interaction, action.right)
+
+
+def _refuse_in_closed_scene(context: ActionContext) -> None:
+    """A scene's thread never plays the main party, who may not be able to read it.
+
+    Asked once the action has run, so that it may open a scene here, or undo the closing.
+    """
+    here, campaign = context.interaction.channel, context.campaign
+    if not (isinstance(here, discord.Thread) and campaign and context.snapshot):
+        return
+    if here.id in (campaign.channel, campaign.gm_channel) or context.commit.bind:
+        return
+    scenes = context.table.find(Scenes) or Scenes()
+    # The bot makes threads only for scenes. Undoing the opening leaves no other trace of one.
+    had_one = here.id in scenes.left or here.owner_id == here.guild.me.id
+    stored = context.snapshot.documents.get(f"{Scenes.kind}:", b"{}")
+    before = msgspec.json.decode(stored, type=Scenes)
+    if had_one and not (before.in_channel(here.id) or scenes.in_channel(here.id)):
+        raise Refusal(
+            "This thread's scene is over. Play on in the campaign's own channel. The GM can begin "
+            "another scene here with /scene open."
+        )
 
 
 async def _make_present(context: ActionContext, action: Action, pressed: Stamp | None) -> None:

@@ -155,3 +155,54 @@ async def test_a_player_sees_the_same_whatever_the_secrets(new_stage, game):
             views.append(await seen_by_bob(stage, game, twin))
     for one, other in zip(*views, strict=True):
         assert one == other
+
+
+CELLAR = "in #table/cellar"
+IN_PRIVATE = {
+    "black-death": f"""
+        gm {CELLAR}: /disease who:Greta infect:<Great Pox|Camp Fever>
+        gm {CELLAR}: /gm edit who:Greta field:DP value:<0|40>
+        gm {CELLAR}: /gm edit who:Greta field:STR value:-<1|2>
+    """,
+    "microlite": f"gm {CELLAR}: /gm award what:Damage who:Greta amount:<1|5>",
+    "osr": f"gm {CELLAR}: /gm award what:Damage who:Greta amount:<1|2>",
+}
+MEANWHILE = f"""
+    gm {CELLAR}: /gm effect who:Greta name:<Hexed|Blessed> value:1 days:1
+    gm {CELLAR}: /gm fight start foe:Skeleton count:<1|2> ambush:party
+    gm {CELLAR}: /gm fight end
+"""
+
+
+async def seen_outside(stage, game, twin):
+    """All that bob finds in the campaign's own channel, while Greta is in a private scene."""
+    snoop = Snoop(stage, "bob", "Endure" if game == "black-death" else "Fortitude", ["Greta"])
+    await stage.play(f"""
+        gm: /setup campaign name:Prague game:{game}
+        ann: /char new name:Greta quick:true
+        bob: /char new name:Jakob quick:true
+        gm {CELLAR}: /scene open who:Greta private:true
+        gm {CELLAR}: /gm edit who:Greta field:max {"CON" if game == "black-death" else "HP"} value:30
+    """)
+    await play(Snoop(stage, "ann", "", ()), IN_PRIVATE[game] + MEANWHILE, twin)
+    snoop.channel = "#table"
+    for line in (
+        "/gm time pass days:4",
+        "[Do it anyway]",
+        "/gm time rest days:1",
+        "[Do it anyway]",
+    ):
+        await snoop.watch(f"gm: {line}")
+    await snoop.press_everything()
+    await snoop.try_every_command()
+    return snoop.seen
+
+
+@pytest.mark.parametrize("game", SCRIPTS)
+async def test_a_player_sees_the_same_whatever_befalls_a_private_scene(new_stage, game):
+    views = []
+    for twin in (0, 1):
+        async with new_stage() as stage:
+            views.append(await seen_outside(stage, game, twin))
+    for one, other in zip(*views, strict=True):
+        assert one == other

@@ -29,6 +29,7 @@ class Snoop:
     def __init__(self, stage, name, check, probes):
         self.stage, self.name, self.check, self.probes = stage, name, check, probes
         self.seen, self.pressed = [], set()
+        self.channel = ""  # the only one that they can read, if not all
         self._replies, self._put_off = [], []
 
     async def watch(self, line, on=None, **options):
@@ -40,16 +41,22 @@ class Snoop:
         public = any(not answer.private for answer in reply.answers)
         texts = {name: value for name, value in options.items() if isinstance(value, str)}
         typed = f"{line} {texts}" if mine or public else ""
-        shown = [_whole(s) for s in reply.messages + reply.posted if mine or not s.private]
+        shown = [_whole(seen) for seen in self._readable(reply)]
         self.seen.append("\n".join([typed, *shown, *(reply.fields if mine else ())]))
         self._replies.append(reply)
         return reply
 
+    def _readable(self, reply):
+        here = (
+            seen for seen in reply.messages + reply.posted if self.channel in ("", seen.channel)
+        )
+        return [seen for seen in here if reply.who == self.name or not seen.private]
+
     async def press_everything(self):
         while self._replies:
             reply = self._replies.pop()
-            for seen in reply.messages + reply.posted:
-                for control in seen.controls if reply.who == self.name or not seen.private else ():
+            for seen in self._readable(reply):
+                for control in seen.controls:
                     await self._press(control, reply)
 
     async def _press(self, control, reply):

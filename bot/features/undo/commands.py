@@ -7,11 +7,11 @@ from functools import partial
 import discord
 import msgspec
 
-from bot.cards.compose import visible
+from bot.cards.compose import is_private, visible
 from bot.cards.lines import escaped
 from bot.cards.pages import Control, gist
 from bot.delivery.messages import edit, message_of, sharing
-from bot.delivery.spent import card_of
+from bot.delivery.spent import card_of, unspent
 from bot.features.log.details import action_of, logged
 from bot.features.undo.dependents import (
     Undone,
@@ -27,9 +27,9 @@ from bot.games.tables import read_events
 from bot.pipeline.context import ActionContext, Changes
 from bot.pipeline.follow_up import MOST_EDITS
 from bot.store import LogEntry, Message
-from rules.core.engine import User, offers
+from rules.core.engine import Table, User, offers
 from rules.core.limits import UNDO_DEPTH
-from rules.core.model import Action, Amend, People, Who, decode_action
+from rules.core.model import EVERYONE, Action, Amend, People, Who, decode_action
 from rules.core.model.actions import Redo, Undo
 from rules.core.model.events import as_posted
 from rules.core.model.scenes import MAIN, WHOLE
@@ -41,6 +41,7 @@ LISTED = 15
 MOST_STRUCK = 4 * MOST_EDITS
 # What a player does in private to their own sheet, which a GM's bare undo passes over.
 _HOUSEKEEPING = ("NewCharacter", "Reply", "Revise", "Advance", "SwitchCharacter", "SetOrder")
+_SPEECH = ("Say", "Undone", "Redo")
 _VERBS = re.compile(r"^(?:(?:Un|Re)done: )+")
 
 
@@ -68,18 +69,26 @@ def _restore(context: ActionContext, images: Changes, entry: LogEntry) -> None:
     context.table.group = _groups_of(context, entry)[0]
 
 
+async def _speech(context: ActionContext, changes: list[LogEntry], limit: int) -> list[LogEntry]:
+    """What was said among these changes, or unsaid and said again. It changes no document."""
+    since = changes[-1].seq if len(changes) == limit else 0
+    entries = await context.store.entries(context.id, after=since, limit=UNDO_DEPTH, images=True)
+    return [e for e in entries if e.before == {} and e.action_name.startswith(_SPEECH)]
+
+
 async def _latest(context: ActionContext, *, undos: bool) -> tuple[LogEntry, list[LogEntry]]:
     """This group's last change that the GM could see, or its last undo, and the changes since."""
     for limit in (3, UNDO_DEPTH):
-        recent = await context.store.entries(context.id, limit=limit, changes_only=True)
-        for place, entry in enumerate(recent):
+        changes = await context.store.entries(context.id, limit=limit, changes_only=True)
+        recent = sorted([*changes, *await _speech(context, changes, limit)], key=lambda e: -e.seq)
+        for entry in recent:
             unseen = not entry.public and entry.user != context.user.id
             skipped = entry.undone or (unseen and entry.action_name in _HOUSEKEEPING)
             if not context.user.is_gm:  # the leader, to whom the rest must not even seem to exist
                 skipped = skipped or unseen or not entry.user
             here = context.in_gm_channel or context.table.group in _groups_of(context, entry)
             if here and not skipped and is_undo(entry) == undos:
-                return entry, standing(recent[:place])
+                return entry, standing([later for later in changes if later.seq > entry.seq])
     where = " here. Each scene has its own" if context.table.scenes else ""
     raise Refusal(f"There is nothing left to {'redo' if undos else 'undo'}{where}.")
 
@@ -152,24 +161,40 @@ async def redo(context: ActionContext, action: Redo) -> None:
     images = images_of(context, [entry])
     _restore(context, images, chain[0])
     context.commit.undone = [entry.seq]
-    _tell(context, "Redone", chain)
+    told = visible(read_events(chain[0].events), None)
+    # If the table knew of it only by an announcement, posting that again says it all.
+    _tell(context, "Redone", chain, quietly=bool(told) and is_private(told))
     _retell(context, chain, images)
     recall_room(context.table, images)
     if any(one.rolled for one in chain):
         context.table.make_final()
 
 
+def _outlives_undo(control: Control, is_last: bool, table: Table) -> bool:
+    """Not an answer, which is asked for afresh, nor what amends the undone entry."""
+    name = control.action.partition("[")[0]
+    if name.startswith((offers.Answer.__name__, Amend.__name__)):
+        return False
+    return is_last or table.game.actions.get(name) in table.game.spent
+
+
 def _retell(context: ActionContext, chain: list[LogEntry], images: Changes) -> None:
-    """Copy what was told into this entry, post its announcements and ask its questions again."""
+    """Copy what was told into this entry, with its announcements, questions and live buttons."""
     table, cards = context.table, dict[tuple[int, int], int]()
     for entry in chain:
-        for event in read_events(entry.events):
-            if not (isinstance(event, Control) or (isinstance(event, People) and event.ping)):
-                if event.card:
-                    event.card = cards.setdefault((entry.seq, event.card), len(cards) + 1)
-                event.card *= not event.local  # it can't be announced where it was
-                event.detail |= not event.card
-                table.events.append(event)
+        for event in unspent(table, read_events(entry.events)):
+            is_control = isinstance(event, Control)
+            if isinstance(event, Control) and not _outlives_undo(event, chain[-1] is entry, table):
+                continue
+            if isinstance(event, People) and event.ping:
+                continue
+            if event.card:
+                event.card = cards.setdefault((entry.seq, event.card), len(cards) + 1)
+            event.card *= not event.local  # it can't be announced where it was
+            event.detail |= not (event.card or is_control)
+            if is_control and event.local and table.witnesses and table.group == entry.groups[0]:
+                event.to, event.local = EVERYONE, False
+            table.events.append(event)
     for offer in offers.waiting(table):
         here = offer.group in (table.group, WHOLE)
         if images.get(f"offer:{offer.id}") and here and not offer.secret:
@@ -216,11 +241,11 @@ def _as_seen_here(context: ActionContext, entry: LogEntry) -> LogEntry:
     return msgspec.structs.replace(entry, events=msgspec.json.encode(events), public=public)
 
 
-def _tell(context: ActionContext, verb: str, chain: list[LogEntry]) -> None:
+def _tell(context: ActionContext, verb: str, chain: list[LogEntry], quietly: bool = False) -> None:
     table = context.table
     context.quoted = chain
     chain = [_as_seen_here(context, entry) for entry in chain]
-    reader = None if any(entry.public for entry in chain) else context.user
+    reader = context.user if quietly or not any(entry.public for entry in chain) else None
     table.audience = reader and reader.id
     table.involved = {id: None for entry in chain for id in entry.characters}
     table.headline(f"{verb}: {_gist(chain[0], reader)}")

@@ -8,6 +8,7 @@ from rules.black_death.model.creature import Creature
 from rules.black_death.model.mutations import marks_are_secret, title_for
 from rules.core.calendar import moons
 from rules.core.engine import Option, Table
+from rules.core.engine.seclusion import private_cards
 from rules.core.model import Document, Headline
 from rules.core.model.documents import Alarm
 from rules.core.text import counted, written
@@ -91,13 +92,17 @@ def _roll_moon(table: Table, day: date, remark: str = "") -> bool:
     with table.announcing("moons"):
         table.tell(Headline(f"New moon, {written(day)}", "grim", details="My roll"))
         living = [hero for hero in table.party(Creature) if not hero.is_dying]
-        marked = [hero for hero in living if _roll_for_mark(table, hero)]
+        # Those in a private scene come last, so that the table's summary says nothing of them.
+        apart = {id for scene in private_cards(table).values() for id in scene.characters}
+        marked = [hero for hero in living if hero.id not in apart and _roll_for_mark(table, hero)]
         if marks_are_secret(table):
             table.note("The dark keeps its counsel. Each of you knows what it brought you.")
         elif not marked:
-            table.note("Satan marks nobody this month.")
+            table.note(f"Satan marks nobody{' here' * bool(apart)} this month.")
         if remark:
             table.note(remark, "small")
+        for hero in (hero for hero in living if hero.id in apart):
+            _roll_for_mark(table, hero)
     return True
 
 

@@ -8,6 +8,7 @@ from rules.core.calendar import digest, reminders
 from rules.core.engine import Chapter, Moment, Table
 from rules.core.engine.conditions import expire, move_deadlines
 from rules.core.engine.game import Hook, Waiting
+from rules.core.engine.seclusion import seclude
 from rules.core.fight.turns import AskFirst, FightInTheWay
 from rules.core.model import CHARACTER, EVERYONE, MINUTES_A_DAY, Action, Fight, Note, Persona, Who
 from rules.core.model.documents import Alarm, Calendar
@@ -237,8 +238,10 @@ def _digest(table: Table, minutes: int, days: int = 0, *, resting: bool = False)
     title = f"Time stopped: {today}" if stopped else today
     slept = f"The party rests for {counted(days, 'night')}"
     table.headline(slept if resting else title, "grim" if stopped else "plain")
-    table.events += [Note(halt.reason, "bold", to=halt.to, story=halt.story) for halt in halts]
-    if stopped and all(halt.to is not EVERYONE for halt in halts):
+    reasons = [Note(halt.reason, "bold", to=halt.to, story=halt.story) for halt in halts]
+    seclude(table, reasons)
+    table.events += reasons
+    if stopped and all(reason.to is not EVERYONE or reason.card for reason in reasons):
         table.note("Something waits for the GM.", "bold")
     table.events += harm
     in_hours = minutes % MINUTES_A_DAY or left % MINUTES_A_DAY

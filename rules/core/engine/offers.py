@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from functools import partial
 
 from rules.core.engine.game import Chapter, Waiting
+from rules.core.engine.seclusion import hideout
 from rules.core.engine.table import Table
 from rules.core.engine.trial import tried
 from rules.core.model import GM, Action, Document, Persona, PersonaId, Text, decode_action
@@ -72,12 +73,20 @@ def offer(
         about=about.id if about else "",
         for_gm=for_gm or about is None,
         secret=table.audience is not None,
-        group=WHOLE if table.whole_party and table.scenes else table.group,
+        group=_asked_in(table, about),
         choices=[(label, action.code() if action else "") for label, action in choices.items()],
     )
     show_offer(table, table.put(made))
     if about and ping:
         table.ping(about)
+
+
+def _asked_in(table: Table, about: Persona | None) -> str:
+    """What is asked about someone in a private scene is answered there, even as days pass."""
+    if not (table.whole_party and table.scenes):
+        return table.group
+    scene = hideout(table, about) if about else None
+    return scene.id if scene else WHOLE
 
 
 def ask_gm(table: Table, topic: str, text: str, allowed: Action, about: Persona) -> None:

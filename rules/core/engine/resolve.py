@@ -7,6 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from rules.core.engine.documents import STALE
+from rules.core.engine.seclusion import hideout, players_in
 from rules.core.engine.table import Table
 from rules.core.model import CHARACTER, EVERYONE, FOE, HENCHMAN, PERSON, Fight, Persona
 from rules.core.model.documents import Seat
@@ -123,6 +124,9 @@ def named(table: Table, kind: type[P], name: str) -> P:
         if name.startswith((CHARACTER, HENCHMAN, FOE, PERSON)):
             raise Refusal(STALE)
         persona = table.get(kind, _id_of(table, name))
+    scene = None if table.user.is_gm or table.whole_party else hideout(table, persona)
+    if scene and table.user.id not in players_in(table, scene):
+        raise Refusal(f"{persona.name} is in a private scene. Try again once the GM closes it.")
     table.involved[persona.id] = None
     return persona
 

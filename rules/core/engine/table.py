@@ -16,6 +16,7 @@ from rules.core.engine.documents import CHARACTER_KEY, Documents, encode
 from rules.core.engine.game import Game, Moment
 from rules.core.engine.narrator import Narrator
 from rules.core.engine.options import refuse_unread
+from rules.core.engine.seclusion import seclude
 from rules.core.model import (
     CHARACTER,
     EVERYONE,
@@ -92,6 +93,7 @@ class Table(Documents, Narrator):
         self.unattended = False  # nobody can be asked: offers take their default
         self.guarded = False  # what looks like a slip, such as acting twice, asks first
         self.settling = False  # a fight is ending, and the GM has agreed to its rewards
+        self.spans_scenes = False  # rules have run for everyone, while the party is split
         self.then: Action | None = None  # to be played next, as an action of its own
         self.halts: list[Halt] = []
         self.between_days: Callable[[], None] | None = None  # may raise, to give up a long wait
@@ -319,8 +321,14 @@ class Table(Documents, Narrator):
         return action.having({change.field: change.value})
 
     def fire(self, moment: Moment) -> None:
+        spans = self.whole_party and not self.silent and self.scenes is not None
+        self.spans_scenes |= spans
         for hook in self.game.hooks[moment]:
+            # By identity, since a hook may put its lines anywhere.
+            earlier = {id(event): event for event in self.events} if spans else {}
             hook(self)
+            if spans and (told := [e for e in self.events if id(e) not in earlier]):
+                seclude(self, told, one_rule=True)
 
     def halt(self, reason: str, to: Audience = EVERYONE, *, story: bool = False) -> None:
         """Stop the clock after this day: something needs a person."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from rules.core import limits
-from rules.core.engine import Chapter, Moment, Table, leave, named, offers, several
+from rules.core.engine import Chapter, Moment, Table, leave, named, offers, seclusion, several
 from rules.core.engine.resolve import controls, own_character, refuse_sitting_out
 from rules.core.fight.actions import (
     Anyway,
@@ -62,6 +62,8 @@ def play(table: Table, action: Action) -> None:
             raise
         _offer_to_end(table, fight)
         return
+    if action.view:
+        seclusion.keep_to_asker(table)
     if action.view or not action.undoable:
         return
     table.fire(Moment.ACTED)
@@ -73,6 +75,8 @@ def play(table: Table, action: Action) -> None:
             table.then = None
     table.fire(Moment.DIRECT)
     table.fire(Moment.MOVED_ON)
+    if table.spans_scenes:
+        seclusion.tell_scenes(table)
 
 
 def _foes_were_waiting(table: Table, fight: Fight) -> bool:

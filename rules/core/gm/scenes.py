@@ -23,7 +23,7 @@ from rules.core.text import Names, listed
 
 
 class OpenScene(Action, frozen=True):
-    """The bot fills in all but `whom` from the channel that this is typed in."""
+    """The bot fills in `channel` and `name` from the place that this is typed in."""
 
     routine = True
     who = Who.GM
@@ -32,6 +32,7 @@ class OpenScene(Action, frozen=True):
     secret_scene: bool | None = None
     channel: int = 0
     name: str = ""
+    chosen: list[str] = []  # from a menu, in place of `whom`
 
 
 def _characters(table: Table, names: str) -> list[Persona]:
@@ -56,20 +57,23 @@ def _present(table: Table, scene: Scene) -> list[Persona]:
     return [one for one in found if one and one.standing == "active"]
 
 
+def scene_to_move(table: Table, action: OpenScene) -> Scene | None:
+    """The scene that these characters would bring to a new channel, fight and all."""
+    scenes, coming = table.ensure(Scenes), _characters(table, action.whom)
+    former = scenes.of_group(scenes.group_of(coming[0]))
+    moves = former and (not former.channel or _ids(_present(table, former)) == _ids(coming))
+    return former if moves else None
+
+
 def open_scene(table: Table, action: OpenScene) -> None:
     scenes, coming = table.ensure(Scenes), _characters(table, action.whom)
-    groups = list(dict.fromkeys(map(scenes.group_of, coming)))
-    scene, former = scenes.in_channel(action.channel), scenes.of_group(groups[0])
-    moves = former and (not former.channel or _ids(_present(table, former)) == _ids(coming))
-    if scene is None and former and moves:
-        scene = former  # it moves here, fight and all
-        scene.channel, scene.name, scene.private = (
-            action.channel,
-            action.name,
-            bool(action.secret_scene),
-        )
+    scene = scenes.in_channel(action.channel)
+    if scene is None and (scene := scene_to_move(table, action)):
+        scenes.vacate(scene)
+        scene.channel, scene.name = action.channel, action.name
+        scene.private = bool(action.secret_scene)
     elif scene is None:
-        scene = _begin(table, scenes, action, groups[0])
+        scene = _begin(table, scenes, action, scenes.group_of(coming[0]))
     elif action.secret_scene is not None:
         scene.private = action.secret_scene
     newcomers = [one for one in coming if one.id not in scene.characters]
@@ -84,6 +88,8 @@ def open_scene(table: Table, action: OpenScene) -> None:
     table.note("Fights, checks and exploring here are theirs alone, until the GM closes it.")
     if scene.private:
         table.note("It stays out of everyone else's recap and chronicle.", "small")
+    else:
+        table.note("It isn't private: it goes in everyone's recap.", "small")
     if fight := table.fight:
         draw_in(table, newcomers)
         table.play_on(fight)
@@ -127,6 +133,7 @@ def _close(table: Table, scenes: Scenes, scene: Scene) -> None:
             turns.rejoin(table, visit, others)
         else:
             turns.end_visit(table, visit)
+    scenes.vacate(scene)
     scenes.open.remove(scene)
 
 

@@ -11,7 +11,7 @@ from rules.core.fight.lifecycle import StartFight
 from rules.core.gm.group_check import Ask
 from rules.core.gm.scenes import OpenScene
 from rules.core.limits import MENU
-from rules.core.model import Action, Choice, Form, Menu, Who
+from rules.core.model import Action, Choice, Form, Menu, Persona, Who
 from rules.core.model.actions import (
     AskFoe,
     Award,
@@ -65,6 +65,10 @@ class ChooseQuest(_Choose, frozen=True):
     pass
 
 
+class ChooseScene(_Choose, frozen=True):
+    pass
+
+
 class ChooseRest(_Choose, frozen=True):
     whole_party = True
     kind: str = ""
@@ -112,7 +116,6 @@ FORMS = {
         [Blank("what", "Items and sums"), _optional("whom", "Who, if not the party's chest")],
     ),
     "start": _Form("Start a fight", StartFight(""), [Blank("foe", _FOES)]),
-    "scene": _Form("Split the party", OpenScene(""), [Blank("whom", "Who goes apart")]),
     "fight": _Form(
         "A new fight", PrepareFight("", ""), [Blank("name", "Name"), Blank("foes", _FOES)]
     ),
@@ -167,7 +170,7 @@ def _tools(table: Table) -> Iterator[tuple[str, Action]]:
     yield "Log", ShowLog()
     yield "New adventure", NewAdventure()
     if not (table.in_dm or table.scene):
-        yield "Split the party", OpenForm("scene")
+        yield "Split the party", ChooseScene()
     for scene in table.scenes.open if table.scenes else ():
         yield f"Close the scene: {scene.name}", CloseScene(scene.id)
 
@@ -235,6 +238,18 @@ def choose_table(table: Table, action: ChooseTable) -> None:
     table.button("New table", OpenForm("table"))
 
 
+def choose_scene(table: Table, action: ChooseScene) -> None:
+    party = [Choice(one.id, one.name) for one in table.party(Persona)]
+    if not party:
+        raise Refusal("Nobody is here to go apart. Players join with /char new.")
+    table.headline("Split the party")
+    table.note("Choose who goes. They get a thread of their own.")
+    table.option("In private", "only they and you can read it.")
+    table.option("In the open", "the whole table can follow it.")
+    for label, secret in (("In private", True), ("In the open", False)):
+        table.menu(label, OpenScene("", secret), "chosen", party, picks=MENU)
+
+
 def choose_rest(table: Table, action: ChooseRest) -> None:
     kind = action.kind
     table.headline(f"Rest: {kind}" if kind else "Rest")
@@ -255,6 +270,7 @@ CHAPTER = Chapter(
         ChooseQuest: choose_quest,
         ChooseFight: choose_fight,
         ChooseTable: choose_table,
+        ChooseScene: choose_scene,
         ChooseRest: choose_rest,
     }
 )

@@ -182,9 +182,9 @@ def may_see(audience: Audience, user: int, is_gm: bool) -> bool:
     return user in audience if isinstance(audience, tuple) else audience == user
 
 
-def kept_within(events: Iterable[AnyEvent], users: tuple[int, ...]) -> list[AnyEvent]:
-    """A private scene's events as the log keeps them, so that no reader of it can leak them."""
-    return [replace(e, to=users, local=True) if e.to is EVERYONE else e for e in events]
+def kept_within(event: AnyEvent, users: tuple[int, ...]) -> AnyEvent:
+    """A private scene's event as the log keeps it, so that no reader of the log can leak it."""
+    return replace(event, to=users, local=True) if event.to is EVERYONE else event
 
 
 def as_posted(events: Iterable[AnyEvent]) -> list[AnyEvent]:

@@ -10,6 +10,7 @@ from rules.core.model.documents import Document, Persona, Record
 MAIN = ""  # those who are in no scene
 WHOLE = "*"  # everyone, wherever they are
 IN_SCENE = "scene:"  # and then its id: how the log notes where an action was played
+REMEMBERED = 100
 
 
 class Scene(Record, kw_only=True):
@@ -23,6 +24,11 @@ class Scene(Record, kw_only=True):
 class Scenes(Document, kw_only=True):
     kind = "scenes"
     open: Annotated[list[Scene], Bound(most=limits.SCENES)] = []
+    left: Annotated[list[UserId], Bound(most=REMEMBERED)] = []  # channels that have had a scene
+
+    def vacate(self, scene: Scene) -> None:
+        if scene.channel and scene.channel not in self.left:
+            self.left = [*self.left, scene.channel][-REMEMBERED:]
 
     def of_group(self, group: str) -> Scene | None:
         return next((scene for scene in self.open if scene.id == group), None)

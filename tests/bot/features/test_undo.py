@@ -239,3 +239,29 @@ async def test_redoing_the_way_into_a_site_shows_a_room_that_can_be_played(pragu
     await prague.say(f"ann {cellar}: [Search]")
     assert "Ways:" in (await prague.say(f"gm {cellar}: /gm undo")).public
     assert "Redone" in await prague.say(f"gm {cellar}: [Redo]")
+
+
+async def test_a_bare_undo_takes_back_words_before_any_earlier_move(prague):
+    await prague.play("gm: /gm time set date:1 June 1630\ngm: /say text:The bell tolls")
+    before = await documents(prague)
+    for command in ("undo", "redo", "undo"):
+        await prague.say(f"gm: /gm {command}")
+        assert await documents(prague) == before
+    assert "Undone: 1 June 1630" in await prague.say("gm: /gm undo")
+
+
+async def test_redo_brings_back_the_buttons_that_still_work(prague):
+    given = await prague.say("gm: /gm loot what:Pistol, 100 Gr")
+    assert given.menus
+    redone = (await prague.play("gm: /gm undo\ngm: /gm redo"))[-1]
+    assert "Split" in redone.buttons and redone.menus == given.menus and not redone.private
+    before = await documents(prague)
+    await prague.say("ann: [Pistol]", on=redone)
+    assert await documents(prague) != before
+
+
+async def test_redo_announces_a_character_once(prague):
+    await prague.play("cat: /char new name:Ilse quick:true\ngm: /gm undo")
+    redone = await prague.say("gm: /gm redo")
+    public = [seen.text for seen in redone.messages + redone.posted if not seen.private]
+    assert "".join(public).count("Ilse joins") == 1

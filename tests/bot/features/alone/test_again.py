@@ -4,7 +4,10 @@ import pytest
 
 from bot.games.tables import campaign_of, table_of
 from bot.store import Commit
-from rules.core.model.saga import Saga
+from rules.core.model.saga import Quest, Saga
+from rules.core.solo import decks
+from rules.core.solo.actions import Skip
+from tests.support.forged_presses import submit
 
 DM = "ann in dm:"
 
@@ -128,3 +131,18 @@ async def test_naming_a_game_that_is_under_way_in_a_dm_begins_no_second(stage):
     await stage.play(f"{DM} /play\n{DM} [Cleric]\n{DM} /play game:osr\n{DM} [New: Six-level OSR]")
     assert "Go on: Black Death 1" in (await stage.say(f"{DM} /play game:black")).buttons
     assert len((await campaigns(stage, DM))[0]) == 2
+
+
+async def test_undoing_the_ending_takes_its_last_card_away(stage):
+    await stage.play("gm: /play game:Microlite20\ngm: [Amazon]")
+    found, here = await campaigns(stage, "gm:")
+    table = table_of(found[here])
+    saga = table.get(Saga, "")
+    saga.quest, saga.agenda = Quest(plot=saga.evil, region=saga.quest.region), ["lose"]
+    decks.draw(table, saga, ["finale"])
+    await stage.bot.services.store.commit(found[here], Commit(documents=table.changes()))
+    await submit(stage, "gm", Skip(saga.step), await stage.say("gm: /play"))
+    await stage.say("gm: [Chronicle]")
+    for command, cards in (("undo", 0), ("redo", 1)):
+        await stage.say(f"gm: /gm {command}")
+        assert stage.seen_by("gm").count("It ended on") == cards

@@ -139,8 +139,9 @@ async def test_the_bot_makes_a_scenes_thread_and_its_card_closes_it(prague, priv
             if prague.server.member(name).id in thread.thread_members
         }
         assert members == {"gm", "ann"}
-    assert "scene-greta" in await prague.say("gm in #table/scene-greta: /gm panel")
-    await prague.say("gm in #table/scene-greta: [GM: close the scene]", on=opened)
+    name = "private-greta" if private else "scene-greta"
+    assert name in await prague.say(f"gm in #table/{name}: /gm panel")
+    await prague.say(f"gm in #table/{name}: [GM: close the scene]", on=opened)
     assert not (await state(prague))["scenes:"].open
 
 
@@ -194,3 +195,75 @@ async def test_an_import_over_itself_leaves_a_scene_in_its_thread(split):
 
 async def test_the_bot_takes_no_chair_while_the_party_is_split(split):
     assert "/scene close" in await split.say("gm: /gm chair")
+
+
+async def test_what_the_days_bring_to_a_private_scene_is_told_there(split):
+    await split.play(f"""
+        gm {CELLAR}: /disease who:Greta infect:Great Pox
+        gm: /disease who:Odo infect:Typhus
+        gm: /gm time pass days:1
+    """)
+    split.load_dice(*[1] * 20)
+    passed = await split.say("gm: [Do it anyway]")
+    assert "Camp Fever" in passed.public and "Greta" not in passed.public
+    [told] = [post for post in passed.posted if "Great Pox" in post.text]
+    assert told.channel != "#table" and "Odo" not in told.text
+    for player, knows in (("bob", False), ("ann", True)):
+        await split.say(f"{player}: /help")
+        assert ("rid of Great Pox" in await split.say(f"{player}: [Catch me up]")) == knows
+
+
+async def test_only_its_own_people_look_into_a_private_scene(split):
+    await split.say(f"gm {CELLAR}: /disease who:Greta infect:Cholera")
+    for command in ("/disease", "/char sheet", "/char print"):
+        assert "in a private scene" in await split.say(f"bob: {command} who:Greta")
+    for who in ("ann", "gm"):
+        seen = await split.say(f"{who}: /disease who:Greta")
+        assert seen.private and "Cholera" in seen
+    await split.say("gm: /scene close")
+    assert "Cholera" in await split.say("bob: /disease who:Greta")
+
+
+async def test_a_private_scene_stays_private_when_it_is_opened_again(split):
+    await split.say(f"gm {CELLAR}: /gm fight start foe:Wolf ambush:party")
+    assert "private:false" in await split.say(f"gm {LOFT}: /scene open who:Greta")
+    await split.say("gm: /scene open who:Greta")
+    [scene] = (await state(split))["scenes:"].open
+    assert scene.private and split.bot.get_channel(scene.channel).is_private()
+    assert "scene is over" in await split.say(f"gm {CELLAR}: /gm fight start foe:Wolf")
+
+
+async def test_a_closed_scenes_thread_plays_nobody_until_it_has_another(split):
+    await split.say(f"gm {CELLAR}: /scene close")
+    before = await documents(split)
+    for line in ("/gm fight start foe:Wolf", "/say text:Poison him"):
+        refused = await split.say(f"gm {CELLAR}: {line}")
+        assert "scene is over" in refused and refused.private and not refused.posted
+    assert await documents(split) == before
+    assert "Odo" in await split.say(f"gm {CELLAR}: /gm panel")
+    assert (await split.say(f"bob {LOFT}: /check what:Climb")).public
+    await split.say(f"gm {CELLAR}: /gm undo")
+    assert (await state(split))["scenes:"].open
+    await split.play(f"gm {CELLAR}: /gm redo\ngm {CELLAR}: /scene open who:Odo")
+    assert (await split.say(f"bob {CELLAR}: /check what:Climb")).public
+
+
+async def test_the_bots_threads_have_their_own_names_and_play_only_scenes(prague):
+    await prague.play("""
+        gm: /scene open who:Greta
+        gm: /gm undo
+        gm: /scene open who:Greta
+        gm: /scene close
+        gm: /scene open who:Greta private:true
+    """)
+    names = {thread.name for thread in prague.server.channel("table").threads}
+    assert names == {"scene-greta", "scene-greta-2", "private-greta-2"}
+    assert "scene is over" in await prague.say("bob in #table/scene-greta: /check what:Climb")
+
+
+async def test_the_panel_splits_the_party_in_private_from_a_menu(prague):
+    await prague.play("gm: /gm panel\ngm: [Run the evening > Split the party]")
+    await prague.say("gm: [In private > Greta, Odo]")
+    [scene] = (await state(prague))["scenes:"].open
+    assert len(scene.characters) == 2 and scene.private
+    assert prague.bot.get_channel(scene.channel).is_private()

@@ -43,7 +43,7 @@ async def test_the_menu_runs_an_evening(table):
     assert not (await pick(table, "Recap")).private
     assert "journal" in str(await pick(table, "Journal")).lower()
     await pick(table, "Split the party")
-    await table.say("gm: {Who goes apart: Odo}")
+    await table.say("gm: [In the open > Odo]")
     assert (await kept(table, "scenes"))[0].open
     await pick(table, "Close the scene")
     assert not (await kept(table, "scenes"))[0].open
