@@ -176,13 +176,14 @@ MEANWHILE = f"""
 
 async def seen_outside(stage, game, twin):
     """All that bob finds in the campaign's own channel, while Greta is in a private scene."""
-    snoop = Snoop(stage, "bob", "Endure" if game == "black-death" else "Fortitude", ["Greta"])
+    check, life = ("Endure", "CON") if game == "black-death" else ("Fortitude", "HP")
+    snoop = Snoop(stage, "bob", check, ["Greta"])
     await stage.play(f"""
         gm: /setup campaign name:Prague game:{game}
         ann: /char new name:Greta quick:true
         bob: /char new name:Jakob quick:true
         gm {CELLAR}: /scene open who:Greta private:true
-        gm {CELLAR}: /gm edit who:Greta field:max {"CON" if game == "black-death" else "HP"} value:30
+        gm {CELLAR}: /gm edit who:Greta field:max {life} value:30
     """)
     await play(Snoop(stage, "ann", "", ()), IN_PRIVATE[game] + MEANWHILE, twin)
     snoop.channel = "#table"
@@ -193,8 +194,11 @@ async def seen_outside(stage, game, twin):
         "[Do it anyway]",
     ):
         await snoop.watch(f"gm: {line}")
+    for look in ("/disease", "/char sheet", "/char print"):
+        await snoop.watch(f"bob: {look} who:Greta")
     await snoop.press_everything()
-    await snoop.try_every_command()
+    if game == "black-death":  # once, since it is slow and the refusal is core's
+        await snoop.try_every_command()
     return snoop.seen
 
 
