@@ -63,8 +63,10 @@ def _hero_attacks(table: Table, hero: Creature, target: Creature) -> Iterator[Mo
         if verb := ("Shoot" if in_range else "") if weapon.missile else melee:
             attack = Attack(target.id, hero.id, "" if item is held else name)
             if item is likely:
+                # By its name alone, a staff would read as the spell that it holds.
+                how = f"a blow with the staff, {hint}" if weapon.spell else name
                 yield main_attack(
-                    table, target, verb, name, attack, expected_harm(table, hero, item)
+                    table, target, verb, how, attack, expected_harm(table, hero, item)
                 )
             elif item:
                 yield Move(f"{verb} {target.name}: {name}", attack, hint)
