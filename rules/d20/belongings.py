@@ -1,13 +1,18 @@
 """Belongings in the d20 games: one stack to a name, foes that carry nothing, and /gm loot."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from typing import Any
+
+from msgspec.structs import replace as replace_fields
 
 from rules.core.engine import Chapter, Table, several
 from rules.core.inventory import goods, pack
 from rules.core.inventory.belongings import B, Belongings, OpenChest, T, is_chest
+from rules.core.model import Action
 from rules.core.model.actions import Loot
 from rules.core.refusal import Refusal
 from rules.core.text import fold, lists
@@ -98,12 +103,15 @@ class D20Belongings(Belongings[B, T]):
                 table.note(f"Treasure: {found}", "bold", story=True)
         if not alone:
             held = table.ensure(self.chest).pack
-            self.offer_contents(table, [item for item in held if item not in before])
+            # A stack's count is the whole chest's, and changes as things are taken.
+            self.offer_contents(
+                table, [replace_fields(i, count=1) for i in held if i not in before]
+            )
 
     def chapter(self) -> Chapter:
         chapter = super().chapter()
-        spent = {
-            self.share_action: lambda table, action: not table.ensure(self.chest).purse,
+        spent: dict[type[Action], Callable[[Table, Any], bool]] = {
+            self.share_action: self.is_shared,
             self.take_action: self.is_taken,
         }
         return replace(chapter, handlers={**chapter.handlers, Loot: self.loot}, spent=spent)

@@ -125,3 +125,53 @@ async def test_a_rest_with_no_gm_is_taken_back_whole(stage):
     assert await documents(stage) != before
     await stage.say("ann in dm: /gm undo")
     assert await documents(stage) == before
+
+
+async def test_treasure_leaves_the_room_its_menu(stage):
+    stage.seed(1)
+    await stage.play(PREPARED.format(game="microlite"))
+    await stage.play("gm: [Rewrite]\ngm: {Rolls: 10}\ngm: /explore site:Old Crypt")
+    found = await stage.say("ann: [Search]")
+    assert list(found.menus) == ["Something else"]
+    assert (await stage.say("ann: [Take from the chest]")).menus["Take"]
+
+
+async def test_a_caster_in_the_dark_is_offered_light_and_the_fallen_are_named(stage):
+    await stage.play("""
+        gm: /setup campaign name:Prague game:microlite
+        ann: /char new name:Alys class:Sorceress quick:true
+        bob: /char new name:Odo quick:true
+        gm: /prep site name:Old Crypt rooms:6
+    """)
+    for who in ("ann", "bob"):
+        await stage.say(f"{who}: /item drop item:all torches")
+    await stage.say("gm: /explore site:Old Crypt")
+    assert "Alys's light spell" in await stage.say("ann: [Alys: cast Light]")
+    await stage.say("gm: /gm edit who:Alys field:hp value:=0")
+    room = await stage.say("bob: /explore")
+    assert "must be carried: Alys" in room and "Alys's" not in room
+
+
+async def test_a_rewards_menu_and_lines_are_its_own(stage):
+    await stage.play(PREPARED.format(game="microlite"))
+    await stage.play("""
+        gm: /gm loot what:2 Healing Potion 1d6
+        gm: /journal add kind:quest title:Bell text:Find it.
+        gm: /journal edit entry:Bell reward:60 silver, 10 xp, Healing Potion 1d6
+        gm: /journal reveal entry:Bell
+        gm: /journal quest entry:Bell
+    """)
+    paid = await stage.say("gm: [GM: give the reward]")
+    assert paid.menus["Take"] == ["Healing Potion 1d6"]
+    assert paid.public.index("finds loot") > paid.public.index("XP 0") > 0
+
+
+async def test_an_arrival_gives_its_date_route_and_food_once(stage):
+    stage.seed(1)
+    await stage.play("""
+        gm: /setup campaign name:Prague game:black-death
+        ann: /char new name:Greta quick:true
+        gm: /travel to:Leipzig
+    """)
+    card = (await stage.say("gm: [Depart]")).public.partition("Proposed")[0]
+    assert [card.count(words) for words in ("April 1620", "Food", "To Leipzig")] == [1, 1, 0]

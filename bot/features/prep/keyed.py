@@ -30,6 +30,12 @@ _EXITS = re.compile(r"\W*(?:exits?|connections?|connects|doors?|leads to)\b[^:.]
 _MARKED = rf"\*({_LABEL})\*|(?:{_ROOM})\*?({_LABEL})\b|({_LABEL})(?=\s*(?:[,;()]|\.(?!\d)|$))"
 _TOWARDS = re.compile(rf"(?:(?<!\d )\b(?:to|towards?|into|from)|→|->)\s*(?:{_MARKED})", re.I)
 _NAMED = re.compile(rf"\b({_LABEL})\b(?!\s*(?:ft|feet|foot|['’]))", re.I)
+# A line of these words alone says nothing that the site's doors don't.
+_ONLY_WAYS = re.compile(
+    rf"(?:\W|\b(?:{_LABEL}|[nesw]|north|east|south|west|up|down|to|into|room|an?|the|and|exits?"
+    r"|connections?|connects|leads|doors?|arch(?:way)?|stairs?|portcullis|locked|stuck|secret)\b)+",
+    re.I,
+)
 _ASIDE = re.compile(r"\[!(?!read|quote|desc|box|player)", re.I)  # a callout for the GM
 _SENTENCE = re.compile(r"(?<=[.!?])\s+")
 _SPOILER = re.compile(
@@ -199,7 +205,12 @@ def _words(blocks: list[Node]) -> tuple[str, str]:
                 break  # what follows may go on about it
             told.append(sentence)
     text = " ".join(told)
-    return text, "\n".join(line for line, _ in everything if line not in text)
+    rest = (line for line, _ in everything if line not in text)
+    return text, "\n".join(line for line in rest if not _is_only_ways(line))
+
+
+def _is_only_ways(line: str) -> bool:
+    return bool((_EXITS.match(line) or _TOWARDS.search(line)) and _ONLY_WAYS.fullmatch(line))
 
 
 def read(text: str, site: Site, report: Report) -> None:

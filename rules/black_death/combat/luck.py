@@ -16,6 +16,7 @@ from rules.core.engine import Chapter, Moment, Move, Option, Table, offers
 from rules.core.engine.offers import Answer, Offer
 from rules.core.model import EVERYONE, Button, Upgrade, total
 from rules.core.refusal import Refusal
+from rules.core.sites.card import FEWEST
 from rules.core.text import listed, percent
 
 BUTTONS_A_CARD = 4  # besides More
@@ -103,14 +104,20 @@ def start_turn(table: Table, who: Creature) -> None:
             offer.text = taken_question(table, offer)
 
 
-def ask_about_wounds(table: Table) -> None:
+def ask_in_the_room(table: Table) -> None:
+    """Ask before the room's moves are laid out, so that they make way and a trap is one card."""
+    if not table.settling:
+        ask_about_wounds(table, to_come=FEWEST + bool(table.saga))  # and Rest and heal
+
+
+def ask_about_wounds(table: Table, to_come: int = 0) -> None:
     """Ask each victim of this action about one wound, unless the fight's card will."""
     about = dict.fromkeys(o.about for o in _open(table) if o.about in table.involved)
     victims = [who for id in about if (who := table.find(Creature, id))]
     due = [offer for who in victims if (offer := _next_question(table, who))]
     if not due:
         return
-    told = sum(isinstance(e, Button) and not e.detail and not e.card for e in table.events)
+    told = to_come + sum(isinstance(e, Button) and not (e.detail or e.card) for e in table.events)
     crowded = told + sum(len(offer.choices) for offer in due) > BUTTONS_A_CARD
     apart = bool(told) and crowded and table.audience is EVERYONE
     with table.announcing("luck") if apart else nullcontext():
@@ -206,6 +213,7 @@ CHAPTER = Chapter(
     # Only those who chose `ask` have it stored, and they keep it.
     upgrades=[Upgrade(to=2, replaces=["order luck"])],
     hooks={
+        Moment.ROOM: ask_in_the_room,
         Moment.ACTED: ask_about_wounds,
         Moment.NEW_NIGHT: new_night,
         Moment.AFTERMATH: after_fight,

@@ -30,6 +30,11 @@ class SplitSpoils(Action, frozen=True):
     """Share out the treasure that waits in the chest, with its AP."""
 
     routine = True
+    splits: int = 0  # the chest's, as the card was drawn
+
+
+def offer_split(table: Table, label: str = "Split") -> None:
+    table.button(label, SplitSpoils(table.ensure(Chest).splits), main=True)
 
 
 def unsplit_jewels(table: Table) -> list[Item]:
@@ -79,7 +84,7 @@ class Packs(Belongings[Creature, Item]):
 
     def offer_contents(self, table: Table, only: Sequence[Item] | None = None) -> None:
         if table.ensure(Chest).spoils or unsplit_jewels(table):
-            table.button("Split the treasure", SplitSpoils(), main=True)
+            offer_split(table, "Split the treasure")
         super().offer_contents(table, only)
 
     def give(self, table: Table, action: Give) -> None:

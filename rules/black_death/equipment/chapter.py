@@ -79,9 +79,9 @@ CHAPTERS = (
         },
         waiting=spoils.waiting,
         spent={
-            SplitSpoils: lambda table, _: spoils.nothing_to_split(table),
+            SplitSpoils: spoils.is_split,
             TakeOne: PACKS.is_taken,
-            SplitChest: lambda table, _: not table.ensure(Chest).purse,
+            SplitChest: PACKS.is_shared,
             spoils.StripFallen: lambda table, strip: table.ensure(Chest).lying_after != strip.fight,
         },
         suggestions={"loot": spoils.suggest_loot},

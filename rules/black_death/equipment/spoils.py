@@ -7,7 +7,13 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.black_death.equipment import item_lists, item_names, treasure
-from rules.black_death.equipment.belongings import PACKS, SplitSpoils, TakeOne, unsplit_jewels
+from rules.black_death.equipment.belongings import (
+    PACKS,
+    SplitSpoils,
+    TakeOne,
+    offer_split,
+    unsplit_jewels,
+)
 from rules.black_death.equipment.equipping import acquire
 from rules.black_death.model import inventory
 from rules.black_death.model.ap_and_dp import gain_ap
@@ -105,6 +111,10 @@ def nothing_to_split(table: Table) -> bool:
     return not (table.ensure(Chest).spoils or unsplit_jewels(table))
 
 
+def is_split(table: Table, action: SplitSpoils) -> bool:
+    return nothing_to_split(table) or table.ensure(Chest).splits != action.splits
+
+
 def waiting(table: Table) -> Iterator[Waiting]:
     if not nothing_to_split(table):
         coin = table.ensure(Chest).spoils
@@ -121,6 +131,7 @@ def split_spoils(table: Table, action: SplitSpoils) -> None:
     table.headline("The treasure is split", "good")
     share_out(table, box.spoils, jewels, takers)
     box.spoils, box.pack = 0, [item for item in box.pack if item not in jewels]
+    box.splits += 1
 
 
 def _tell_haul(table: Table, haul: treasure.Haul) -> None:
@@ -149,7 +160,7 @@ def stash(table: Table, haul: treasure.Haul) -> None:
     box.spoils = MONEY.checked(box.spoils + haul.money)
     box.put(haul.items)
     if not nothing_to_split(table):
-        table.button("Split", SplitSpoils(), main=True)
+        offer_split(table)
     rest = [item for item in haul.items if not inventory.is_jewel(table, item)]
     _offer_items(table, "Claim", rest)
 

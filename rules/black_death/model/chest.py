@@ -1,6 +1,7 @@
 """The party's chest: common gear and money, and treasure waiting to be shared."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from rules.core.engine import Table
 from rules.core.inventory import belongings
 from rules.core.inventory.purse import Coinage
 from rules.core.model import Money, Text
+from rules.core.model.bounds import Bound
 from rules.core.refusal import Refusal
 
 
@@ -19,6 +21,7 @@ class Chest(belongings.Chest, kw_only=True):
     left_lying: list[Item] = []  # the gear of the last fight's fallen
     lying_after: int = 0  # which fight that was
     found: list[Text] = []  # the unique items that have appeared in this campaign
+    splits: Annotated[int, Bound(0)] = 0  # so that an old card's Split stays spent
 
     def pay(self, table: Table, coins: Coinage, amount: int) -> None:
         if self.spoils and -amount > self.purse:

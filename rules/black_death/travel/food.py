@@ -1,5 +1,6 @@
 """Feeding a march: foraging, rations, money and hunger (p. 40; rulings travel-food, underfed)."""
 
+from contextlib import nullcontext
 from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
@@ -121,7 +122,8 @@ def buy(table: Table, mode: TravelMode, leg: March, part: Fraction, hungry: bool
         paid = shared_bills.collect(table, ((share.eater, share.money) for share in due), "Food")
     eaten = sum(share.own_rations + share.common_rations for share in due)
     carried = f" and {counted(eaten, 'week')} of carried rations" if eaten else ""
-    table.note(f"Food for {len(due)}: {MONEY.show(paid)}{carried}.")
+    with table.in_detail() if paid and not eaten else nullcontext():  # the whole bill is told last
+        table.note(f"Food for {len(due)}: {MONEY.show(paid)}{carried}.")
 
 
 def _eat(items: list[Item], count: int) -> None:

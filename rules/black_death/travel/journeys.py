@@ -10,9 +10,11 @@ from rules.black_death.travel import food, meetings, movement, patrols, region_c
 from rules.black_death.travel.lodging import Stay
 from rules.core.calendar import clock
 from rules.core.engine import Table, offers
-from rules.core.model import Action, Who
+from rules.core.model import EVERYONE, Action, Headline, Note, Who
 from rules.core.refusal import Refusal
 from rules.core.sites.turns import leave_any_site
+
+REACHES = "The party reaches"
 
 
 class TravelOn(Action, frozen=True):
@@ -66,6 +68,16 @@ def travel_on(table: Table, action: TravelOn) -> None:
         raise Refusal("The party has moved on since that card. /travel shows where things stand.")
     break_camp(table)
     clock.pass_days(table, max(movement.days_to_go(table, journey), 1), to_the_end=True)
+    head_with_arrival(table)
+
+
+def head_with_arrival(table: Table) -> None:
+    """Make the arrival the card's title, if today's date also heads its own news below."""
+    shown = [e for e in table.events if e.to is EVERYONE and not (e.detail or e.card)]
+    arrival = next((e for e in shown if isinstance(e, Note) and e.text.startswith(REACHES)), None)
+    if arrival and isinstance(shown[0], Headline) and table.calendar.day in (e.day for e in shown):
+        shown[0].text, shown[0].story = arrival.text.removesuffix("."), True
+        table.events.remove(arrival)
 
 
 def food_due(table: Table) -> int:
@@ -148,7 +160,7 @@ def _arrive(table: Table, journey: movement.Journey) -> None:
         table.drop(journey)
         _tell_shelter(table, journey)
         town = f"{journey.settlement}, in " if journey.settlement not in ("", name) else ""
-        table.halt(f"The party reaches {town}{name}.", story=True)
+        table.halt(f"{REACHES} {town}{name}.", story=True)
         food.set_hunger(table, marching=False)
         region_conditions.enter(table, step.to, journey.settlement)
     meetings.check_for_encounter(table, at_sea=step.way == "sea")

@@ -114,6 +114,7 @@ def _go_by_road(table: Table, action: Travel, stops: list[Place], mode: TravelMo
     table.ensure(Pupils).ids = []
     table.put(journey)
     clock.pass_days(table, days, to_the_end=True)
+    journeys.head_with_arrival(table)
     overview.show_map(table)
 
 
@@ -153,16 +154,16 @@ def _tell_plan(table: Table, journey: Journey, mode: TravelMode, *, departs: boo
     ]
     mp = sum(leg.mp for leg in marches)
     goal = journeys.goal_of(table, journey)
-    table.note(f"To {goal} {mode.phrase}: {mp} MP, {counted(days, 'day')}", "bold")
-    if begun:
-        table.note(f"{table.book[Region][origins[0]].name}: under way · {written(budget.day)}")
-    ready = budget.day
-    for leg in marches:
-        _tell_leg(table, leg, ready)
-        ready = leg.after.day
-    if mp:
-        # Once the journey has begun, its digest gives the real bill.
-        with table.in_detail() if departs else nullcontext():
+    # Once the journey has begun, its digest gives the real marches and bill.
+    with table.in_detail() if departs else nullcontext():
+        table.note(f"To {goal} {mode.phrase}: {mp} MP, {counted(days, 'day')}", "bold")
+        if begun:
+            table.note(f"{table.book[Region][origins[0]].name}: under way · {written(budget.day)}")
+        ready = budget.day
+        for leg in marches:
+            _tell_leg(table, leg, ready)
+            ready = leg.after.day
+        if mp:
             _tell_food(table, journey, mode, sum(a_head), mp)
     shelter.tell_plan(table, days)
     _tell_shortages(table, journey, mode)

@@ -2,7 +2,7 @@
 
 from rules.black_death.characters.attempt import forced_dice
 from rules.black_death.equipment import spoils, treasure
-from rules.black_death.equipment.belongings import SplitSpoils
+from rules.black_death.equipment.belongings import offer_split
 from rules.black_death.model import harm, rolls
 from rules.black_death.model.conditions import start_condition
 from rules.black_death.model.creature import Creature
@@ -117,7 +117,7 @@ def loot(table: Table, draws: int, level: int) -> None:
 def homecoming(table: Table) -> None:
     if not spoils.nothing_to_split(table):
         table.note("The treasure earns its AP once it is split.")
-        table.button("Split", SplitSpoils(), main=True)
+        offer_split(table)
 
 
 DUNGEON = Dungeon(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from rules.core.model.actions import Cast
 from rules.core.model.sites import Band, Reaction, Room, Site, Trap
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Dungeon:
     # Light what someone carries, using it up: its name, and the minutes that it lasts.
     light: Callable[[Table, Any], tuple[str, int] | None]
     loot: Callable[[Table, int, int], None]  # put a room's treasure of that size in the chest
+    # The casting that would give light, if someone has such a spell.
+    light_spell: Callable[[Table, Any], Cast | None] = lambda table, who: None
     # Who holds the light of this name that someone has struck.
     bearer: Callable[[Table, Any, str], Any] = lambda table, who, light: who
     homecoming: Callable[[Table], None] = lambda table: None  # offer what treasure earns outside

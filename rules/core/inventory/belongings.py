@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec.structs import replace
 
@@ -14,6 +14,7 @@ from rules.core.inventory.purse import Bearer, Coinage
 from rules.core.limits import MENU
 from rules.core.model import Action, Choice, Document, Money
 from rules.core.model.actions import Drop, Give, Take
+from rules.core.model.bounds import Bound
 from rules.core.refusal import Refusal
 from rules.core.text import Names, fold, lists, stacked
 
@@ -30,6 +31,7 @@ class Chest(Document, kw_only=True):
 
     pack: list[Any] = []
     purse: Money = 0
+    sharings: Annotated[int, Bound(0)] = 0  # so that an old card's button stays spent
 
     def put(self, items: Iterable[Any]) -> None:
         for item in items:
@@ -58,7 +60,7 @@ class TakeLot(Action, frozen=True):
 
 class ShareMoney(Action, frozen=True):
     routine = True
-    pass
+    sharings: int = 0  # the chest's, as the card was drawn
 
 
 def is_chest(typed: str) -> bool:
@@ -218,7 +220,11 @@ class Belongings(ABC, Generic[B, T]):
             raise Refusal("The chest has no money left in it.")
         table.headline(f"{self.coins.show(chest.purse)} shared out", "good")
         self.coins.share(table, several(table, self.bearer, "party"), chest.purse)
-        chest.purse = 0
+        chest.purse, chest.sharings = 0, chest.sharings + 1
+
+    def is_shared(self, table: Table, action: ShareMoney) -> bool:
+        chest = table.ensure(self.chest)
+        return not chest.purse or chest.sharings != action.sharings
 
     def offer_contents(self, table: Table, only: Sequence[Any] | None = None) -> None:
         """A menu of the chest's things, or of `only` some of them."""
@@ -231,7 +237,7 @@ class Belongings(ABC, Generic[B, T]):
             label = f"Take something older ({start // MENU})" if start else "Take"
             table.menu(label, self.take_action(), "item", choices[start : start + MENU])
         if chest.purse:
-            table.button("Share out the money", self.share_action())
+            table.button("Share out the money", self.share_action(chest.sharings))
 
     def open_chest(self, table: Table, action: OpenChest) -> None:
         chest = table.ensure(self.chest)

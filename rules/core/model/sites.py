@@ -170,3 +170,4 @@ class Visit(Document, kw_only=True):
     light_left: Count = 0  # in turns
     meeting: Meeting | None = None
     note: Text = ""  # how the GM's note on the room begins
+    entered: Annotated[int | None, Bound(clock="minute")] = None  # compared with Calendar.now

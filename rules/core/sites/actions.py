@@ -123,7 +123,8 @@ class SiteMove(Action, frozen=True):
     routine = True
     step: int  # `Visit.step`, as that card was drawn
     deed: Deed
-    at: int = 0  # a door's place in `Delve.found.known` or, to go back, a room's in `seen`
+    # A door's place in `Delve.found.known`, a room's in `seen`, or a light's caster, from 1.
+    at: int = 0
 
 
 class Camp(Action, frozen=True):

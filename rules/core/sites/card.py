@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.core.engine import Moment
 from rules.core.limits import MENU
-from rules.core.model import EVERYONE, Button, Choice, Fight, Menu
+from rules.core.model import EVERYONE, Button, Choice, Fight, Menu, Persona
 from rules.core.model.actions import CloseScene
 from rules.core.model.events import Picture
 from rules.core.model.journal import JournalEntry
@@ -70,8 +70,10 @@ def tell_room(delve: Delve, outcome: str = "") -> None:
     _tell_others(delve, [one for one in others if one.room == visit.room])
     if delve.in_the_dark:
         table.note("Nobody has a torch, or other light. Traps and secret doors go unseen.")
+    if not table.saga:  # or else they are tended at once
+        _tell_the_fallen(delve)
     table.fire(Moment.ROOM)
-    where = visit.where if outcome else delve.site.name
+    where = visit.where if outcome not in ("", room.name) else delve.site.name
     table.note(f"{where} · {turns.time_there(table, visit)}", "small")
     if not outcome or delve.map_grew:
         marked = [one.room for one in others]
@@ -84,6 +86,13 @@ def tell_room(delve: Delve, outcome: str = "") -> None:
     with table.privately(), table.in_detail():
         table.button("This room", actions.ShowRoom(by_id(visit.site), visit.room))
         table.button("The key", actions.ShowSite(by_id(visit.site)))
+
+
+def _tell_the_fallen(delve: Delve) -> None:
+    table, combat = delve.table, delve.table.game.combat
+    if down := [one for one in table.company(Persona) if combat.is_down(table, one)]:
+        fallen = listed(f"{one.name} ({combat.wounds(table, one)})" for one in down)
+        table.note(f"Down, and must be carried: {fallen}.", "bold")
 
 
 def _tell_others(delve: Delve, here: list[Visit]) -> None:
@@ -167,6 +176,8 @@ def options(delve: Delve) -> list[Option]:
         jobs.append(Option(label, SiteMove(step, "take")))
     if delve.in_the_dark and any(OUTSIDE in door.ends for door in delve.ways().values()):
         jobs.append(Option(f"Buy {TORCHES} torches", SiteMove(step, "light")))
+    for at, (caster, _) in enumerate(delve.light_spells() if delve.in_the_dark else (), 1):
+        jobs.append(Option(f"{caster.name}: cast Light", SiteMove(step, "light", at)))
     onward = [Option("Explore on", SiteMove(step, "on"))] if rooms.way_on(delve) else []
     search = [Option("Search", SiteMove(step, "search"))] * (free and not room.searched)
     jobs += search + onward if room.clue and not room.foes else onward + search

@@ -8,7 +8,7 @@ from rules.core.engine import Table
 from rules.core.engine.dungeon import Feat
 from rules.core.engine.trial import chance_of
 from rules.core.fight.turns import still_up
-from rules.core.model import Persona, Rolled
+from rules.core.model import Cast, Persona, Rolled
 from rules.core.model.sites import PASSAGE, Door, Findings, Room, Site, SiteKind, Visit
 from rules.core.text import listed
 
@@ -121,6 +121,11 @@ class Delve:
 
     def able(self) -> list[Persona]:
         return still_up(self.table, [one.id for one in self.table.company(Persona)])
+
+    def light_spells(self) -> list[tuple[Persona, Cast]]:
+        """The players' characters who could cast a light, each with the casting."""
+        spells = ((one, self.dungeon.light_spell(self.table, one)) for one in self.able())
+        return [(one, cast) for one, cast in spells if cast and one.owner]
 
     def can_try(self, feat: Feat) -> bool:
         return any(self.dungeon.knack(self.table, one, feat) is not None for one in self.able())

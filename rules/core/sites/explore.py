@@ -35,8 +35,11 @@ def explore(table: Table, action: actions.Explore) -> None:
         if table.fight:
             raise Refusal(FIGHT_IS_ON)
         delve = _resume(table, visit)
+        room, has_fought = visit.room, bool(visit.meeting and visit.meeting.outcome)
         if _settle(delve):
-            card.tell_room(delve)
+            # With no GM, the room's words and map are only a card or two above.
+            is_fresh = has_fought and table.saga and visit.room == room
+            card.tell_room(delve, delve.room.name if is_fresh else "")
     elif table.user.is_gm:
         table.audience = table.user.id
         table.headline("The party is in no site")
@@ -67,7 +70,8 @@ def enter(table: Table, site: Site, room: int = 0) -> None:
         turns.end_visit(table, visit)
         visit = None
     coming_in = visit is None
-    visit = visit or table.put(Visit(id=table.group, site=site.id, where=site.name))
+    now = table.calendar.now
+    visit = visit or table.put(Visit(id=table.group, site=site.id, where=site.name, entered=now))
     delve = Delve(table, visit)
     meetings.record_fights(delve)
     visit.step = table.seq

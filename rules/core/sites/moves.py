@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from rules.core.calendar import clock
 from rules.core.engine import own_character
 from rules.core.engine.dungeon import Feat
-from rules.core.model import Persona
+from rules.core.model import Note, Persona
 from rules.core.model.actions import Buy
 from rules.core.model.sites import OUTSIDE, Door
 from rules.core.refusal import Refusal
@@ -22,8 +22,8 @@ MOST_TRIES = 12  # at one door, for one press
 
 def leave(delve: Delve) -> None:
     table, visit = delve.table, delve.visit
+    spent = span(turns.minutes_inside(table, visit)) or "No time"
     turns.end_visit(table, visit)
-    spent = span(visit.turns * delve.dungeon.turn_minutes) or "No time"
     table.lead(
         f"The party leaves {delve.site.name}", "plain", f"{spent} went by inside.", story=True
     )
@@ -114,14 +114,42 @@ def _keep_trying(delve: Delve, door: Door, feat: Feat) -> bool:
 
 
 def _explore_on(delve: Delve, action: SiteMove) -> str | None:
+    """With no GM to describe them, the party goes on through rooms that hold nothing."""
+    table, passed = delve.table, list[str]()
+    while True:
+        first, seen, keys = len(table.events), len(delve.found.seen), len(delve.found.keys)
+        outcome = _take_next_way(delve, action, name_the_way=not passed)
+        is_new = outcome == "" and len(delve.found.seen) > seen
+        has_news = len(delve.found.keys) > keys or any(e.card for e in table.events[first:])
+        if not (table.saga and is_new) or has_news or _gives_pause(delve, table.saga.goal):
+            break
+        passed.append(delve.room.name)
+    if passed:
+        table.events.insert(0, Note(f"Nothing in sight on the way: {listed(passed)}.", "small"))
+    return outcome
+
+
+def _gives_pause(delve: Delve, goal: int) -> bool:
+    """It goes by what the party can see, or stopping would give hidden treasure away."""
+    room, way = delve.room, rooms.way_on(delve)
+    if delve.must_stop or room.foes or room.clue or room.entries or delve.visit.room == goal:
+        return True
+    return not way or _leads_to_a_lock(delve, way[-1])
+
+
+def _leads_to_a_lock(delve: Delve, last: int) -> bool:
+    return {*delve.site.doors[last].ends} <= {*delve.found.seen}
+
+
+def _take_next_way(delve: Delve, action: SiteMove, *, name_the_way: bool) -> str | None:
     """Walk back to the nearest untried way, and take it."""
     *back, last = rooms.way_on(delve)
-    if {*delve.site.doors[last].ends} <= {*delve.found.seen}:  # it leads only to a lock
+    if _leads_to_a_lock(delve, last):
         return _walk(delve, [*back, last])
     _walk(delve, back)
     if delve.must_stop:
         return ""
-    if back:
+    if back and name_the_way:
         delve.table.note(f"Back by way of {delve.room.name}.", "small")
     return _go(delve, SiteMove(action.step, "go", delve.found.known.index(last)))
 
@@ -194,7 +222,19 @@ def _take(delve: Delve, action: SiteMove) -> str:
     return "The party takes the treasure"
 
 
-def _buy_torches(delve: Delve, action: SiteMove) -> str:
+def _light(delve: Delve, action: SiteMove) -> str:
+    table = delve.table
+    if action.at:
+        with table.apart(table.audience) as told:
+            table.run(delve.light_spells()[action.at - 1][1])
+        table.events += told
+    else:
+        _buy_torches(delve)
+    turns.strike_light(delve)
+    return "Still no light" if delve.in_the_dark else "The party has light"
+
+
+def _buy_torches(delve: Delve) -> None:
     """At the way in, so it counts as having thought of them in time."""
     table = delve.table
     buyer = own_character(table, Persona)
@@ -203,8 +243,6 @@ def _buy_torches(delve: Delve, action: SiteMove) -> str:
     if buyer is None:
         raise Refusal("You have no character to pay for them. Ask another player to press it.")
     table.run(Buy("Torch", card.TORCHES, buyer.id, singly=True))
-    turns.strike_light(delve)
-    return "Still no light" if delve.in_the_dark else "The party has light"
 
 
 def _fight(delve: Delve, action: SiteMove) -> None:
@@ -259,7 +297,7 @@ PLAYS: dict[actions.Deed, Play] = {
     "search": _search,
     "disarm": _disarm,
     "take": _take,
-    "light": _buy_torches,
+    "light": _light,
     "fight": _fight,
     "talk": _talk,
     "flee": _flee,

@@ -3,8 +3,8 @@
 from contextlib import nullcontext
 
 from rules.core.engine import offers
-from rules.core.inventory.belongings import CHEST
-from rules.core.model import GM, Button, Headline, Menu, Note, Persona
+from rules.core.inventory.belongings import CHEST, OpenChest
+from rules.core.model import GM, Button, Headline, Menu, Note, Persona, Rolled
 from rules.core.model.journal import JournalEntry
 from rules.core.model.sites import OUTSIDE, Room, Site, Trap, Visit
 from rules.core.sites import meetings, turns
@@ -72,12 +72,17 @@ def spring_trap(delve: Delve, on: Persona | None = None) -> bool:
     room.trap, room.trap_found, delve.alarmed = "", False, True
     victims = able if trap.everyone or not able else [on or table.dice.pick(able)]
     table.note(f"A trap! {trap.text}", "bold")
-    with delve.working():
-        caught = [
-            who for who in victims if delve.dungeon.spring(table, who, trap, delve.site.level)
-        ]
-    if spared := [who.name for who in victims if who not in caught]:
-        table.note(f"It does nothing to {listed(spared)}.")
+    caught, saved = [], []
+    for who in victims:
+        first = len(table.events)
+        with delve.working():
+            if delve.dungeon.spring(table, who, trap, delve.site.level):
+                caught.append(who)
+            elif any(isinstance(event, Rolled) for event in table.events[first:]):
+                saved.append(who.name)  # of the immune, the game has told why
+    if saved:
+        makes = "make the save, and are" if saved[1:] else "makes the save, and is"
+        table.note(f"{listed(saved)} {makes} unharmed.")
     if trap.then == "bars" and visit.came_by is not None:
         door = delve.site.doors[visit.came_by]
         door.kind, door.state = "portcullis", "stuck"
@@ -135,6 +140,9 @@ def take_treasure(delve: Delve) -> None:
         is_question = isinstance(event, Note) and event.text in asked
         if table.saga and (is_control or is_question):  # the bot is about to share it out
             continue
+        if isinstance(event, Menu) and event.by != GM:  # the card's one menu is the room's
+            table.button("Take from the chest", OpenChest())
+            event.detail = True
         if isinstance(event, Button):
             event.main = False
         is_sum = isinstance(event, Note) and event.text.startswith(f"{CHEST}:")

@@ -105,11 +105,21 @@ def leave_any_site(table: Table) -> None:
         table.drop(visit)
 
 
+def minutes_inside(table: Table, visit: Visit) -> int:
+    """The turns, and any time that has passed otherwise, as in a rest."""
+    by_turns = visit.turns * table.game.dungeon.turn_minutes
+    if visit.entered is None:
+        return by_turns
+    return max(by_turns, table.calendar.now + visit.minutes - visit.entered)
+
+
 def time_there(table: Table, visit: Visit) -> str:
     minute = (table.calendar.minute + visit.minutes) % MINUTES_A_DAY
     left = counted(visit.light_left, "turn")
     light = f" · {_light(table, visit)}: {left}" if visit.light_left else ""
-    return f"Turn {visit.turns} · {time_of_day(minute)}{light}"
+    nights = -((minute - minutes_inside(table, visit)) // MINUTES_A_DAY)
+    day = f"Day {nights + 1} · " * (nights > 0)
+    return f"{day}Turn {visit.turns} · {time_of_day(minute)}{light}"
 
 
 def tell_status(table: Table) -> None:

@@ -7,12 +7,12 @@ from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
 from rules.core.sites import card, explore, meetings, turns
 from rules.core.sites.actions import Camp
-from rules.core.solo import outcomes, quests
+from rules.core.solo import ledger, outcomes, quests
 from rules.core.solo.actions import Choose
 from rules.core.solo.director import as_gm
 from rules.core.solo.quiet import quietly
 from rules.core.solo.words import at_finale, solo_of
-from rules.core.text import written
+from rules.core.text import listed, written
 
 
 def _hurt(table: Table) -> list[Persona]:
@@ -29,9 +29,20 @@ def _may_rest(table: Table, saga: Saga) -> bool:
     return has_time and bool(_hurt(table)) and not table.get(Visit, table.group).meeting
 
 
+def _tend(table: Table) -> None:
+    """The director would do it next, which is too late for the card to say how they stand."""
+    is_down = table.game.combat.is_down
+    if down := [one for one in table.party(Persona) if is_down(table, one)]:
+        with as_gm(table), ledger.earnings(table):
+            solo_of(table).tidy(table)
+        if up := [one.name for one in down if not is_down(table, one)]:
+            table.note(f"Tended, and up again: {listed(up)}.", "bold")
+
+
 def tell_hurts(table: Table) -> None:
     if (saga := table.saga) is None:
         return
+    _tend(table)
     wounds = table.game.combat.wounds
     if hurt := _hurt(table):
         table.note(" · ".join(f"{one.name}: {wounds(table, one)}" for one in hurt))

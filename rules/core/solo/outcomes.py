@@ -33,6 +33,7 @@ _HINTS = {
     "skimp": "half the quest's pay",
 }
 _COUNTS = ("edge", "threat", "doom")
+_FINDS = ("loot", "hoard")  # each says what it has found
 _EARNINGS = ("xp", "ap")
 # Outcomes that take the story elsewhere, and tell of that themselves.
 _TURNS = ("next", "play", "draw", "win", "lose", "damned", "fight", "showdown", "site")
@@ -105,7 +106,8 @@ def settle(table: Table, saga: Saga) -> None:
     now = [word for word in plain if word not in delays] + delays[:1]
     saga.pending[: len(plain)] = delays[1:]  # the clock may stop in any of them
     counted = _EARNINGS if ledger.is_open(table) else ()
-    if changes := hints(table, [word for word in now if word not in counted]):
+    untold = [word for word in now if word not in counted and parts(word)[0] not in _FINDS]
+    if changes := hints(table, untold):
         line = " · ".join(changes)
         table.note(line[0].upper() + line[1:], "bold")
     for word in now:

@@ -80,7 +80,9 @@ def follow_reward(table: Table, entry: JournalEntry) -> None:
 def give_reward(table: Table, action: GiveReward) -> None:
     entry = table.get(JournalEntry, action.entry.removeprefix("j~"))
     for payment in _payments(table, entry.reward):
-        table.run(payment)
+        with table.apart(table.audience) as told:  # so that each heading keeps its own lines
+            table.run(payment)
+        table.events += told
     table.lead(f"The reward for {entry.title}", "good")
 
 

@@ -4,10 +4,11 @@ from functools import partial
 
 from rules.core.engine import Table, after, impose
 from rules.core.engine.dungeon import Dungeon, Feat
-from rules.core.model import Book, Condition, Modifier, Term, total
+from rules.core.model import Book, Cast, Condition, Modifier, Term, total
 from rules.core.model.sites import Band, Reaction, Site, Trap
 from rules.d20 import dungeon
 from rules.microlite.equipment import delving, treasure
+from rules.microlite.magic.casting import castable
 from rules.microlite.model import harm
 from rules.microlite.model.creature import Creature, is_down, is_immune, party_level, stat_block_of
 from rules.microlite.model.entries import Skill, Task
@@ -106,6 +107,11 @@ def light(table: Table, who: Creature) -> tuple[str, int] | None:
     return (struck.name, struck.minutes) if struck else None
 
 
+def light_spell(table: Table, who: Creature) -> Cast | None:
+    knows = any(spell.id == SpellId.LIGHT for spell in castable(table, who))
+    return Cast(SpellId.LIGHT, who.id) if knows else None
+
+
 def loot(table: Table, rolls: int, level: int) -> None:
     dungeon.loot(table, "; ".join(treasure.hoard(table, level) for _ in range(rolls)))
 
@@ -121,5 +127,6 @@ DUNGEON = Dungeon(
     alert=alert,
     reaction=reaction,
     light=light,
+    light_spell=light_spell,
     loot=loot,
 )

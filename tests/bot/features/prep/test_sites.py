@@ -215,3 +215,27 @@ def test_a_note_names_its_room_only_by_what_is_in_plain_sight(note, name):
         "notes": [{"text": note, "pos": {"x": 0, "y": 2}}],
     }
     assert site_in(imported("a.json", msgspec.json.encode(dungeon).decode())).rooms[0].name == name
+
+
+def test_a_line_of_exits_is_kept_as_a_note_only_if_it_says_more():
+    key = """# Crypt
+
+### 1 - Porch
+> Leaves.
+
+Exits: north to 2, locked door to 3
+
+### 2 - Nave
+> Pews.
+
+Exits: east to 3 (a needle in the latch)
+
+### 3 - Vestry
+> A press.
+"""
+    site = site_in(imported("crypt.md", key))
+    assert [room.secret for room in site.rooms][:2] == [
+        "",
+        "Exits: east to 3 (a needle in the latch)",
+    ]
+    assert way(site, 0, 1) and way(site, 0, 2)

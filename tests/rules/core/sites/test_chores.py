@@ -3,14 +3,15 @@
 import pytest
 
 from bot.games.registry import GAMES
+from rules.core.calendar.clock import PassTime
 from rules.core.gm.edit import Edit
-from rules.core.model import Button, Note, Persona, Rolled
+from rules.core.model import Button, Note, Persona, Rolled, decode_action
 from rules.core.model.actions import Buy, Loot
 from rules.core.model.events import Picture
-from rules.core.model.sites import Band, Door, Rect, Room, Site, Visit
+from rules.core.model.sites import OUTSIDE, Band, Door, Rect, Room, Site, Visit
 from rules.core.sites import actions
 from tests.rules.core.sites.test_explore import FAIL, PASS, READY, Ruin, offered
-from tests.support.rules_session import ANN, Session, told
+from tests.support.rules_session import ANN, Session, text, told
 
 STUCK = [6, 6]  # on Break Chains' 2D
 
@@ -103,3 +104,44 @@ def test_a_torchbearer_carries_the_torch_but_it_comes_from_the_owners_pack():
     game.do(Buy("Torchbearer", actor="Greta"))
     game.do(actions.ExploreRuin("Crypt"))
     assert game.table().find(Visit).light.startswith("Torchbearer")
+
+
+def test_a_save_against_a_trap_is_given_as_the_reason():
+    assert "Greta makes the save" in text(Ruin(trap="stairs").enter_hall([*FAIL, 1, *PASS, 6]))
+
+
+def test_luck_against_a_trap_is_asked_on_the_rooms_own_card():
+    ruin = Ruin(trap="stairs", keys=[2])
+    ruin.do(Edit("Greta", "CON", "6"))
+    with ruin.editing() as table:
+        table.party(Persona)[0].luck = 6
+    card = ruin.enter_hall([*FAIL, 1, 6, 6, 5, 6, 6])
+    labels = [button.label for button in told(card, Button, ANN) if not button.detail]
+    assert not any(event.card for event in card.events)
+    assert len(labels) <= 4 and {"Spend Luck: Greta", "Search", "Explore on"} <= {*labels}
+
+
+def test_the_time_inside_counts_the_nights_spent_there():
+    ruin = Ruin()
+    ruin.enter_hall()
+    ruin.do(PassTime(days=2))
+    assert "Day 3 · Turn 1" in text(ruin.do(actions.Explore()))
+    assert "2 days and 10 minutes went by" in text(ruin.do(actions.PlaceParty("Ruin", OUTSIDE)))
+
+
+@pytest.mark.parametrize(
+    ("game", "loot", "label"),
+    [("black-death", "Treasure hoard", "Split"), ("osr", "50 gp", "Share out the money")],
+)
+def test_a_spent_share_does_not_return_with_the_next_find(game, loot, label):
+    session = Session(GAMES[game])
+    session.quick("Greta", "Guerrier" if game == "osr" else "Landsknecht")
+
+    def find():
+        buttons = told(session.do(Loot(loot)), Button, ANN)
+        code = next(one.action for one in buttons if one.label == label)
+        return decode_action(code, GAMES[game].actions)
+
+    session.do(old := find(), ANN)
+    new = find()
+    assert session.table().is_spent(old) and not session.table().is_spent(new)
