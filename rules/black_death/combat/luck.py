@@ -16,10 +16,10 @@ from rules.core.engine import Chapter, Moment, Move, Option, Table, offers
 from rules.core.engine.offers import Answer, Offer
 from rules.core.model import EVERYONE, Button, Upgrade, total
 from rules.core.refusal import Refusal
-from rules.core.sites.card import FEWEST
 from rules.core.text import listed, percent
 
 BUTTONS_A_CARD = 4  # besides More
+ROOM_BUTTONS = 2  # kept for a room's own moves
 
 ON_WOUNDS = Option(
     "luck",
@@ -107,7 +107,7 @@ def start_turn(table: Table, who: Creature) -> None:
 def ask_in_the_room(table: Table) -> None:
     """Ask before the room's moves are laid out, so that they make way and a trap is one card."""
     if not table.settling:
-        ask_about_wounds(table, to_come=FEWEST + bool(table.saga))  # and Rest and heal
+        ask_about_wounds(table, to_come=ROOM_BUTTONS)
 
 
 def ask_about_wounds(table: Table, to_come: int = 0) -> None:

@@ -20,7 +20,6 @@ from rules.core.sites.plan import plan_of, side_of
 from rules.core.text import counted, listed, percent, shortened
 
 BUTTONS = 4  # and More
-FEWEST = 2  # of them for moves, whatever else the card offers
 LABEL = 32
 ENDS = (("west end", "east end"), ("north end", "south end"))  # of a wall
 MOODS = {"wary": "They let you pass, but not search.", "friendly": "They mean you no harm."}
@@ -153,7 +152,7 @@ def _offer(delve: Delve, offered: list[Option]) -> None:
     table = delve.table
     shown = (event for event in table.events if event.to is EVERYONE and not event.detail)
     taken = sum(isinstance(event, Button) and not event.card for event in shown)
-    front = [option for option in offered if not option.hint][: max(BUTTONS - taken, FEWEST)]
+    front = [option for option in offered if not option.hint][: max(BUTTONS - taken, 1)]
     for option in front:
         table.button(option.label, option.action, main=option is front[0])
     rest = [Choice(o.action.code(), o.label, o.hint) for o in offered if o not in front]

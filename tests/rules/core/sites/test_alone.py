@@ -61,4 +61,5 @@ def test_the_fallen_are_tended_before_the_card_says_how_they_stand():
 
 
 def test_a_find_is_not_announced_before_it_is_named():
-    assert then(begun(OSR), pending=["loot"]).count("Treasure") == 1
+    (line,) = then(begun(OSR), pending=["loot"]).splitlines()
+    assert "worth" in line
