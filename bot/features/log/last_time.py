@@ -45,22 +45,19 @@ async def _last_night(context: ActionContext) -> list[AnyEvent]:
             told = [e for e in read_events(entry.events) if e.story and _all_saw(e, players)]
             lines += reversed(told)
             later = entry
+    while lines and story.JOINS in story.words_of(lines[-1]):  # the party's founding is no news
+        lines.pop()
     return lines
 
 
-def _is_grave(event: AnyEvent) -> bool:
-    """Falls and treasure are told in bold, and deaths and quests as headlines."""
-    return not isinstance(event, Note) or event.style == "bold"
-
-
 async def _news(context: ActionContext) -> list[str]:
-    """The lines that there is room for, oldest first."""
-    grave: dict[str, bool] = {}
-    for event in await _last_night(context):
-        if not (line := story.news_of(event)).endswith(story.JOINS):
-            grave.setdefault(line, _is_grave(event))
-    kept = sorted(grave, key=lambda line: not grave[line])[:MOST]
-    return [line for line in reversed(grave) if line in kept]
+    """The lines that there is room for, oldest first: the weightiest, and of those the latest."""
+    night = [event for event in await _last_night(context) if not story.is_housekeeping(event)]
+    weights: dict[str, int] = {}
+    for event in reversed(story.with_one_treasure(night[::-1])):
+        weights.setdefault(story.news_of(event), story.weight(event))
+    kept = sorted(weights, key=lambda line: -weights[line])[:MOST]
+    return [line for line in reversed(weights) if line in kept]
 
 
 def _tell_state(table: Table) -> None:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from bot.cards.compose import visible
 from bot.cards.pages import gist
+from bot.features.log.outcomes import rolled_once
 from bot.features.log.pages import batches
+from bot.features.log.story import SPEECH
 from bot.games.tables import read_events
 from bot.pipeline.context import ActionContext
 from bot.store import LogEntry
@@ -15,10 +17,9 @@ from rules.core.model.actions import Recap
 
 RECAPPED = 200
 REACH = 5000
-SPEECH = "Say"
 _NO_NEWS = ("RemindLate", "PausePlay", "CarryOn", "Undone", "PostFight", "Play")
 # Everyone sees these, but doing one is no sign of having caught up.
-_NOT_ACTING = (*_NO_NEWS, SPEECH, "GoAway", "ComeBack", "SetOrder", "SwitchCharacter", "Explore")
+_NOT_ACTING = (*_NO_NEWS, SPEECH, "SetOrder", "SwitchCharacter", "Explore")
 
 
 class Missed(NamedTuple):
@@ -39,7 +40,9 @@ def _is_acting(entry: LogEntry) -> bool:
 
 async def last_act(context: ActionContext, action: Recap) -> int:
     """The entry after which a recap starts, or 0 if there is none within reach."""
-    store, before, floor = context.store, action.after or None, max(context.seq - REACH, 0)
+    store, floor = context.store, max(context.seq - REACH, 0)
+    # Whoever went away by their own hand had seen what came before.
+    before = action.after + (not action.earlier) if action.after else None
     if action.earlier:  # pass over a run of their own moves, between which there is no news
         shown = await store.entries(context.id, before=before, public_only=True, limit=25)
         before = next((one.seq for one in shown if one.user != context.user.id), before)
@@ -72,7 +75,7 @@ async def missed_since(context: ActionContext, after: int, own: set[str]) -> lis
     missed: list[Missed] = []
     async for entry in _news(context, after):
         if len(missed) <= RECAPPED or not own.isdisjoint(entry.characters):
-            seen = visible(read_events(entry.events), context.user)
+            seen = rolled_once(visible(read_events(entry.events), context.user))
             if gist(seen):
                 # The reply first, since a card that only holds its question may lead the log.
                 seen.sort(key=lambda event: event.card)

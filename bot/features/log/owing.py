@@ -1,18 +1,23 @@
-"""The top of a catch-up: what its reader owes, with the buttons that settle it."""
+"""The top of a catch-up: what its reader owes or whom play awaits, and the buttons for it."""
 
+from rules.core.absence.away import ComeBack, GoAway
 from rules.core.absence.late import LABEL
 from rules.core.absence.owed import Owed, all_owed
-from rules.core.absence.pace import deadline
+from rules.core.absence.pace import by_post, deadline
+from rules.core.characters.roster import SetOrder
 from rules.core.engine import Table, offers
 from rules.core.engine.offers import Offer
-from rules.core.fight.actions import ChooseTarget, PostFight, ShowTracker
+from rules.core.fight.actions import ActNow, ChooseTarget, PostFight, ShowTracker
+from rules.core.fight.live_card import may_act_early
 from rules.core.gm.group_check import Asked
 from rules.core.gm.own_roll import RollOwed
 from rules.core.gm.panel import ShowPanel, everything_waiting
-from rules.core.model import Note, Persona
+from rules.core.model import Button, Note, Persona
 from rules.core.model.sites import Visit
 from rules.core.sites.actions import Explore
-from rules.core.text import listed, shortened
+from rules.core.text import listed, shortened, written
+
+AWAITED = 3
 
 
 def _place(table: Table, owed: Owed) -> str:
@@ -41,9 +46,33 @@ def _offer_to_settle(table: Table, owed: Owed) -> None:
         table.button("The fight", ShowTracker(), main=True)
 
 
+def _tell_awaited(table: Table, own: list[Persona], others: list[Owed]) -> None:
+    """Only in the reader's own scenes, since another's may be private."""
+    table.note(f"You owe nothing. It is {written(table.calendar.day)}.", "bold")
+    groups = {table.group, *(table.scenes.group_of(one) for one in own if table.scenes)}
+    known = [owed for owed in others if table.user.is_gm or owed.group in groups]
+    for owed in known[:AWAITED]:
+        who, due = listed(one.name for one in owed.by) or "the GM", deadline(table, owed)
+        text = f"Waiting for {who}: {owed.what}{_place(table, owed)}"
+        table.tell(Note(text + ", due" * bool(due), at=due))
+    if not (known or table.bot_is_gm or table.user.is_gm):
+        table.note("Waiting for the GM to go on.")
+
+
+def offer_absence(table: Table, own: list[Persona]) -> None:
+    characters = [one for one in own if one.is_character]
+    if characters and by_post(table):
+        table.button("Standing orders", SetOrder())
+        if any(one.away for one in characters):
+            table.button("I'm back", ComeBack())
+        else:
+            table.button("I'll be away", GoAway())
+
+
 def tell_owed(table: Table, own: list[Persona]) -> None:
     user, told = table.user, len(table.events)
-    for owed in all_owed(table).values():
+    everyones = list(all_owed(table).values())
+    for owed in everyones:
         mine = [one.name for one in owed.by if user.id in (one.owner, table.player_of(one))]
         if mine or (user.is_gm and not owed.by):
             whose = f" for {listed(mine)}" if mine and len(own) != 1 else ""
@@ -52,11 +81,19 @@ def tell_owed(table: Table, own: list[Persona]) -> None:
             table.tell(Note(text, "bold", at=due))
             if owed.group == table.group:  # a press plays in the channel where it is made
                 _offer_to_settle(table, owed)
+    owes = len(table.events) > told
+    if not owes:
+        _tell_awaited(table, own, everyones)
+    early = may_act_early(table, table.fight) if table.fight else []
+    if any(table.player_of(one) == user.id for one in early):
+        table.button("Act now", ActNow(), main=not owes)
     levels = {f"level:{one.id}" for one in own}
     with table.everyone():
         for waiting in everything_waiting(table):
             if waiting.key in levels and waiting.show:
                 table.note(waiting.text, "bold")
                 waiting.show(table)
-    if user.is_gm and len(table.events) > told:
+                if isinstance(button := table.events[-1], Button):
+                    button.by = user.id  # the level is the owner's, whoever plays meanwhile
+    if user.is_gm:
         table.button("Panel", ShowPanel())

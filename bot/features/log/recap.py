@@ -7,28 +7,46 @@ from typing import NamedTuple
 
 from bot.cards.lines import plain, title_of
 from bot.cards.pages import gist
-from bot.features.log.missed import RECAPPED, SPEECH, Missed, last_act, missed_since
-from bot.features.log.owing import tell_owed
-from bot.features.log.story import news_of, words_of
+from bot.features.log.missed import RECAPPED, Missed, last_act, missed_since
+from bot.features.log.outcomes import outcomes
+from bot.features.log.owing import offer_absence, tell_owed
+from bot.features.log.story import (
+    SPEECH,
+    TIMED_OUT,
+    TREASURE,
+    is_housekeeping,
+    news_of,
+    weight,
+    with_one_treasure,
+    words_of,
+)
 from bot.pipeline.context import ActionContext
 from rules.core.engine import Table
 from rules.core.fight.moves import state_of
 from rules.core.gm.last_word import QUESTION_TITLES
-from rules.core.model import CHARACTER, HENCHMAN, AnyEvent, Changed, Fight, Note, Persona, Rolled
+from rules.core.model import (
+    CHARACTER,
+    HENCHMAN,
+    AnyEvent,
+    Changed,
+    Fight,
+    Headline,
+    Note,
+    Persona,
+    Rolled,
+)
 from rules.core.model.actions import Recap
 from rules.core.model.events import PageBreak
 from rules.core.text import shortened
 
 ROWS, COLUMNS = 21, 38  # of text on a phone, between a card's title and its buttons
 FEWEST = 5  # rows for speech, and as many for the rest, however much comes before them
-LINE, SPOKEN = 110, 190
-BLOWS = 3  # of a fight that is still on
-TIMED_OUT = "TimeUp"
+LINE, SPOKEN = 140, 190
 
 
 class Line(NamedTuple):
     text: str
-    lasting: bool = False
+    weight: int = 0
 
 
 def _rows(lines: Iterable[str]) -> int:
@@ -45,6 +63,12 @@ def _net(steps: list[Changed]) -> str:
     return f"{first.what} {first.before} → {last.after}{why}" * (first.before != last.after)
 
 
+def _played_for(who: Persona, one: Missed) -> bool:
+    # A follow-up that lapses is headed by its owner's name, and nothing was played for them.
+    named = rf".\b{re.escape(who.name)}(?!\w)"
+    return one.action == TIMED_OUT and bool(re.search(named, gist(one.seen)))
+
+
 def _tell_own(table: Table, who: Persona, missed: list[Missed]) -> set[str]:
     """All that changed for one of the reader's own. Returns the lines that need no retelling."""
     events = [event for one in missed for event in one.seen]
@@ -55,9 +79,7 @@ def _tell_own(table: Table, who: Persona, missed: list[Missed]) -> set[str]:
     name = re.compile(rf"\b{re.escape(who.name)}(?!\w)")
     grave = {words_of(e): e for e in reversed(events) if _is_grave(e) and name.match(words_of(e))}
     befell = [line for line in reversed(grave) if not isinstance(grave[line], Changed)]
-    timed = (gist(one.seen) for one in missed if one.action == TIMED_OUT)
-    # A follow-up that lapses is headed by its owner's name, and nothing was played for them.
-    late = sum(bool(name.search(title, 1)) for title in timed)
+    late = sum(_played_for(who, one) for one in missed)
     times = {1: "once", 2: "twice"}.get(late, f"{late} times")
     played = [f"I played for you {times}, as time ran out."] * bool(late)
     if lines := [*befell, *filter(None, map(_net, steps.values())), *played]:
@@ -73,32 +95,44 @@ def _speech(one: Missed) -> str:
 
 
 def _outcomes(one: Missed) -> list[str]:
-    """How an action came out, in a line, or in one for each roll that the bot made."""
-    if one.action == TIMED_OUT:  # whose heading says only that it was late
-        rolls = [title_of(event) for event in one.seen if isinstance(event, Rolled)]
-        return [*dict.fromkeys(filter(None, rolls))] or [gist(one.seen)]
-    lead = gist(event for event in one.seen if not event.detail and title_of(event))
-    lead = lead if lead and lead not in QUESTION_TITLES else gist(one.seen)
-    return [lead]
+    lines = outcomes(one.seen, in_fight=one.fight is not None)
+    if one.action != TIMED_OUT or one.fight is None:
+        return lines
+    return [f"Timed out: {lines[0]}", *lines[1:]] if lines else [gist(one.seen)]
 
 
-def _happenings(table: Table, missed: list[Missed], told: set[str]) -> Iterator[Line]:
-    """Of a finished fight, only what lasts. Of one that is still on, its last blows too."""
+def _lasting(event: AnyEvent, seen: list[AnyEvent]) -> str:
+    """A new moon, like any headline with a post of its own, comes with the reader's rolls."""
+    heads = event.card and isinstance(event, Headline)
+    rolls = (title_of(e) for e in seen if heads and e.card == event.card and isinstance(e, Rolled))
+    return ". ".join([news_of(event), *filter(None, rolls)])
+
+
+def _happenings(
+    table: Table, missed: list[Missed], own: list[Persona], told: set[str]
+) -> Iterator[Line]:
+    """Of a finished fight, only what lasts, and the turns that the bot took for the reader."""
     began = {fight.id: fight.began for fight in table.all(Fight)}
-    going_on = [one.seq for one in missed if one.fight in began and one.seq >= began[one.fight]]
+    finds: list[AnyEvent] = []
     for one in missed:
-        lasting = [event for event in one.seen if event.story]
-        if not lasting and (one.fight is None or one.seq in going_on[-BLOWS:]):
+        lasting = [e for e in one.seen if e.story and not is_housekeeping(e)]
+        going_on = one.fight in began and one.seq >= began[one.fight]
+        if going_on or any(_played_for(who, one) for who in own):
+            yield from (Line(line, 1) for line in _outcomes(one))
+        elif not lasting and one.fight is None:
             yield from map(Line, _outcomes(one))
         for event in lasting:
-            if words_of(event) not in told:
-                yield Line(news_of(event), lasting=True)
+            if words_of(event).startswith(TREASURE):
+                finds.append(event)
+            elif words_of(event) not in told:
+                yield Line(_lasting(event, one.seen), weight(event))
+    yield from (Line(words_of(haul), weight(haul)) for haul in with_one_treasure(finds))
 
 
 def _fitting(lines: Sequence[Line], rows: int) -> list[str]:
-    """What fits, in its order: first what lasts, and of that the latest."""
+    """What fits, in its order: first the weightiest, and of those the latest."""
     kept: list[int] = []
-    for place in sorted(range(len(lines)), key=lambda n: (lines[n].lasting, n), reverse=True):
+    for place in sorted(range(len(lines)), key=lambda n: (lines[n].weight, n), reverse=True):
         rows -= _rows([lines[place].text])
         if rows < 0 and kept:
             break
@@ -114,13 +148,13 @@ def _tell_part(table: Table, title: str, lines: Sequence[Line], rows: int) -> No
         table.note(line)
 
 
-def _tell_briefly(table: Table, missed: list[Missed], told: set[str]) -> None:
+def _tell_briefly(table: Table, missed: list[Missed], own: list[Persona], told: set[str]) -> None:
     def room() -> int:
         return ROWS - 1 - _rows(event.text for event in table.events if isinstance(event, Note))
 
     said = [Line(shortened(_speech(one), SPOKEN)) for one in missed if one.action == SPEECH]
-    done = _happenings(table, [one for one in missed if one.action != SPEECH], told)
-    rest = [Line(f"· {shortened(line.text, LINE)}", line.lasting) for line in done]
+    done = _happenings(table, [one for one in missed if one.action != SPEECH], own, told)
+    rest = [Line(f"· {shortened(line.text, LINE)}", line.weight) for line in done]
     needed = _rows(line.text for line in rest)
     _tell_part(table, "Said", said, room() - min(needed + 1, room() // 2))
     _tell_part(table, "What happened", rest, room())
@@ -152,23 +186,26 @@ def _tell_everything(table: Table, missed: list[Missed]) -> None:
             table.note(line)
 
 
-def _title(action: Recap) -> str:
+def _title(action: Recap, start: int) -> str:
     if action.earlier:
         return "Since an earlier move of yours"
-    return "While you were away" if action.after else "Since you last acted"
+    return (
+        "While you were away" if action.after and start == action.after else "Since you last acted"
+    )
 
 
 async def recap(context: ActionContext, action: Recap) -> None:
     table = context.table
     company = (*table.all(Persona, CHARACTER), *table.all(Persona, HENCHMAN))
     own = [one for one in company if one.owner == context.user.id]
+    active = [one for one in own if one.standing == "active"]
     start = await last_act(context, action)
     missed = await missed_since(context, start, {one.id for one in own})
-    table.headline(_title(action))
+    table.headline(_title(action, start))
     if not action.whole:
-        tell_owed(table, [one for one in own if one.standing == "active"])
+        tell_owed(table, active)
         told = {line for one in own for line in _tell_own(table, one, missed)}
-        _tell_briefly(table, missed[-RECAPPED:], told)
+        _tell_briefly(table, missed[-RECAPPED:], own, told)
     else:
         if missed[RECAPPED:]:
             table.note(f"Only the latest {RECAPPED} actions are shown.", "small")
@@ -180,3 +217,5 @@ async def recap(context: ActionContext, action: Recap) -> None:
         table.note("Nothing has happened.")
     if start:
         table.button("Earlier", Recap(start, earlier=True, whole=action.whole))
+    if not action.whole:
+        offer_absence(table, active)

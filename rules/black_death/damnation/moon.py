@@ -90,7 +90,7 @@ def _roll_moon(table: Table, day: date, remark: str = "") -> bool:
         return False
     past.rolled = [*past.rolled[1 - REMEMBERED :], day]
     with table.announcing("moons"):
-        table.tell(Headline(f"New moon, {written(day)}", "grim", details="My roll"))
+        table.tell(Headline(f"New moon, {written(day)}", "grim", details="My roll", story=True))
         living = [hero for hero in table.party(Creature) if not hero.is_dying]
         # Those in a private scene come last, so that the table's summary says nothing of them.
         apart = {id for scene in private_cards(table).values() for id in scene.characters}

@@ -252,7 +252,7 @@ def _remove(who: Creature, id: str) -> bool:
 def cure(table: Table, who: Creature, disease: Disease, how: str, *, earned: bool = True) -> None:
     aided = _remove(who, disease.id)
     table.involved[who.id] = None
-    table.note(f"{who.name} is rid of {disease.name}: {how}.", "bold")
+    table.note(f"{who.name} is rid of {disease.name}: {how}.", "bold", story=True)
     if earned and aided:
         table.note("Magic had a hand in it, so there is no AP.", "small")
     elif earned:

@@ -29,6 +29,7 @@ from rules.core.model import (
     Who,
 )
 from rules.core.model.action import Secrecy
+from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.bounds import Label
 from rules.core.model.events import AnyEvent, Audience, may_see
 from rules.core.model.upgrades import Documents
@@ -185,6 +186,8 @@ def tell_if_complete(table: Table, asked: Asked) -> None:
     if asked.results and not by_gm and not yet_to_roll(table, asked):
         with table.announcing():
             table.note(f"Everyone has rolled {asked.what}.")
+            if asked.secrecy:  # the test's own card has no results
+                table.button(CATCH_UP, Recap())
             table.ping_gms()
 
 

@@ -131,7 +131,7 @@ def _hero_text_fields(table: Table, hero: Creature) -> Iterator[Field]:
     def cure(typed: str) -> None:
         disease = Names(((d.name, d) for d in hero.diseases), "disease of theirs").find(typed)
         hero.diseases.remove(disease)
-        table.note(f"{hero.name} is rid of {disease.name}.")
+        table.note(f"{hero.name} is rid of {disease.name}.", story=True)
 
     yield from (COINS.field(table, hero, name) for name in ("money", "silver"))
     yield Field("ransom", lambda typed: set_ransom(table, hero, COINS.adjusted(typed, hero.ransom)))

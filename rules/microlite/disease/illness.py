@@ -121,7 +121,7 @@ def _run_course(table: Table) -> None:
                 drain(table, hero, disease.attribute, lost, disease.name)
             if disease.saves >= SAVES_TO_RECOVER:
                 hero.diseases.remove(disease)
-                table.note(f"{hero.name} shakes off {disease.name}.")
+                table.note(f"{hero.name} shakes off {disease.name}.", story=True)
         if hero.is_dying:
             table.halt(f"{hero.name} is at death's door.")
 

@@ -301,7 +301,7 @@ def _remove(c: Casting) -> None:
         found = lift_any(c.table, target, *c.spell.removes)
         if "disease" in c.spell.removes and target.diseases:
             target.diseases = []
-            c.table.note(f"{target.name} is rid of disease.")
+            c.table.note(f"{target.name} is rid of disease.", story=True)
         elif not found:
             c.table.note(f"{target.name} had nothing for it to remove.")
 

@@ -26,8 +26,8 @@ async def test_it_opens_with_a_roll_that_is_owed_and_its_button_settles_it(pragu
     assert "Climb" in card.text.splitlines()[1]
     assert f"<t:{int(asked.at.timestamp()) + 24 * HOUR}:R>" in card.raw
     await prague.say("ann: [Roll Climb]")
-    assert "You owe" not in await catch_up(prague)
-    assert "You owe" in await catch_up(prague, "bob")
+    assert "You owe nothing" in await catch_up(prague)
+    assert "You owe a test" in await catch_up(prague, "bob")
 
 
 async def test_what_the_bot_played_for_someone_is_told_with_its_outcome(prague):
@@ -38,14 +38,16 @@ async def test_what_the_bot_played_for_someone_is_told_with_its_outcome(prague):
     for _ in range(2):
         await prague.wait(13 * HOUR)
     card = await catch_up(prague)
-    assert "I played for you once" in card and "success" in card and "You owe" not in card
+    assert "I played for you once" in card and "You owe nothing" in card
+    assert "Greta, Climb: success" in card and card.text.count("success") == 1
+    assert (await prague.say("ann: [Everything]")).text.count("success") == 1
 
 
 async def test_a_turn_that_is_owed_leads_to_its_moves(prague):
     await prague.play("bob: /char away\ngm: /gm fight start foe:Wolf ambush:party")
     assert "You owe a turn" in await catch_up(prague)
     assert any("Wolf" in label for label in (await prague.say("ann: [Your turn]")).buttons)
-    assert "You owe" not in await catch_up(prague, "bob")
+    assert "You owe nothing" in await catch_up(prague, "bob")
 
 
 async def test_a_waiting_level_is_only_its_owners_to_see(stage):
@@ -53,6 +55,9 @@ async def test_a_waiting_level_is_only_its_owners_to_see(stage):
     await stage.say("gm: /gm award what:XP amount:10 who:Greta")
     assert "Level up: Greta" in (await catch_up(stage)).buttons
     assert not any("Level up" in label for label in (await catch_up(stage, "bob")).buttons)
+    await stage.say("gm: /char away who:Greta played_by:bot")
+    assert "Level up: Greta" in (await catch_up(stage)).buttons
+    assert "level 2" in (await stage.say("ann: [Level up: Greta]")).text.lower()
 
 
 async def test_what_is_owed_in_a_scene_says_where_and_stays_from_the_others(prague):
@@ -124,3 +129,75 @@ async def test_undoing_a_redo_names_the_action_once(prague):
     redone = await prague.say("gm: /gm redo")
     assert "Redone: Loot for" in redone and redone.text.count("done:") == 1
     assert "Treasure: 40 Gr" in await prague.say("gm: /journal recap")
+
+
+BY_POST = "gm: /campaign option name:pace value:daily\n"
+
+
+async def time_out(stage):
+    for _ in range(2):
+        await stage.wait(13 * HOUR)
+
+
+async def test_a_timed_out_blow_says_who_felled_whom(prague):
+    await prague.play(f"""{BY_POST}
+        bob: /char away
+        gm: /gm fight start foe:2 Wolves ambush:party
+        gm: /gm edit who:Wolf 1 field:CON value:1
+    """)
+    prague.load_dice(2, 2, 2)
+    await time_out(prague)
+    [blow] = [line for line in (await catch_up(prague, "bob")).text.splitlines() if "→" in line]
+    assert "Greta → Wolf 1" in blow and "Wolf 1 takes" in blow and blow.endswith("down")
+    await prague.say("gm: /gm fight end")
+    assert "Greta → Wolf 1" in await catch_up(prague)
+    assert "Greta → Wolf 1" not in await catch_up(prague, "bob")
+
+
+@pytest.mark.parametrize("secrecy", ["secret", "blind"])
+async def test_the_gm_alone_catches_up_on_secret_results(prague, secrecy):
+    await prague.say(f"gm: /gm ask what:Climb who:Greta secret:{secrecy}")
+    prague.load_dice(1, 1, 1)
+    await prague.say("ann: [Roll]")
+    assert "Greta, Climb: success" in await prague.say("gm: [Catch me up]")
+    assert "success" not in await catch_up(prague, "bob")
+
+
+async def test_a_new_moon_is_kept_with_only_the_readers_roll(prague):
+    await prague.play("gm: /gm edit who:Greta field:DP value:14\ngm: /gm time pass days:5")
+    mine, theirs = await catch_up(prague), await catch_up(prague, "bob")
+    assert "New moon, 4 March 1620" in mine and "14 DP" in mine
+    assert "New moon, 4 March 1620" in theirs and "DP" not in theirs
+
+
+async def test_with_nothing_owed_it_says_whom_play_awaits_and_offers_to_act(prague):
+    prague.load_dice(1)
+    await prague.play(f"{BY_POST}gm: /gm fight start foe:Wolf")
+    cards = {who: await catch_up(prague, who) for who in ("ann", "bob")}
+    who = next(who for who, card in cards.items() if "You owe nothing" in card)
+    card = await catch_up(prague, who)
+    assert "1 March 1620" in card and "Waiting for" in card and "<t:" in card.raw
+    assert any("Wolf" in label for label in (await prague.say(f"{who}: [Act now]")).buttons)
+
+
+async def test_who_is_awaited_in_a_private_scene_is_not_told_outside_it(prague):
+    before = (await catch_up(prague, "bob")).text.splitlines()[1:3]
+    await prague.play("""
+        gm in #table/cellar: /scene open who:Greta private:true
+        gm in #table/cellar: /gm ask what:Climb
+    """)
+    assert (await catch_up(prague, "bob")).text.splitlines()[1:3] == before
+
+
+async def test_by_post_it_leads_to_orders_and_absence_which_starts_from_leaving(prague):
+    assert "Standing orders" not in (await catch_up(prague)).buttons
+    await prague.play(f"{BY_POST}gm: /say text:Old news")
+    await catch_up(prague)
+    assert (await prague.say("ann: [Standing orders]")).menus
+    await catch_up(prague)
+    assert "Away: Greta" in (await prague.say("ann: [I'll be away]")).public
+    await prague.say("gm: /say text:A carter begs for an escort")
+    await catch_up(prague)
+    back = (await prague.say("ann: [I'm back]")).text
+    assert "While you were away" in back and "carter" in back and "Old news" not in back
+    assert "carter" not in await catch_up(prague)

@@ -90,3 +90,38 @@ async def test_the_chronicle_says_who_did_what_and_leaves_out_the_controls(pragu
         assert told in text
     for noise in ("/", "to Odo", "to read", "cene", "Ways:", "Proposed", "Away"):
         assert noise not in text
+
+
+async def test_a_recap_keeps_fights_cures_and_successors_and_has_one_line_of_treasure(prague):
+    await prague.play("""
+        gm: /gm fight start foe:Wolf
+        gm: /gm edit who:Wolf 1 field:CON value:0
+        gm: /gm fight end
+        cat: /char new name:Kaspar quick:true
+    """)
+    await prague.play("".join(f"gm: /gm loot what:{n} Gr\n" for n in range(1, 14)))
+    recap = await prague.say("gm: /journal recap")
+    assert "beat Wolf" in recap and "Kaspar joins" in recap and "Greta joins" not in recap
+    assert recap.text.count("Treasure") == 1 and "1 Gr; 2 Gr" in recap
+
+
+async def test_a_cure_follows_its_disease_in_the_recap_and_the_chronicle(prague):
+    await prague.play(
+        "gm: /disease who:Greta infect:Cholera\ngm: /gm edit who:Greta field:cure value:Cholera"
+    )
+    recap = (await prague.say("gm: /journal recap")).text
+    for text in (recap, (await campaigns.export(prague, "gm: /campaign chronicle")).decode()):
+        assert text.index("Greta has Cholera") < text.index("Greta is rid of Cholera")
+
+
+async def test_the_chronicle_drops_the_bots_housekeeping_but_not_a_players_words(prague):
+    await prague.play("""
+        gm: /campaign option name:pace value:daily
+        ann: /say text:I had to answer him
+        gm: /gm ask what:Climb
+    """)
+    for _ in range(2):
+        await prague.wait(13 * 3600)
+    text = (await campaigns.export(prague, "gm: /campaign chronicle")).decode()
+    assert text.count("I had to") == 1 and "answer him" in text and "Time is up" not in text
+    assert any("Greta:" in line and "Odo:" in line for line in text.splitlines())
