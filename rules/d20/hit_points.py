@@ -45,13 +45,11 @@ def hp_field(
 
 def ask_about_death(table: Table, who: Persona, text: str, dies: Action, spared: Action) -> None:
     choices = {f"GM: {who.name} dies": dies, f"GM: spare {who.name}": spared}
-    if who.away or not table.fight:
-        offers.offer(table, "death", text, choices, about=who, for_gm=True, ping=True)
-        return
-    table.note(f"{who.name} is at death's door. The GM answers behind More, or later.", "bold")
-    table.ping(who)
-    with table.in_detail():
-        offers.offer(table, "death", text, choices, about=who, for_gm=True)
+    offers.offer(table, "death", text, choices, about=who, for_gm=True, ping=True)
+
+
+def announce_death(table: Table, who: Persona, cause: str) -> None:
+    table.headline(f"{who.name} is dead" + f": {cause}" * bool(cause), "grim", story=True)
 
 
 def why_spared(who: Persona) -> str:

@@ -11,6 +11,7 @@ from rules.core.model import Attack, Persona
 PATIENTS = 3  # for whom the menu offers a way of healing
 USUAL_AC = 14
 IN_AN_AREA = 4  # the foes whom a spell is taken to catch
+A_HIT_DIE = 4.5
 
 
 def arranged(table: Table, who: Persona, main: Move | None, rest: Iterable[Move]) -> Iterator[Move]:
@@ -27,6 +28,11 @@ def arranged(table: Table, who: Persona, main: Move | None, rest: Iterable[Move]
 def hit_chance(bonus: int) -> float:
     """Against middling armour, since a foe's own is the GM's secret."""
     return min(max((21 + bonus - USUAL_AC) / 20, 0.05), 0.95)
+
+
+def sleep_harm(foes: int) -> float:
+    """What putting a crowd to sleep is worth, as damage. One foe is better struck."""
+    return A_HIT_DIE * min(foes, IN_AN_AREA) if foes > 1 else 0
 
 
 def main_attack(

@@ -150,3 +150,91 @@ async def test_a_ministre_is_offered_the_fallen_and_undo_brings_the_fight_back(s
     assert "Odo: HP 0 →" in await stage.say("cat: [Luc: Cure Light Wounds on Odo · a prayer]")
     await stage.play("gm: /gm undo\ngm: /gm undo")
     assert "Goblin" in await stage.say("gm: [Order]")
+
+
+async def test_sleep_leads_against_a_crowd_and_a_sleeping_crowd_is_beaten(stage):
+    await begin(stage, "microlite", "Sorceress")
+    await stage.say("gm: /gm fight start foe:6 Goblins")
+    assert (await turn_of(stage, "Ada")).buttons[0].startswith("Sleep on 4 foes")  # 4 Hit Dice
+    for number in (1, 2, 3):
+        await stage.say(f"gm: /gm effect who:Goblin {number} name:Asleep")
+    hers = await turn_of(stage, "Ada")
+    assert hers.buttons[0].startswith("Sleep on 3 foes") and "Attack Goblin 4" in hers.buttons
+    assert any(label.startswith("Magic Missile on Goblin 4") for label in hers.buttons)
+    stage.load_dice(1, 1, 1)
+    won = await stage.say(f"ann: [{hers.buttons[0]}]")
+    assert "End the fight" in card(won).buttons
+
+
+async def test_an_occultiste_is_offered_sleep_on_five_before_a_missile_on_one(stage):
+    await begin(stage, "osr")
+    sheet = "class:Occultiste abilities:9 15 10 10 12 11 other:level 3, Magic Missile, Sleep"
+    await stage.play(f"cat: /char enter name:Luc {sheet}\ngm: [Approve]")
+    await stage.say("gm: /gm fight start foe:5 Goblins")
+    his = await turn_of(stage, "Luc")
+    assert his.buttons[0] == "Sleep on 5 foes · drains 1 CHA"
+    assert "Magic Missile on Goblin 1 · drains 1 CHA" in his.buttons
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_character_made_in_a_fight_joins_it_unless_it_is_won(stage, game):
+    await begin(stage, game)
+    await stage.say(f"gm: /gm fight start foe:{FOE[game]}")
+    await stage.say("cat: /char new name:Luc quick:true")
+    assert "Luc" in await stage.say("gm: [Order]")
+    await stage.say(f"gm: /gm fight remove who:{FOE[game]} 1")
+    await stage.say("dan: /char new name:Maud quick:true")
+    assert "Maud" not in await stage.say("gm: [Order]")
+
+
+async def test_the_gm_aims_a_foe_at_the_fallen_and_rules_on_the_death_from_its_card(stage):
+    await begin(stage, "osr")
+    await stage.play("gm: /gm fight start foe:Ogre\ngm: /gm edit who:Odo field:hp value:0")
+    await stage.say("gm: /gm edit who:Odo field:hp value:-9")
+    await turn_of(stage, "Ogre")
+    assert (await stage.say("ann: [GM: Ogre 1 attacks… > Odo]")).private
+    stage.load_dice(19)
+    blow = await stage.say("gm: [GM: Ogre 1 attacks… > Odo]")
+    assert "GM: Odo dies" in blow.buttons
+    dead = await stage.say("gm: [GM: Odo dies]")
+    assert "Odo is dead: " in dead and "damage from Ogre 1" in dead
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_foes_target_is_chosen_from_the_card(stage, game):
+    await begin(stage, game)
+    await stage.say(f"gm: /gm fight start foe:2 {FOE[game]}s")
+    await turn_of(stage, FOE[game])
+    stage.load_dice(*([6, 6, 6] if game == "black-death" else [1]))
+    blow = await stage.say(f"gm: [GM: {FOE[game]} 1 attacks… > Odo]")
+    assert "Odo" in blow.messages[0].text and f"GM: {FOE[game]} 2 attacks…" in card(blow).menus
+
+
+async def test_by_post_a_full_card_keeps_order_and_anothers_move_opens_act_now(stage):
+    await begin(stage, "microlite", "Sorceress", "Barbarian")
+    await stage.play("""
+        gm: /campaign option name:pace value:daily
+        gm: /gm fight start foe:3 Goblins
+    """)
+    hers = await turn_of(stage, "Ada")
+    assert {"Order", "Catch me up"} <= set(hers.buttons) and len(hers.buttons) == 5
+    assert {"End turn", "Act now"} <= set(hers.menus["Other moves"])
+    early = await stage.say("bob: [Attack Goblin 1]")
+    assert early.private and "spends Odo's turn" in early
+    assert "Odo's turn for the round" in (await stage.say(f"bob: [{early.buttons[0]}]")).public
+    assert "isn't yours" in await stage.say("cat: [Sleep on]")
+
+
+async def test_the_slain_roll_no_initiative_and_a_web_doesnt_catch_its_caster(stage):
+    await begin(stage, "osr")
+    sheet = "class:Occultiste abilities:9 15 10 10 12 11 other:level 3, Web"
+    await stage.play(f"""
+        cat: /char enter name:Luc {sheet}
+        gm: [Approve]
+        gm: /gm fight start foe:Skeleton, Ogre and Goblin
+        gm: /gm edit who:Skeleton 1 field:hp value:0
+    """)
+    assert "Luc: Has cast Web" in await stage.say("cat: /cast spell:Web target:Goblin 1")
+    while "Round 1" in (order := await stage.say("gm: [Order]")):
+        await stage.say("gm: [End turn]")
+    assert "0 · Skeleton 1: slain" in order

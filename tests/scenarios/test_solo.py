@@ -136,7 +136,7 @@ async def test_the_leader_plays_for_others_and_alone_fights_it_out(stage):
     )
     assert "leader" in await stage.say("bob: /gm fight next")
     assert any("Hans" in str(one) for one in await stage.suggest("ann: /char away who:"))
-    for lines in ("ann: [Play for]", "ann: /char away who:Hans\nann: [Fight it out]"):
+    for lines in ("ann: [Order]\nann: [Play for]", "ann: /char away who:Hans\nann: [Fight it out]"):
         *first, last = lines.split("\n")
         await stage.play("\n".join(first))
         before = await invariants.snapshot(stage)

@@ -51,8 +51,10 @@ def _award_ap(table: Table, fight: Fight) -> None:
     foes, heroes = defeated(table, fight), tuple(fight.sharers())
     if foes:
         half_ap = sum(foe.worth for foe in foes)
-        names = _counted(foe.kind for foe in foes)
-        table.note(f"Defeated: {names}. {show_ap(half_ap)} AP each.", "bold")
+        # If that is all of them, the fight's outcome has named them.
+        named = not fight.cleared and len(foes) == len(fight.combatants) - len(heroes)
+        names = "" if named else f"Defeated: {_counted(foe.kind for foe in foes)}. "
+        table.note(f"{names}{show_ap(half_ap)} AP each.", "bold")
         _give_ap(table, heroes, half_ap)
     if not _ask_about_the_rest(table, fight, heroes) and not foes:
         table.note("No foe was defeated, so there is no AP.")

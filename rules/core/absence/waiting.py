@@ -4,8 +4,7 @@ from rules.core.absence.owed import Owed, owed_here
 from rules.core.absence.pace import by_post, deadline
 from rules.core.engine import Chapter, Moment, Table
 from rules.core.engine.offers import Offer
-from rules.core.fight.actions import ShowTracker
-from rules.core.fight.live_card import BUTTONS
+from rules.core.fight.live_card import add_button
 from rules.core.fight.turns import question_waiting
 from rules.core.gm.group_check import Asked
 from rules.core.model import EVERYONE, Button, Document, Fight, Note
@@ -38,11 +37,7 @@ def _under_turn(table: Table, live: Document) -> None:
     _tell_deadline(table, owed)
     if not owed.by and not table.bot_is_gm:
         table.ping_gms()
-    buttons = [event for event in table.events if isinstance(event, Button)]
-    if len(buttons) >= BUTTONS:  # the card already shows the order
-        order = ShowTracker().code()
-        table.events[:] = [e for e in table.events if getattr(e, "action", "") != order]
-    table.button(CATCH_UP, Recap())
+    add_button(table, CATCH_UP, Recap())
 
 
 def _call_gm(table: Table) -> None:

@@ -17,7 +17,8 @@ from rules.core.engine import (
     own_character,
 )
 from rules.core.engine.resolve import owns, standing_of
-from rules.core.fight.turns import leave
+from rules.core.fight.lifecycle import draw_in
+from rules.core.fight.turns import leave, victor
 from rules.core.model import CHARACTER, HENCHMAN, Action, Choice, Persona, Who
 from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.documents import Seat
@@ -129,6 +130,7 @@ def admit(table: Table, persona: Persona, *, waits: str = "") -> None:
                 f"{persona.name} joins the party: {table.game.roster.summary(table, persona)}",
                 story=True,
             )
+            _join_any_fight(table, persona)
         return
     table.headline(f"{persona.name} waits for the GM")
     table.note(f"{persona.name} {waits}, so I have asked the GM to look the sheet over.")
@@ -139,6 +141,11 @@ def admit(table: Table, persona: Persona, *, waits: str = "") -> None:
         text = f"{persona.name} {waits}, and needs the GM's approval."
         offers.offer(table, "approval", text, choices, about=persona, for_gm=True)
         table.button("Sheet", ShowSheet(persona.id))
+
+
+def _join_any_fight(table: Table, newcomer: Persona) -> None:
+    if (fight := table.fight) and not victor(table, fight):
+        draw_in(table, [newcomer])
 
 
 def _seat(table: Table, persona: Persona) -> None:
@@ -169,6 +176,7 @@ def approve(table: Table, action: Approve) -> None:
         _seat(table, persona)
         table.headline(f"{persona.name} joins the party", "good", story=True)
         table.note(table.game.roster.summary(table, persona))
+        _join_any_fight(table, persona)
     else:
         table.drop(persona)
         table.headline(f"{persona.name} is turned down", "bad")

@@ -18,6 +18,7 @@ from rules.core.fight.actions import (
     Reorder,
     TakeTurn,
 )
+from rules.core.fight.choosing import as_meant
 from rules.core.fight.foe_turns import are_automatic, foes_up
 from rules.core.fight.lifecycle import draw_in
 from rules.core.fight.live_card import mine
@@ -48,6 +49,7 @@ NAMED = 12
 def play(table: Table, action: Action) -> None:
     """Run a submitted action, with what follows. Rules call one another by `Table.run`."""
     table.guarded = True
+    action = as_meant(table, action)
     try:
         _run(table, action)
     except AskFirst as slip:

@@ -206,6 +206,8 @@ def _tell(table: Table, fight: Fight, acted: list[Persona], deeds: list[Deed]) -
 
 def _score(deeds: list[Deed]) -> str:
     attacks, hits = sum(deed[2].attacks for deed in deeds), sum(deed[2].hits for deed in deeds)
+    if (attacks, hits) == (1, 0):
+        return "miss"
     return f"{counted(attacks, 'attack')}, {counted(hits, 'hit')}"
 
 

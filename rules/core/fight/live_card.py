@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rules.core.engine import Chapter, Moment, Move, Table, acting, offers
 from rules.core.engine.game import Waiting
 from rules.core.engine.resolve import controls
-from rules.core.engine.trial import chance_of
+from rules.core.engine.trial import chance_of, first_rolls
 from rules.core.fight.actions import (
     ActNow,
     AutomateFoes,
@@ -22,10 +22,11 @@ from rules.core.fight.actions import (
 from rules.core.fight.foe_turns import all_broken, are_automatic, called, foes_up
 from rules.core.fight.moves import likely_target, moves_of, state_of, suggest_targets
 from rules.core.fight.turns import asked_of, current, question_waiting, ready, still_up, victor
-from rules.core.model import Attack, Choice, Fight, Persona
+from rules.core.limits import MENU
+from rules.core.model import Action, Attack, Choice, Fight, Persona
 from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.events import Button, Menu
-from rules.core.model.fight import Combatant, Held, Slot
+from rules.core.model.fight import Combatant, Held, Slot, other
 from rules.core.model.upgrades import Upgrade
 from rules.core.refusal import Refusal
 from rules.core.text import counted, listed, percent, stacked
@@ -35,6 +36,8 @@ BUTTONS = 5
 LINES = 8  # of the order on the live card
 STATES = 3  # the commonest conditions of a mob; Order has them all
 NAMED = 12  # past this many, some of a mob are counted instead
+# Which buttons a full card keeps, by their Actions. A character's own moves rank 2.
+_NEED = {"EndTurn": 0, "ActNow": 1, "Flee": 3, "FightItOut": 4, "Recap": 5, "ShowTracker": 6}
 _ENDINGS = {
     "party": "The foes are beaten",
     "foes": "Nobody in the party is left fighting",
@@ -66,10 +69,25 @@ def tell_fight(table: Table, fight: Fight) -> None:
     else:
         _turn(table, fight, up)
     table.button("Order", ShowTracker())
-    # One place is kept for Catch me up. On a full card, Act now is behind Order.
-    room = sum(isinstance(event, Button) for event in table.events) < BUTTONS - 1
-    if room and may_act_early(table, fight):
-        table.button("Act now", ActNow())
+    if may_act_early(table, fight):
+        add_button(table, "Act now", ActNow())
+
+
+def add_button(table: Table, label: str, action: Action) -> None:
+    """Add a button to the fight's card. If that is full, the least needed goes to its menu."""
+    table.button(label, action)
+    buttons = [event for event in table.events if isinstance(event, Button)]
+    if len(buttons) <= BUTTONS:
+        return
+
+    spares = (one for one in reversed(buttons) if not one.main)
+    spare = min(spares, key=lambda one: _NEED.get(one.action.partition("[")[0], 2))
+    table.events.remove(spare)
+    menu = next((event for event in table.events if isinstance(event, Menu)), None)
+    if menu is None:
+        table.tell(menu := Menu("Other moves", "", "", []))
+    others = [one for one in menu.choices if one.value not in (spare.action, action.code())]
+    menu.choices = [*others[: MENU - 1], Choice(spare.action, spare.label)]
 
 
 def may_act_early(table: Table, fight: Fight) -> list[Persona]:
@@ -171,12 +189,26 @@ def _turn(table: Table, fight: Fight, up: list[Persona]) -> None:
         table.note("Waiting for the GM.", "small")
         table.button("Roll their attacks", MobAttack(fight.step), main=True)
         if not are_automatic(table, fight):
-            table.button("Roll for them all fight", AutomateFoes(fight.began))
+            table.button("Roll for foes from now on", AutomateFoes(fight.began))
         table.button("End turn", EndTurn(fight.step))
         if all_broken(table, fight):
             table.button("Let them go", EndFight(fight.began, settle=True))
+        if not fight.distance:
+            _offer_targets(table, fight, up[0])
     else:
         table.button("End turn", EndTurn(fight.step), main=True)
+
+
+def _offer_targets(table: Table, fight: Fight, foe: Persona) -> None:
+    """Let the GM aim the next foe by hand, at the fallen as well."""
+    present = table.each(Persona, fight.ids(other(fight.side_of(foe.id)))[:MENU])
+    enemies = [one for one in present if one.standing == "active"]
+    choices = [
+        Choice(Attack(one.id, foe.id).code(), one.name, state_of(table, one)) for one in enemies
+    ]
+    # Some have only powers, and no plain attack.
+    if choices[1:] and first_rolls(table, lambda trial: trial.run(Attack(enemies[0].id, foe.id))):
+        table.tell(Menu(f"GM: {foe.name} attacks…", "", "", choices))
 
 
 def _held(table: Table, fight: Fight, held: Held) -> None:
@@ -197,14 +229,15 @@ def _with_odds(table: Table, move: Move) -> Move:
 def offer_moves(table: Table, fight: Fight, who: Persona, *, early: bool = False) -> None:
     """Someone's buttons and menu. Ahead of their turn, there is no turn to end."""
     main, buttons, menu = moves_of(table, fight, who)
-    if table.saga and isinstance(main.action, Attack):
-        main = _with_odds(table, main)
-    for move in (main, *buttons):
+    weapon = next((move for move in (main, *buttons) if isinstance(move.action, Attack)), None)
+    for place, move in enumerate((main, *buttons)):
+        if table.saga and move is weapon:
+            move = _with_odds(table, move)
         if early and isinstance(move.action, EndTurn):
             continue
         if move.hint and (move.place != "menu" or move.spell):
             table.note(f"{move.spell or move.label}: {move.hint}", "small")
-        table.button(move.priced, move.action, main=move is main)
+        table.button(move.priced, move.action, main=not place)
     choices = {move.action.code(): move for move in menu}.items()
     if choices:
         table.tell(Menu("Other moves", "", "", [Choice(c, m.priced, m.hint) for c, m in choices]))

@@ -55,19 +55,15 @@ def note_spell_at(table: Table, caster: Persona, spell: str, targets: Sequence[P
             take_aim(fight, caster, targets[0])
 
 
-def _favourite(fight: Fight, who: Persona, moves: list[Move]) -> Move | None:
-    """The fighting spell that has a button: the last cast, or else the best that isn't dear."""
-    last = fight.spells.get(who.id)
-    return max(
+def _favourites(fight: Fight, who: Persona, moves: list[Move]) -> list[Move]:
+    """The fighting spells with buttons: the best that isn't dear, and the last cast or the next."""
+    ranked = sorted(
         (move for move in moves if move.hostile and move.action.fits_a_button),
-        key=lambda move: (
-            move.spell == last,
-            move.price != "dear",
-            move.harm,
-            move.price == "free",
-        ),
-        default=None,
+        key=lambda move: (move.price == "dear", -move.harm, move.price != "free"),
     )
+    others = [move for move in ranked if move.spell != ranked[0].spell]
+    last = [move for move in others if move.spell == fight.spells.get(who.id)]
+    return ranked[:1] + (last or [move for move in others if move.harm])[:1]
 
 
 def _whom(move: Move) -> str:
@@ -90,15 +86,17 @@ def moves_of(table: Table, fight: Fight, who: Persona) -> tuple[Move, list[Move]
     attack = Move(f"Attack {target.name}", plain, state_of(table, target), verb="Attack")
     main = next((move for move in own if move.place == "main"), attack)
     buttons = [move for move in own if move.place != "menu" and move is not main]
-    spell = _favourite(fight, who, own) if who.owner else None
+    liked = _favourites(fight, who, own) if who.owner else []
     model = next((move for move in (*own, main) if move.verb), None)
-    if spell and spell.harm > main.harm and spell.price != "dear":
-        spares = spell.price != "free" and not any(move.careful for move in own)
+    # The bot pays for no spell, so it falls back on a free one that beats the weapon.
+    better = [move for move in liked if move.harm > main.harm and move.price != "dear"]
+    free = next((move for move in better if move.price == "free"), None)
+    buttons += [move._replace(careful=move is free) for move in liked if move not in better[:1]]
+    if better:
+        spares = not (free or any(move.careful for move in own))
         weapon = main._replace(place="button", careful=spares)
-        main, buttons = spell, [weapon, *buttons][isinstance(weapon.action, EndTurn) :]
-    elif spell:
-        buttons.append(spell)
-    menu = [*buttons[2:], *(move for move in own if move.place == "menu" and move is not spell)]
+        main, buttons = better[0], [weapon, *buttons][isinstance(weapon.action, EndTurn) :]
+    menu = [*buttons[2:], *(move for move in own if move.place == "menu" and move not in liked)]
     offered = [move.action for move in own]
     last = [move for move in _runs(table, fight, who) if move.action not in offered]
     aim = list(_other_marks(table, fight, who, own, target))

@@ -135,7 +135,8 @@ def note_turn(table: Table, persona: Persona) -> None:
     if persona.id in fight.acted:
         if table.guarded:
             raise AskFirst(f"{persona.name} has already acted this round.")
-        table.note(f"{persona.name} has already acted this round.", "small")
+        with table.in_detail():
+            table.note(f"{persona.name} has already acted this round.", "small")
         return
     fight.acted.append(persona.id)
     if persona.id not in fight.slot.ids:
@@ -246,7 +247,9 @@ def _slots(table: Table, fight: Fight, combatants: list[Combatant]) -> list[Slot
         # The fallen keep a place, in case they are healed before their turn.
         standing = (persona for id in ids for persona in still_up(table, [id]))
         roller = (next(standing, None) if ids[1:] else None) or table.get(Persona, ids[0])
-        rank = table.game.combat.initiative(table, roller)
+        combat = table.game.combat
+        slain = roller.is_foe and combat.health(table, roller) <= 0
+        rank = (0,) if slain else combat.initiative(table, roller)
         if rank is not None:
             rolled.append((side, Slot(group[0].mob or group[0].name, ids, list(rank))))
     rolled.sort(key=lambda pair: pair[1].rank, reverse=True)

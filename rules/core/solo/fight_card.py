@@ -5,8 +5,7 @@ from rules.core.engine.trial import tried
 from rules.core.fight import live_card
 from rules.core.fight.actions import Flee, ShowTracker
 from rules.core.fight.turns import question_waiting, ready
-from rules.core.limits import MENU
-from rules.core.model import Action, Button, Choice, Fight, Menu, Persona
+from rules.core.model import Button, Fight, Persona
 from rules.core.model.saga import Saga
 from rules.core.model.sites import Visit
 from rules.core.sites.actions import SiteMove
@@ -29,6 +28,8 @@ def draw(table: Table, saga: Saga, fight: Fight) -> None:
             _offer_turns(table, saga, fight)
         if waiting.in_company(table):
             _offer_in_company(table, fight)
+        order = ShowTracker().code()
+        table.events.sort(key=lambda event: getattr(event, "action", "") == order)  # it stays last
     if at_finale(saga):
         table.note(FINAL, "bold")
         table.events.insert(1, table.events.pop())
@@ -53,7 +54,7 @@ def _ask(table: Table, saga: Saga, fight: Fight, why: str) -> None:
 def _offer_turns(table: Table, saga: Saga, fight: Fight) -> None:
     up = [one for one in ready(table, fight) if table.player_of(one)]
     if up:
-        _add(table, "Fight it out", FightItOut(fight.step), pressing=True)
+        live_card.add_button(table, "Fight it out", FightItOut(fight.step))
     if len(up) == 1 and not fight.held and prospects.goes_badly(table, fight, up[0]):
         run = Flee(up[0].id)
         theirs = table.copier()()  # the card is the same whoever has caused it to be drawn
@@ -61,36 +62,26 @@ def _offer_turns(table: Table, saga: Saga, fight: Fight) -> None:
         if tried(theirs, run):
             whose = "Flight by every player" if waiting.in_company(table) else "Flight"
             table.note(f"{whose} {_price(saga)}.", "small")
-            _add(table, "Flee", run, pressing=True)
+            live_card.add_button(table, "Flee", run)
 
 
 def _offer_in_company(table: Table, fight: Fight) -> None:
     if awaited := waiting.owed_in_fight(table):
         names = listed(one.name for one in awaited.by)
-        how = "The leader can have me play for them, and so can anyone after a day."
+        how = "From Order, the leader can have me play for them, and so can anyone after a day."
         table.note(f"Waiting for {names}. {how}", "small")
-        _add(table, shortened(f"Play for {names}", LABEL), PlayFor(fight.step))
     if handed := table.each(Persona, list(fight.handed)):
         table.note(f"I am playing for {listed(one.name for one in handed)}.", "small")
-        _add(table, "Take back my turns", FightItOut(fight.step, stop=True))
+        live_card.add_button(table, "Take back my turns", FightItOut(fight.step, stop=True))
 
 
-def _add(table: Table, label: str, action: Action, *, pressing: bool = False) -> None:
-    """Add a button. On a full card, one goes to the menu: Order, or else the least pressing."""
-    table.button(label, action)
-    buttons = [event for event in table.events if isinstance(event, Button)]
-    order = next((one for one in buttons if one.action == ShowTracker().code()), None)
-    if len(buttons) <= live_card.BUTTONS:
-        table.events.sort(key=lambda event: event is order)  # it stays last
-        return
-    moves = [one for one in buttons[:-1] if not one.action.startswith(FightItOut.__name__)]
-    spare = order or (moves[-1] if pressing else buttons[-1])
-    table.events.remove(spare)
-    menu = next((event for event in table.events if isinstance(event, Menu)), None)
-    if menu is None:
-        table.tell(menu := Menu("Other moves", "", "", []))
-    others = [one for one in menu.choices if one.value not in (spare.action, action.code())]
-    menu.choices = [*others[: MENU - 1], Choice(spare.action, spare.label)]
+def offer_to_play_for(table: Table) -> None:
+    """Behind Order, which is private, so that nobody is offered their own character."""
+    awaited = waiting.owed_in_fight(table) if table.saga else None
+    late = [one for one in awaited.by if table.player_of(one) != table.user.id] if awaited else []
+    if late and (fight := table.fight):
+        label = shortened(f"Play for {listed(one.name for one in late)}", LABEL)
+        table.button(label, PlayFor(fight.step))
 
 
 def offer_at_meeting(table: Table, saga: Saga) -> None:

@@ -15,6 +15,7 @@ from rules.core.solo import camping, card, fighting, ledger, party, quests, wait
 from rules.core.solo.actions import BreakOff, Choose, FightItOut, Join, Play, PlayFor, Skip
 from rules.core.solo.choices import choices, open_story
 from rules.core.solo.director import as_gm, close_accounts, direct
+from rules.core.solo.fight_card import offer_to_play_for
 from rules.core.solo.quiet import run_openly
 from rules.core.solo.words import at_finale, called, is_decisive, players, solo_of, why_absent
 
@@ -186,6 +187,7 @@ CHAPTER = Chapter(
     spent={Choose: _is_stale, Skip: _is_stale, FightItOut: fighting.is_stale},
     hooks={
         Moment.DIRECT: direct,
+        Moment.OVERVIEW: offer_to_play_for,
         Moment.ROOM: camping.tell_hurts,
         Moment.MOVED_ON: waiting.keep_time,
     },

@@ -63,8 +63,9 @@ def why_stop(table: Table, fight: Fight, who: Persona, *, on_turn: bool = True) 
     """
     then, now = fight.handed[who.id], as_it_stands(table, fight, who)
     lost = [id for id in then.standing if id not in (*now.standing, *fight.fled)]
-    if fallen := [one.name for one in table.each(Persona, lost)]:
-        return f"{listed(fallen)} {'are' if fallen[1:] else 'is'} down"
+    dead = [one.name for one in table.each(Persona, lost) if one.standing == "dead"]
+    if fallen := dead or [one.name for one in table.each(Persona, lost)]:
+        return f"{listed(fallen)} {'are' if fallen[1:] else 'is'} {'dead' if dead else 'down'}"
     if on_turn and who.id in now.standing and who.id not in then.standing:
         return f"{who.name} is up again"
     if on_turn and now.health < then.health and now.health <= IN_DANGER:

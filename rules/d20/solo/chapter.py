@@ -77,7 +77,7 @@ def solo(game: Hooks, quests: int) -> Solo:
         callings=game.callings,
         recruit=partial(company.recruit, game),
         sexes=lambda one: ["woman"] if company.class_id(one) in game.women else decks.SEXES,
-        kill=lambda table, who, why: game.kill(table, who),
+        kill=game.kill,
         epitaph=partial(company.epitaph, game),
         hand_over=partial(company.hand_over, game),
         ailments=lambda table, one: ", ".join(game.ailments(table, one)),

@@ -44,7 +44,7 @@ class Hooks:
     ailments: Callable[[Table, Any], list[str]]  # what the healer cures, beyond wounds
     cure: Callable[[Table, Any], None]
     unequip: Callable[[Any], None]
-    kill: Callable[[Table, Any], None]
+    kill: Callable[[Table, Any, str], None]
 
     attempt: Callable[[Table, Any, str, str, int], Attempt]  # a check, its difficulty, and edge
     scouting: str  # the check for finding a way down

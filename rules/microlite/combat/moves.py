@@ -1,6 +1,7 @@
 """What a hero or a foe can do now, as the fight's card offers it."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from rules.core.engine import Formula, Move, Table, formula
 from rules.core.fight.homebrew_foes import is_well_known
@@ -8,7 +9,15 @@ from rules.core.fight.targeting import ALL_FOES, enemies_standing, side
 from rules.core.model import Attack, Cast, Check, Use
 from rules.core.text import a_or_an, counted
 from rules.d20 import reach
-from rules.d20.moves import IN_AN_AREA, PATIENTS, arranged, hit_chance, main_attack, spell_label
+from rules.d20.moves import (
+    IN_AN_AREA,
+    PATIENTS,
+    arranged,
+    hit_chance,
+    main_attack,
+    sleep_harm,
+    spell_label,
+)
 from rules.microlite.combat.attack import (
     expected_harm,
     likely_strike,
@@ -175,12 +184,27 @@ def _aims(
             return []
         foes = list(enemies_standing(table, caster)) if spell.aim == "area" else [target]
         foes = [foe for foe in foes if not _is_plainly_proof(table, foe, spell)]
+        if spell.works == "sleep":
+            foes = _sleepers(table, foes)
         return [(ALL_FOES if foes[1:] else foes[0].id, foes)] if foes else []
     if spell.removes or spell.works in ("restore_some", "restore_all"):
         return [(friend.id, [friend]) for friend in casting.needy(table, caster, spell)[:1]]
     if spell.aim in ("ally", "allies", "self"):
         return [("", casting.usual_targets(table, caster, spell))]
     return [] if spell.aim == "dead" else [("", [])]
+
+
+def _are_known(table: Table, foes: list[Creature]) -> bool:
+    return all(is_well_known(table, foe, StatBlock, foe.stat_block) for foe in foes)
+
+
+def _sleepers(table: Table, foes: list[Creature]) -> list[Creature]:
+    """Those whom Sleep could take before its Hit Dice run out, as far as players can tell."""
+    awake = [foe for foe in foes if not why_helpless(table, foe)]
+    if not _are_known(table, awake):
+        return awake
+    awake.sort(key=lambda foe: foe.level)
+    return awake[: sum(dice <= SLEEP_HIT_DICE for dice in accumulate(foe.level for foe in awake))]
 
 
 def _is_plainly_proof(table: Table, foe: Creature, spell: Spell) -> bool:
@@ -213,9 +237,11 @@ def _casting(
 ) -> Move:
     label, hostile = spell_label(spell.name, caster, targets), spell.aim in casting.HOSTILE
     if spell.only:  # no button for a guess at what a stranger is
-        hostile &= all(is_well_known(table, foe, StatBlock, foe.stat_block) for foe in targets)
+        hostile &= _are_known(table, targets)
     level = casting.level_of(table, caster, spell, item)
     harm = _harm(table, caster, spell, level, len(targets)) if hostile else 0
+    if spell.works == "sleep" and _are_known(table, targets):
+        harm = sleep_harm(len(targets))
     cast = Cast(spell.id, caster.id, typed)
     move = Move(label, cast, spell.text, spell=spell.name, hostile=hostile, harm=harm, price="free")
     kind = kind_of(table.book, item) if item else ""

@@ -3,7 +3,7 @@
 from rules.core.engine import Chapter, Moment, Table, after, formula, impose, lift, throw, use
 from rules.core.engine.conditions import run_out
 from rules.core.fight.targeting import enemies_standing, side
-from rules.core.fight.turns import current
+from rules.core.fight.turns import current, foes_here
 from rules.d20.conditions import book_condition
 from rules.d20.reach import in_range
 from rules.d20.rolls import roll_d20, tell_roll
@@ -139,4 +139,11 @@ def rolls_afresh(table: Table) -> bool:
     return bool(fight.ambush) and fight.round == 2
 
 
-CHAPTER = Chapter(hooks={Moment.ROUND: wall_of_fire.burn_again}, house_rules=[MORALE])
+def _new_round(table: Table) -> None:
+    for foe in foes_here(table, Creature):
+        if foe.conditions and foe.condition(ConditionId.ASLEEP):  # it has no turn to count by
+            _count_round(table, foe)
+    wall_of_fire.burn_again(table)
+
+
+CHAPTER = Chapter(hooks={Moment.ROUND: _new_round}, house_rules=[MORALE])

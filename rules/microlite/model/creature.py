@@ -195,7 +195,10 @@ def is_unconscious(table: Table, creature: Creature) -> bool:
 def is_down(table: Table, creature: Creature) -> bool:
     if is_unconscious(table, creature):
         return True
-    return bool(creature.conditions) and any(s.out for s in condition_entries(table, creature))
+    if not creature.conditions:
+        return False
+    asleep = creature.is_foe and creature.condition(ConditionId.ASLEEP)  # ML-TACTICS
+    return bool(asleep) or any(state.out for state in condition_entries(table, creature))
 
 
 def why_helpless(table: Table, creature: Creature) -> str:

@@ -7,7 +7,7 @@ from rules.core.engine import Chapter, Table, formula, lift, offers, throw
 from rules.core.inventory.belongings import CHEST, OpenChest, inherit
 from rules.core.model import Action, Condition, Who
 from rules.d20.conditions import lift_any
-from rules.d20.hit_points import ask_about_death, in_words, why_spared
+from rules.d20.hit_points import announce_death, ask_about_death, in_words, why_spared
 from rules.microlite.model.creature import (
     Creature,
     condition_entries,
@@ -32,6 +32,7 @@ class Die(Action, frozen=True):
     who = Who.NOBODY
     hero: str
     spared: bool = False
+    cause: str = ""
 
 
 def health_text(table: Table, creature: Creature) -> str:
@@ -158,7 +159,7 @@ def add_fatigue(table: Table, creature: Creature, amount: int, why: str) -> None
     tell_hp(table, creature, before, why)
 
 
-def settle_health(table: Table, hero: Creature) -> None:
+def settle_health(table: Table, hero: Creature, cause: str = "") -> None:
     """After a score or level changes, keep HP from going below 0, and ask the GM about STR 0."""
     most = max_hp(table, hero)
     hero.fatigue = min(hero.fatigue, most)
@@ -169,7 +170,7 @@ def settle_health(table: Table, hero: Creature) -> None:
         offers.lapse(table, "death", hero)
     elif not offers.waiting(table, "death", hero):
         text = f"{hero.name} has no STR left, which is death. The GM has the last word."
-        ask_about_death(table, hero, text, Die(hero.id), Die(hero.id, spared=True))
+        ask_about_death(table, hero, text, Die(hero.id, cause=cause), Die(hero.id, spared=True))
 
 
 def drain(table: Table, hero: Creature, attribute: Attribute, amount: int, why: str) -> None:
@@ -177,7 +178,7 @@ def drain(table: Table, hero: Creature, attribute: Attribute, amount: int, why: 
     had = hp(table, hero)
     hero.drained[attribute] = hero.drained.get(attribute, 0) + min(amount, before)
     table.changed(hero, attribute, before, hero.natural(attribute), why)
-    settle_health(table, hero)
+    settle_health(table, hero, f"no STR left, from {why}")
     if hp(table, hero) != had:
         tell_hp(table, hero, had, f"{attribute} lost to {why}")
     if was_up and is_unconscious(table, hero):
@@ -223,7 +224,7 @@ def die(table: Table, action: Die) -> None:
         item.worn, item.allowed = "", False
     inherit(table.ensure(Chest), hero)
     table.involved[hero.id] = None
-    table.headline(f"{hero.name} is dead", "grim", story=True)
+    announce_death(table, hero, action.cause)
     table.note("Their gear and silver go to the party chest.")
     table.button(CHEST, OpenChest())
     invite_successor(table, hero)

@@ -46,7 +46,7 @@ HOOKS = Hooks(
     ailments=heroes.ailments,
     cure=heroes.cure,
     unequip=heroes.unequip,
-    kill=lambda table, hero: harm.die(table, harm.Die(hero.id)),
+    kill=lambda table, hero, why: harm.die(table, harm.Die(hero.id, cause=why)),
     attempt=heroes.attempt,
     scouting="survival",
     weight=heroes.weight,

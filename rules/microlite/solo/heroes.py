@@ -94,7 +94,8 @@ def drink(table: Table, hero: Creature) -> int:
 
 
 def ailments(table: Table, hero: Creature) -> list[str]:
-    return ["drained"] * bool(hero.drained) + ["sick"] * bool(hero.diseases)
+    drains = [f"{attribute} drained by {points}" for attribute, points in hero.drained.items()]
+    return drains + ["sick"] * bool(hero.diseases)
 
 
 def unequip(hero: Creature) -> None:

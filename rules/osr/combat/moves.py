@@ -11,7 +11,15 @@ from rules.core.fight.targeting import side
 from rules.core.fight.turns import current
 from rules.core.model import Attack, Cast, Check, Use
 from rules.d20 import reach
-from rules.d20.moves import IN_AN_AREA, PATIENTS, arranged, hit_chance, main_attack, spell_label
+from rules.d20.moves import (
+    IN_AN_AREA,
+    PATIENTS,
+    arranged,
+    hit_chance,
+    main_attack,
+    sleep_harm,
+    spell_label,
+)
 from rules.d20.thrown import count_thrown
 from rules.osr.combat.attack import (
     carries_to,
@@ -174,14 +182,16 @@ def _castings(table: Table, caster: Creature, spell: Spell, target: Creature) ->
             spell=spell.name,
             hostile=bool(foes) and spell.working != "dispel",
             cost=_cost(caster, spell),
-            harm=_harm(caster, spell, len(foes)),
+            harm=_harm(table, caster, spell, foes),
         )
 
 
 def _cost(caster: Creature, spell: Spell) -> str:
     if caster.is_foe:
         return ""
-    return "a prayer" if spell.magic == "divine" else f"drains {spell.level}"
+    if spell.magic == "divine":
+        return "a prayer"
+    return f"drains {spell.level} {casting.spare_ability(caster, spell).upper()}"
 
 
 def _is_plainly_proof(table: Table, foe: Creature, spell: Spell) -> bool:
@@ -192,10 +202,12 @@ def _is_plainly_proof(table: Table, foe: Creature, spell: Spell) -> bool:
     return sleepless or (spell.people_only and not is_person(printed))
 
 
-def _harm(caster: Creature, spell: Spell, foes: int) -> float:
+def _harm(table: Table, caster: Creature, spell: Spell, foes: list[Creature]) -> float:
     """Roughly the damage that a spell does, counting a save as an even chance."""
+    if spell.working == "sleep":
+        return sleep_harm(sum(is_well_known(table, foe, Monster, foe.stat_block) for foe in foes))
     times = {
-        "blast": 0.75 * caster.level * min(foes, IN_AN_AREA),
+        "blast": 0.75 * caster.level * min(len(foes), IN_AN_AREA),
         "missile": missiles(caster.level),
         "wound": hit_chance(0),
     }.get(spell.working)

@@ -112,7 +112,8 @@ def initiative(table: Table, creature: Creature) -> tuple[int, ...] | None:
         terms.append(("Italian style strikes first", STRIKES_FIRST))
     if table.silent:
         return (table.dice.die() + total(terms),)
-    name = stat_block_of(table, creature).name if creature.is_foe else creature.name
+    numbered = creature.is_foe and creature.name[-1].isdecimal()  # it rolls for all its kind
+    name = stat_block_of(table, creature).name if numbered else creature.name
     return (throw(table, f"{name}, initiative", Formula(1, 6), terms),)
 
 

@@ -1,6 +1,7 @@
 """/cast: who may cast what, and what it costs them."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -73,6 +74,15 @@ def _drainable(caster: Creature, spell: Spell) -> Iterator[Ability]:
     return (a for a in _SPARE_FIRST if caster.score(a) - spell.level >= LOWEST_SCORE)
 
 
+def _loss(caster: Creature, spell: Spell, ability: Ability) -> int:
+    return caster.bonus(ability) - bonus_for(caster.score(ability) - spell.level)
+
+
+def spare_ability(caster: Creature, spell: Spell) -> Ability:
+    """What a spell drains unless its caster chooses: one whose bonus can stand it, if any."""
+    return min(_drainable(caster, spell), key=partial(_loss, caster, spell), default="cha")
+
+
 def _daily_spells(table: Table, caster: Creature, spell: Spell) -> int:
     return class_of(table, caster).spell_slots(caster.level)[spell.level - 1]
 
@@ -102,11 +112,8 @@ def _drain(table: Table, caster: Creature, spell: Spell, typed: str) -> None:
     able = list(_drainable(caster, spell))
     if not able:
         raise Refusal(f"{caster.name} is too drained to cast {spell.name}. Only rest will help.")
-
-    def loss(ability: Ability) -> int:
-        return caster.bonus(ability) - bonus_for(caster.score(ability) - spell.level)
-
-    ability = ABILITY_NAMES.find(typed) if typed else min(able, key=loss)
+    loss = partial(_loss, caster, spell)
+    ability = ABILITY_NAMES.find(typed) if typed else spare_ability(caster, spell)
     if ability not in able:
         raise Refusal(f"No ability may be drained below {LOWEST_SCORE}. Choose another in “using”.")
     others = (
@@ -117,7 +124,8 @@ def _drain(table: Table, caster: Creature, spell: Spell, typed: str) -> None:
     before = caster.score(ability)
     with harm.adjusting_hp(table, caster):
         caster.drained[ability] = caster.drained.get(ability, 0) + spell.level
-        table.changed(caster, ABILITIES[ability], before, caster.score(ability), "drained")
+        why = "drained, until rest restores it"
+        table.changed(caster, ABILITIES[ability], before, caster.score(ability), why)
     if not (typed or table.amended or table.silent):
         with off_the_record(table):
             table.menu("Drain another ability instead", Amend(table.seq, "using"), "value", others)

@@ -48,6 +48,14 @@ def _leave_on(
     impose(table, bearer, replace(timer, name=name, trait=status))
 
 
+def _mark_caster(table: Table, casting: Casting, timer: Condition) -> None:
+    """A spell on a place is timed on its caster, who mustn't seem to be caught in a web."""
+    if casting.status == ConditionId.WEBBED:
+        impose(table, casting.caster, replace(timer, name=f"Has cast {casting.spell.name}"))
+    else:
+        _leave_on(table, casting, timer, casting.caster, casting.spell.upkeep)
+
+
 def _resists(table: Table, casting: Casting, target: Creature) -> bool:
     spell = casting.spell
     if spell.people_only and not is_person(target):
@@ -72,7 +80,7 @@ def enchant(table: Table, casting: Casting) -> None:
         return
     timer = _roll_duration(table, casting, spell.unit, spell.lasts, spell.plus_level)
     if spell.aim == "place" or spell.grips:
-        _leave_on(table, casting, timer, caster, spell.upkeep)
+        _mark_caster(table, casting, timer)
     if spell.grips and affected:
         timer = _roll_duration(table, casting, "turn", spell.grips, False)
     for target in affected:

@@ -55,8 +55,8 @@ def attempt_turning(table: Table, creature: Creature, turning: Turning, action: 
     table.lead(f"{rolled.what}: {outcome}", "good" if worked else "bad")
     _tell_roll(table, rolled, row, enough=bool(reached))
     if reached:
-        most = max(reached) or "under 1"
-        table.note(f"That is enough for {turning.tag} creatures of {most} HD or less.")
+        kind = f"{turning.tag} creatures of {max(reached) or 'under 1'} HD or less"
+        table.note(f"{creature.name}'s {turning.name} is enough for {kind}.")
     if not worked:
         if reached:  # which of the two is the GM's secret
             table.note("These are stronger than that, or of another kind.")
@@ -69,7 +69,7 @@ def attempt_turning(table: Table, creature: Creature, turning: Turning, action: 
 
 def _fail(table: Table, creature: Creature, turning: Turning, *, untagged: bool) -> None:
     use(table, creature, turning.id, "fight")
-    table.note("Nothing heeds it. There is no second try in this encounter.")
+    table.note(f"Nothing heeds {creature.name}. There is no second try in this encounter.")
     if untagged:
         with table.privately():
             why = f"{creature.name} turned nothing: no foe is tagged {turning.tag}."

@@ -12,7 +12,7 @@ from rules.core.model import MINUTES_A_DAY, Action, Drew, Term, Who
 from rules.core.refusal import Refusal
 from rules.core.text import counted
 from rules.d20.conditions import book_condition, lift_any
-from rules.d20.hit_points import ask_about_death, in_words, why_spared
+from rules.d20.hit_points import announce_death, ask_about_death, in_words, why_spared
 from rules.d20.reach import has_fled
 from rules.osr.model import arms
 from rules.osr.model.creature import LOWEST_SCORE, Chest, Creature, condition_entries
@@ -29,6 +29,7 @@ class Fate(Action, frozen=True):
     who = Who.NOBODY
     persona: str
     dies: bool
+    cause: str = ""
 
 
 def disabling_condition(table: Table, creature: Creature) -> ConditionEntry | None:
@@ -134,14 +135,14 @@ def set_hp(table: Table, creature: Creature, hp: int, cause: str, *, wounded: bo
         if creature.conditions:
             lift_any(table, creature, ConditionId.ASLEEP, ConditionId.CONCENTRATING)
         if hp <= 0:
-            _drop_to_zero(table, creature, before)
+            _drop_to_zero(table, creature, before, cause)
     elif before < 0 <= hp and not creature.is_foe:
         _wake(table, creature)
     elif before == 0 < hp and not is_down(table, creature):
         table.note(f"{creature.name} comes round.", "bold")
 
 
-def _drop_to_zero(table: Table, creature: Creature, before: int) -> None:
+def _drop_to_zero(table: Table, creature: Creature, before: int, cause: str) -> None:
     if before > 0:
         end_grapple(table, creature)
         if _is_owed_a_blow(table, creature) and not disabling_condition(table, creature):
@@ -153,8 +154,8 @@ def _drop_to_zero(table: Table, creature: Creature, before: int) -> None:
     if creature.hp < 0 <= before:
         creature.fell = table.calendar.minute
     if creature.hp <= DEAD < before and not table.unattended:
-        text = _at_deaths_door(creature)
-        ask_about_death(table, creature, text, Fate(creature.id, True), Fate(creature.id, False))
+        text, dies = _at_deaths_door(creature), Fate(creature.id, True, cause)
+        ask_about_death(table, creature, text, dies, Fate(creature.id, False))
     elif creature.hp > DEAD and before >= 0:
         state = f"dying. Death comes at {DEAD} HP" if creature.hp else "unconscious"
         table.note(f"{creature.name} is {state}.", "bold", story=True)
@@ -249,7 +250,7 @@ def settle_fate(table: Table, action: Fate) -> None:
         table.headline(f"{creature.name} clings to life")
         set_hp(table, creature, max(creature.hp, DEAD + 1), why_spared(creature))
         return
-    table.headline(f"{creature.name} is dead", "grim", story=True)
+    announce_death(table, creature, action.cause)
     leave_play(table, creature)
     creature.standing = "dead"
     for hireling in table.company(Creature):

@@ -114,9 +114,10 @@ def spells(table: Table, one: Creature) -> list[str]:
 
 
 def ailments(table: Table, one: Creature) -> list[str]:
-    """An omen is on everyone, so it would fill the status line."""
-    names = [it.name.lower() for it in one.conditions if it.name not in (BLESSING, CURSE)]
-    return ["drained"] * bool(one.drained) + names
+    """An omen is on everyone, so it would fill the status line. One's own spells aren't ills."""
+    ills = (it for it in one.conditions if it.source != one.id)
+    names = [it.name.lower() for it in ills if it.name not in (BLESSING, CURSE)]
+    return [f"{id.upper()} drained by {points}" for id, points in one.drained.items()] + names
 
 
 def unequip(one: Creature) -> None:

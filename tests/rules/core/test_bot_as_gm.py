@@ -10,7 +10,7 @@ from bot.games.registry import GAMES
 from rules.core.absence.away import GoAway
 from rules.core.engine import User
 from rules.core.engine.dice import Dice
-from rules.core.fight.actions import EndTurn, NextTurn
+from rules.core.fight.actions import EndTurn, NextTurn, ShowTracker
 from rules.core.fight.turns import ready
 from rules.core.model import Button, Persona, Rolled, decode_action
 from rules.core.model.journal import JournalEntry
@@ -75,6 +75,10 @@ def test_the_leader_moves_a_fight_on_past_a_quiet_player(run, how):
         run.do(EndTurn(run.table().fight.step, passing=True))
     [quiet], step = up(run), run.table().fight.step
     assert quiet.owner == BOB.id
+    for user, offered in (LEADER, True), (BOB, False):
+        order = [e.action for e in run.do(ShowTracker(), user).events if isinstance(e, Button)]
+        assert (PlayFor(step).code() in order) == offered
+    assert PlayFor(step) not in buttons(run).values() and "Order" in buttons(run)
     with pytest.raises(Refusal, match="no character"):
         run.do(PlayFor(step), User(4, name="cat"))
     actions = {

@@ -120,7 +120,7 @@ def test_a_move_too_long_for_a_button_is_still_in_the_menu(evening):
     evening.seq = 10_000
     evening.enter("Luc", "Occultiste", "level 5, Protection from Normal Missiles")
     evening.fight("Ogre")
-    choose(evening, "Protection from Normal Missiles on Luc · drains 3")
+    choose(evening, "Protection from Normal Missiles on Luc · drains 3 CHA")
     assert evening.traits("Luc") == ["missile_ward"]
 
 
@@ -178,7 +178,7 @@ def test_a_death_in_a_fight_is_asked_about_again_at_its_end(evening):
     evening.enter("Odo", "Guerrier")
     evening.fight("Ogre")
     blow = evening.do(Award("Damage", "Odo", "20"))
-    assert all(button.detail for button in told(blow, Button))
+    assert "GM: Odo dies" in [b.label for b in told(blow, Button) if not b.detail]
     assert "GM: Odo dies" in [b.label for b in told(evening.do(EndFight()), Button) if not b.detail]
 
 
@@ -209,14 +209,18 @@ def test_the_main_button_goes_back_to_the_better_weapon(evening):
 def test_the_spell_last_cast_keeps_its_button_and_the_bot_spares_the_caster(evening):
     evening.enter("Luc", "Occultiste", "level 3, Magic Missile, Charm Person", gear="dagger")
     evening.fight("Brigand", 2)
-    assert main(evening) == "Magic Missile on Brigand 1 · drains 1"  # 1d6+1, and it can't miss
+    assert main(evening) == "Magic Missile on Brigand 1 · drains 1 CHA"  # 1d6+1, and it can't miss
     table = evening.table()
     assert isinstance(careful_move(table, table.fight, named(table, Persona, "Luc")), Attack)
     evening.do(Cast("Charm Person", "Luc", "Brigand 2"), dice=[20])
     with evening.editing() as table:
         table.fight.acted = []
     buttons = [e.label for e in evening.live_card() if isinstance(e, Button)]
-    assert buttons[:2] == ["Attack Brigand 2", "Charm Person on Brigand 2 · drains 1"]
+    assert [label.partition(" · ")[0] for label in buttons[:3]] == [
+        "Magic Missile on Brigand 2",
+        "Attack Brigand 2",
+        "Charm Person on Brigand 2",
+    ]
 
 
 def test_the_ambushed_keep_their_row_and_the_slain_are_not_unawares(evening):

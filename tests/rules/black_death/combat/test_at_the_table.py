@@ -34,7 +34,7 @@ async def test_buttons_alone_play_a_turn(stage):
     assert "Greta hit Brigand 2 by 3" in reply and reply.answers[0].buttons == ["More"]
     stage.load_dice(6, 6, 6)
     assert "off guard, and succeeds" in await stage.say("ann: [Put Brigand 2 off guard]")
-    assert "1 attack," in await stage.say("gm: [Roll their attacks]")
+    assert "→ Greta: miss" in await stage.say("gm: [Roll their attacks]")
 
 
 def dice_of(reply):

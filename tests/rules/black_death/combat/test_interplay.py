@@ -50,7 +50,7 @@ def test_a_foe_stunned_on_its_own_turn_does_not_attack(yard):
     yard.fight("Wolf", 2, FOES_FIRST)
     yard.do(AddEffect("Wolf 1", "Stunned"))
     yard.press("Roll their attacks")
-    assert "1 attack," in yard.card() and "Unable to act: Wolf 1" in yard.card()
+    assert "Wolf ×2: miss" in yard.card() and "Unable to act: Wolf 1" in yard.card()
 
 
 def test_a_holder_slain_while_the_wound_waits_holds_nobody(yard):

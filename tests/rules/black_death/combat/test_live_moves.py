@@ -165,7 +165,7 @@ def test_three_followers_go_for_whoever_struck_their_leader(yard):
     begin(yard, "Ogre and 4 Skeletons", "Ilse, Skeleton, Greta")
     yard.play(Attack("Ogre 1"), BOB, MISS)
     choose(yard, "Roll their attacks", 1, *MISS * 4, by=GM)
-    assert "→ Ilse: 3 attacks" in yard.card() and "→ Greta: 1 attack" in yard.card()
+    assert "→ Ilse: 3 attacks" in yard.card() and "→ Greta: miss" in yard.card()
 
 
 def test_brigands_break_at_half_strength_and_the_gm_rules_on_their_ap(yard):

@@ -61,7 +61,7 @@ def test_impose_costs_an_attack_and_helps_others_that_round(yard):
     assert yard.rolls[0].needed == "13 or less"
     yard.do(NextTurn())
     yard.press("Roll their attacks", dice=MISS)
-    assert "1 attack," in yard.card()
+    assert "Bear 1: miss" in yard.card()
     yard.attack("Bear 1", *MISS)
     assert yard.rolls[0].needed == "12 or less"
 

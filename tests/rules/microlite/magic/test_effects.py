@@ -84,7 +84,7 @@ def test_a_foe_casts_up_to_its_highest_level(party):
     party.do(AddEffect("Ada", "Prone"))
     party.do(NextTurn())  # the shaman has cast early, so its next turn is in the second round
     party.do(NextTurn())
-    assert "1 attack, 0 hits" in text(party.press("Roll their attacks", dice=[1]))
+    assert ": miss" in text(party.press("Roll their attacks", dice=[1]))
 
 
 @pytest.mark.parametrize(("level", "plus"), [(1, 1), (5, 1), (6, 2)])

@@ -102,7 +102,7 @@ def test_flattery_allows_a_save_and_one_try_a_day(evening):
 def test_turning_takes_the_weakest_first_until_it_fails(evening):
     evening.enter("Abbot", "Ministre")
     evening.fight("Wight HD 2 HP 9 AC 12 dmg 1d6 undead", 3)
-    evening.do(Check("Turn undead"), dice=[15, 2, 3, 1, 1])
+    assert "Abbot's Turn undead" in text(evening.do(Check("Turn undead"), dice=[15, 2, 3, 1, 1]))
     assert [evening.traits(f"Wight {n}") for n in (1, 2, 3)] == [["turned"], ["turned"], []]
     assert not succeeds(evening.do(Check("Turn undead"), dice=[14]))
     with pytest.raises(Refusal, match="this encounter"):
