@@ -85,7 +85,8 @@ def _is_routine(entry: LogEntry, routine: frozenset[str]) -> bool:
 
 def story_of(entry: LogEntry, seen: Sequence[AnyEvent], routine: frozenset[str]) -> list[AnyEvent]:
     """What matters among the events that a reader may see: an outcome, and a line about it."""
-    seen = [event for event in seen if entry.action_name == SPEECH or not is_housekeeping(event)]
+    spoken = entry.action_name == SPEECH
+    seen = [event for event in seen if spoken or event.story or not is_housekeeping(event)]
     lasting = [event for event in seen if event.story]
     if group_check(entry):
         return [event for event in seen if isinstance(event, Rolled) and event.outcome]
