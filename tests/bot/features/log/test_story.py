@@ -125,3 +125,25 @@ async def test_the_chronicle_drops_the_bots_housekeeping_but_not_a_players_words
     text = (await campaigns.export(prague, "gm: /campaign chronicle")).decode()
     assert text.count("I had to") == 1 and "answer him" in text and "Time is up" not in text
     assert any("Greta:" in line and "Odo:" in line for line in text.splitlines())
+
+
+async def test_the_chronicle_lists_every_purchase_and_is_unchanged_by_looking_again(stage):
+    stage.seed(1)
+    await stage.play("""
+        ann in dm: /play game:black
+        ann in dm: [Landsknecht]
+        ann in dm: [Money]
+        ann in dm: [Skip]
+        ann in dm: /gm chair
+        ann in dm: [Take the chair]
+        ann in dm: /gm loot what:5000 Gr
+        ann in dm: /gm chair
+        ann in dm: [Hand it over]
+        ann in dm: /play
+    """)
+    card = await stage.say("ann in dm: [Buy the suggested kit]")
+    text = await campaigns.export(stage, "ann in dm: /campaign chronicle")
+    [market] = [line for line in text.decode().splitlines() if "At the market" in line]
+    assert market.count("▸") == card.answers[0].text.count("▸") > 1
+    await stage.say("ann in dm: /play")
+    assert await campaigns.export(stage, "ann in dm: /campaign chronicle") == text
