@@ -183,17 +183,17 @@ def _retell(context: ActionContext, chain: list[LogEntry], images: Changes) -> N
     table, cards = context.table, dict[tuple[int, int], int]()
     for entry in chain:
         for event in unspent(table, read_events(entry.events)):
-            is_control = isinstance(event, Control)
-            if isinstance(event, Control) and not _outlives_undo(event, chain[-1] is entry, table):
-                continue
             if isinstance(event, People) and event.ping:
                 continue
+            if isinstance(event, Control):
+                if not _outlives_undo(event, chain[-1] is entry, table):
+                    continue
+                if event.local and not event.card and table.group == entry.groups[0] != MAIN:
+                    event.to, event.local = EVERYONE, False  # this card is in the same scene
             if event.card:
                 event.card = cards.setdefault((entry.seq, event.card), len(cards) + 1)
             event.card *= not event.local  # it can't be announced where it was
-            event.detail |= not (event.card or is_control)
-            if is_control and event.local and table.witnesses and table.group == entry.groups[0]:
-                event.to, event.local = EVERYONE, False
+            event.detail |= not (event.card or isinstance(event, Control))
             table.events.append(event)
     for offer in offers.waiting(table):
         here = offer.group in (table.group, WHOLE)

@@ -265,3 +265,16 @@ async def test_redo_announces_a_character_once(prague):
     redone = await prague.say("gm: /gm redo")
     public = [seen.text for seen in redone.messages + redone.posted if not seen.private]
     assert "".join(public).count("Ilse joins") == 1
+
+
+async def test_a_redone_death_still_offers_a_successor(stage):
+    await stage.play("""
+        gm: /setup campaign name:Prague game:microlite
+        ann: /char new name:Greta quick:true
+        gm: /gm award what:Damage who:Greta amount:90
+        gm: /gm award what:Damage who:Greta amount:90
+        gm: [GM: Greta dies]
+        gm: /gm undo
+    """)
+    redone = await stage.say("gm: /gm redo")
+    assert "Amazon" in (await stage.say("ann: [Quick character]", on=redone)).buttons
