@@ -56,7 +56,7 @@ async def _news(context: ActionContext) -> list[str]:
     weights: dict[str, int] = {}
     for event in reversed(story.with_one_treasure(night[::-1])):
         weights.setdefault(story.news_of(event), story.weight(event))
-    kept = sorted(weights, key=lambda line: -weights[line])[:MOST]
+    kept = sorted(story.without_fatal_falls([*weights]), key=lambda line: -weights[line])[:MOST]
     return [line for line in reversed(weights) if line in kept]
 
 

@@ -26,7 +26,9 @@ _HOUSEKEEPING = re.compile(
     r"|Everyone has rolled |[^.]* has rolled\.$|A fight (won|lost|broken off)$"
 )
 _FIGHT = re.compile(r"^[^.]* (beat|fought|fled from|fell to) [^.]*\.$|^The fight with ")
-_FATE = re.compile(rf" dies: | is dead$|{JOINS}|^Quest ")
+_DEATH = re.compile(r"(.+?) (?:dies|is dead)(?:: |$)")
+_FALL = re.compile(r"(.+?) (?:is (?:dying|unconscious|knocked out)|falls unconscious|collapses)\.")
+_FATE = re.compile(rf"{_DEATH.pattern}|{JOINS}|^Quest ")
 _CURE = re.compile(r" (is|are) rid of | shakes off ")
 _SUMMARY = re.compile(rf"({JOINS}| reaches level \d+)[:,] .*")
 
@@ -49,6 +51,12 @@ def weight(event: AnyEvent) -> int:
 
 def _is_fight(event: AnyEvent) -> bool:
     return isinstance(event, Note) and bool(_FIGHT.search(event.text))
+
+
+def without_fatal_falls(lines: Sequence[str]) -> list[str]:
+    """A death replaces the fall that led to it."""
+    dead = {death[1] for line in lines if (death := _DEATH.match(line))}
+    return [line for line in lines if not ((fall := _FALL.match(line)) and fall[1] in dead)]
 
 
 def with_one_treasure(news: Sequence[AnyEvent]) -> list[AnyEvent]:

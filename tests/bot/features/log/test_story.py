@@ -147,3 +147,15 @@ async def test_the_chronicle_lists_every_purchase_and_is_unchanged_by_looking_ag
     assert market.count("▸") == card.answers[0].text.count("▸") > 1
     await stage.say("ann in dm: /play")
     assert await campaigns.export(stage, "ann in dm: /campaign chronicle") == text
+
+
+async def test_a_death_replaces_its_fall_in_the_recap(stage):
+    await campaigns.begin(stage, "osr")
+    await stage.play("""
+        gm: /gm edit who:Greta field:HP value:=-1
+        gm: /gm edit who:Jakob field:HP value:=-1
+        gm: /gm edit who:Greta field:HP value:=-20
+        gm: [GM: Greta dies]
+    """)
+    news = (await stage.say("gm: /journal recap")).text.partition("Last time")[2]
+    assert "Greta is dead" in news and "Greta is dying" not in news and "Jakob is dying" in news
