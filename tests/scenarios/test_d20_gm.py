@@ -88,5 +88,5 @@ async def test_what_a_hit_may_bring_is_spelt_out_once(stage):
     stage.load_dice(1, 1, 6)
     await stage.say("gm: /gm fight start foe:Gaunt count:2")
     stage.load_dice(*[1, 19, 1, 19, 1, 2, 19, 1, 19, 1])
-    card = await stage.say("gm: [Roll for them]")
+    card = await stage.say("gm: [Roll for foes]")
     assert card.text.count("Left to the GM") == 1 and "likewise" in card

@@ -192,9 +192,9 @@ async def test_the_gm_aims_a_foe_at_the_fallen_and_rules_on_the_death_from_its_c
     await stage.play("gm: /gm fight start foe:Ogre\ngm: /gm edit who:Odo field:hp value:0")
     await stage.say("gm: /gm edit who:Odo field:hp value:-9")
     await turn_of(stage, "Ogre")
-    assert (await stage.say("ann: [GM: Ogre 1 attacks… > Odo]")).private
+    assert (await stage.say("ann: [GM: Ogre 1's move > Attack Odo]")).private
     stage.load_dice(19)
-    blow = await stage.say("gm: [GM: Ogre 1 attacks… > Odo]")
+    blow = await stage.say("gm: [GM: Ogre 1's move > Attack Odo]")
     assert "GM: Odo dies" in blow.buttons
     dead = await stage.say("gm: [GM: Odo dies]")
     assert "Odo is dead: " in dead and "damage from Ogre 1" in dead
@@ -206,8 +206,8 @@ async def test_a_foes_target_is_chosen_from_the_card(stage, game):
     await stage.say(f"gm: /gm fight start foe:2 {FOE[game]}s")
     await turn_of(stage, FOE[game])
     stage.load_dice(*([6, 6, 6] if game == "black-death" else [1]))
-    blow = await stage.say(f"gm: [GM: {FOE[game]} 1 attacks… > Odo]")
-    assert "Odo" in blow.messages[0].text and f"GM: {FOE[game]} 2 attacks…" in card(blow).menus
+    blow = await stage.say(f"gm: [GM: {FOE[game]} 1's move > Attack Odo]")
+    assert "Odo" in blow.messages[0].text and f"GM: {FOE[game]} 2's move" in card(blow).menus
 
 
 async def test_by_post_a_full_card_keeps_order_and_anothers_move_opens_act_now(stage):
@@ -238,3 +238,40 @@ async def test_the_slain_roll_no_initiative_and_a_web_doesnt_catch_its_caster(st
     while "Round 1" in (order := await stage.say("gm: [Order]")):
         await stage.say("gm: [End turn]")
     assert "0 · Skeleton 1: slain" in order
+
+
+async def test_a_sleeping_foe_wakes_when_the_spell_runs_out(stage):
+    await begin(stage, "microlite", "Sorceress")
+    await stage.say("gm: /gm fight start foe:Goblin and Ogre")
+    stage.load_dice(1)
+    await stage.say("ann: /cast spell:Sleep target:Goblin 1")
+    while "Asleep" in (order := await stage.say("gm: [Order]")):
+        assert "Round 13" not in order
+        await stage.say("gm: [End turn]")
+    assert "Round 10" in order or "Round 11" in order  # a minute at level 1
+
+
+async def test_with_no_gm_the_weapon_keeps_its_odds_beside_a_spell(stage):
+    await stage.play("""
+        gm: /setup campaign name:Vyones game:microlite
+        ann: /char new name:Ada class:Sorceress quick:true
+        gm: /gm fight start foe:3 Goblins
+        gm: /gm fight order first:Ada
+        gm: /gm chair leader:@ann
+        gm: [Hand it over]
+    """)
+    hers = card(await stage.say("ann: [Play]"))
+    assert hers.buttons[0].startswith("Sleep on 3 foes") and hers.buttons[1].endswith("%)")
+    assert hers.buttons[-1] == "Order"
+
+
+async def test_a_second_blow_and_a_fights_end_say_nothing_twice(stage):
+    await begin(stage, "black-death", "Landsknecht")
+    await stage.say("gm: /gm fight start foe:Ogre")
+    await turn_of(stage, "Ada")
+    stage.load_dice(6, 6, 5)
+    await stage.play("ann: /attack target:Ogre 1\nann: /attack target:Ogre 1")
+    assert "already acted" not in await stage.say("ann: [Do it anyway]")
+    await stage.say("gm: /gm edit who:Ogre 1 field:CON value:0")
+    ended = await stage.say("gm: [End the fight]")
+    assert "beat Ogre" in ended and "AP each" in ended and "Defeated" not in ended

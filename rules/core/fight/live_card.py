@@ -204,11 +204,12 @@ def _offer_targets(table: Table, fight: Fight, foe: Persona) -> None:
     present = table.each(Persona, fight.ids(other(fight.side_of(foe.id)))[:MENU])
     enemies = [one for one in present if one.standing == "active"]
     choices = [
-        Choice(Attack(one.id, foe.id).code(), one.name, state_of(table, one)) for one in enemies
+        Choice(Attack(one.id, foe.id).code(), f"Attack {one.name}", state_of(table, one))
+        for one in enemies
     ]
     # Some have only powers, and no plain attack.
     if choices[1:] and first_rolls(table, lambda trial: trial.run(Attack(enemies[0].id, foe.id))):
-        table.tell(Menu(f"GM: {foe.name} attacks…", "", "", choices))
+        table.tell(Menu(f"GM: {foe.name}'s move", "", "", choices))
 
 
 def _held(table: Table, fight: Fight, held: Held) -> None:
