@@ -245,7 +245,7 @@ async def test_a_sleeping_foe_wakes_when_the_spell_runs_out(stage):
     await stage.say("gm: /gm fight start foe:Goblin and Ogre")
     stage.load_dice(1)
     await stage.say("ann: /cast spell:Sleep target:Goblin 1")
-    while "Asleep" in (order := await stage.say("gm: [Order]")):
+    while "Sleep" in (order := await stage.say("gm: [Order]")):
         assert "Round 13" not in order
         await stage.say("gm: [End turn]")
     assert "Round 10" in order or "Round 11" in order  # a minute at level 1

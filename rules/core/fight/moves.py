@@ -55,7 +55,7 @@ def note_spell_at(table: Table, caster: Persona, spell: str, targets: Sequence[P
             take_aim(fight, caster, targets[0])
 
 
-def _favourites(fight: Fight, who: Persona, moves: list[Move]) -> list[Move]:
+def _favourites(fight: Fight, who: Persona, moves: list[Move], weapon: Move) -> list[Move]:
     """The fighting spells with buttons: the best that isn't dear, and the last cast or the next."""
     ranked = sorted(
         (move for move in moves if move.hostile and move.action.fits_a_button),
@@ -63,7 +63,7 @@ def _favourites(fight: Fight, who: Persona, moves: list[Move]) -> list[Move]:
     )
     others = [move for move in ranked if move.spell != ranked[0].spell]
     last = [move for move in others if move.spell == fight.spells.get(who.id)]
-    return ranked[:1] + (last or [move for move in others if move.harm])[:1]
+    return ranked[:1] + (last or [move for move in others if move.harm > weapon.harm])[:1]
 
 
 def _whom(move: Move) -> str:
@@ -86,7 +86,7 @@ def moves_of(table: Table, fight: Fight, who: Persona) -> tuple[Move, list[Move]
     attack = Move(f"Attack {target.name}", plain, state_of(table, target), verb="Attack")
     main = next((move for move in own if move.place == "main"), attack)
     buttons = [move for move in own if move.place != "menu" and move is not main]
-    liked = _favourites(fight, who, own) if who.owner else []
+    liked = _favourites(fight, who, own, main) if who.owner else []
     model = next((move for move in (*own, main) if move.verb), None)
     # The bot pays for no spell, so it falls back on a free one that beats the weapon.
     better = [move for move in liked if move.harm > main.harm and move.price != "dear"]
