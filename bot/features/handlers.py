@@ -19,6 +19,7 @@ from rules.core.absence.away import ComeBack
 from rules.core.characters.roster import PrintSheet
 from rules.core.gm.scenes import OpenScene
 from rules.core.model import Action, actions
+from rules.core.model.actions import CloseScene
 from rules.core.solo.actions import ChooseGame, PlayAgain, ReadStory
 from rules.core.story.actions import EditEntry, WriteEntry
 from rules.core.story.fights import PrepareFight
@@ -43,6 +44,7 @@ HANDLERS: Mapping[type[Action], Handler] = {
     setup.SetUpCampaign: setup.set_up_campaign,
     setup.BindChannel: setup.bind_channel,
     OpenScene: scenes.open_scene,
+    CloseScene: scenes.close_scene,
     PrintSheet: printing.print_sheet,
     setup.NameGM: setup.name_gm,
     free_roll.RollDice: rolling.roll_typed,

@@ -1,4 +1,8 @@
-"""/scene open, as far as it depends on the channel that it is typed in."""
+"""/scene, as far as it depends on who can read a channel.
+
+Nobody is ever added to a scene's thread later, or taken out: when its players change, the scene
+moves to a new one. So a newcomer reads no old secrets, and undo needs nothing of Discord.
+"""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -14,21 +18,29 @@ from bot.delivery.channels import Chat
 from bot.delivery.places import Place
 from bot.pipeline.context import ActionContext
 from rules.core.engine import Table
-from rules.core.gm.scenes import OpenScene, scene_to_move
-from rules.core.model import Action, Persona
-from rules.core.model.scenes import Scenes
+from rules.core.engine.seclusion import players_in
+from rules.core.gm.scenes import OpenScene, present_in, scene_to_move
+from rules.core.model import CHARACTER, Action, Persona
+from rules.core.model.actions import CloseScene
+from rules.core.model.scenes import Scene, Scenes
 from rules.core.refusal import Refusal
-from rules.core.text import shortened
+from rules.core.text import listed, shortened
 from rules.core.text.names import words_of
 
 LONGEST_NAME = 60
+UNMADE = -1  # in place of a new thread's id
+ELSEWHERE = "This one's readers don't match the scene's players."
 BY_HAND = "Or make a thread of the campaign's channel yourself, and use /scene open there."
+BY_HAND_IN_PRIVATE = (
+    "Or use /scene in a private thread of your own, with all of the scene's players in it and no "
+    "other player."
+)
 
 
-def _is_open_to_the_table(context: ActionContext) -> bool:
+def _is_open_to_the_table(context: ActionContext, here: object) -> bool:
     """Whether all who can read the campaign's own channel can surely read this one."""
     assert context.campaign
-    here, home = context.interaction.channel, context.campaign.channel
+    home = context.campaign.channel
     if isinstance(here, discord.Thread):
         if here.is_private():
             return False
@@ -42,20 +54,41 @@ def _is_open_to_the_table(context: ActionContext) -> bool:
     return not denied or (isinstance(main, Chat) and here.overwrites == main.overwrites)
 
 
-@asynccontextmanager
-async def _new_thread(
-    home: discord.TextChannel, name: str, guests: list[int] | None
-) -> AsyncIterator[discord.Thread]:
-    """With `guests`, the thread is theirs alone."""
-    kind = ChannelType.public_thread if guests is None else ChannelType.private_thread
+def _players(context: ActionContext, table: Table, scene: Scene) -> set[int]:
+    assert context.campaign
+    return players_in(table, scene) - {0, context.user.id, *context.campaign.gms}
+
+
+def _tried(context: ActionContext, action: Action) -> Table:
+    """The table as the action would leave it, so that a slip leaves no empty thread."""
+    trial = context.table.copier()()
+    trial.run(action)
+    return trial
+
+
+async def _suits(context: ActionContext, trial: Table, scene: Scene) -> bool:
+    """Whether its players can read a scene's channel and, if it is private, no other player can.
+
+    Who reads a side channel depends on roles, which the bot can't list, so there it trusts the GM.
+    """
+    inside, client = _players(context, trial, scene), context.services.client
+    party = [one.id for one in trial.all(Persona, CHARACTER)]
+    concerned = (
+        _players(context, trial, replace(scene, characters=party)) if scene.private else inside
+    )
     try:
-        thread = await home.create_thread(name=name, type=kind, invitable=False)
-    except discord.HTTPException as error:
-        raise Refusal(f"Discord wouldn't let me make a thread. Try again. {BY_HAND}") from error
-    for guest in guests or ():
-        with suppress(discord.HTTPException):  # they may have left the server
-            await thread.add_user(discord.Object(guest))
-    yield thread
+        place: object = context.interaction.channel
+        if scene.channel != context.interaction.channel_id:
+            place = client.get_channel(scene.channel) or await client.fetch_channel(scene.channel)
+        if not (isinstance(place, discord.Thread) and place.is_private()):
+            return concerned == inside or not _is_open_to_the_table(context, place)
+        readers = set()
+        for user in concerned:  # the whole list would need a privileged intent
+            with suppress(discord.NotFound):
+                readers.add((await place.fetch_member(user)).id)
+    except discord.HTTPException:
+        return False
+    return readers == inside
 
 
 def _thread_name(table: Table, home: discord.TextChannel, words: list[str]) -> str:
@@ -66,32 +99,69 @@ def _thread_name(table: Table, home: discord.TextChannel, words: list[str]) -> s
     return next(name for name in names if not discord.utils.get(home.threads, name=name))
 
 
-def _in_new_thread(context: ActionContext, action: OpenScene) -> OpenScene:
+async def _new_thread(context: ActionContext, trial: Table, scene: Scene) -> discord.Thread:
     assert context.campaign
-    home = context.services.client.get_channel(context.campaign.channel)
-    secret = action.secret_scene
-    if secret is None and (moving := scene_to_move(context.table, action)):
-        secret = moving.private
+    home, secret = context.services.client.get_channel(context.campaign.channel), scene.private
     if not isinstance(home, discord.TextChannel) or home.is_news():
+        readers = ", which only its players can read" * secret
         raise Refusal(
-            "A scene needs a place of its own, and I make threads only in a text channel. Use "
-            "/scene open in another of the campaign's threads or channels."
+            f"A scene needs a place of its own{readers}, and I make threads only in a text "
+            "channel. Use /scene open in another of the campaign's threads or channels."
         )
-    trial = context.table.copier()()
-    trial.run(replace(action, channel=-1))  # first, so that a slip leaves no empty thread
-    rights = home.permissions_for(home.guild.me)
+    rights, by_hand = home.permissions_for(home.guild.me), BY_HAND_IN_PRIVATE if secret else BY_HAND
     if not (rights.create_private_threads if secret else rights.create_public_threads):
         lacking = f"Create {'Private' if secret else 'Public'} Threads"
-        raise Refusal(f"To make the scene's thread, I need {lacking} in #{home.name}. {BY_HAND}")
+        raise Refusal(
+            f"The scene needs a new thread, so I need {lacking} in #{home.name}. {by_hand}"
+        )
     if obstacle := Place(home.name, ChannelType.public_thread, rights).obstacle():
         raise Refusal(f"I couldn't post a scene's cards in a thread. {obstacle}.")
-    group = trial.party(Persona)
-    players = {user for one in group for user in (one.owner, trial.player_of(one)) if user}
-    guests = sorted({context.user.id, *context.campaign.gms, *players}) if secret else None
-    words = [word for one in group for word in words_of(one.name)]
+    words = [word for one in present_in(trial, scene) for word in words_of(one.name)]
     name = _thread_name(context.table, home, ["private" if secret else "scene", *words])
-    thread = context.after(_new_thread(home, name, guests))
-    return replace(action, secret_scene=bool(secret), channel=thread.id, name=thread.name)
+    kind = ChannelType.private_thread if secret else ChannelType.public_thread
+    try:
+        thread = await home.create_thread(name=name, type=kind, invitable=False)
+    except discord.HTTPException as error:
+        raise Refusal(f"Discord wouldn't let me make a thread. Try again. {by_hand}") from error
+    guests = {context.user.id, *context.campaign.gms, *_players(context, trial, scene)}
+    for guest in sorted(guests) if secret else ():
+        with suppress(discord.HTTPException):  # they may have left the server
+            await thread.add_user(discord.Object(guest))
+    return thread
+
+
+@asynccontextmanager
+async def _housed(
+    context: ActionContext, trial: Table, scene: Scene
+) -> AsyncIterator[tuple[int, str]]:
+    """The id and name of the scene's channel if that suits it, or else of a new thread."""
+    if scene.channel != UNMADE and await _suits(context, trial, scene):
+        yield scene.channel, scene.name
+    else:
+        thread = await _new_thread(context, trial, scene)
+        yield thread.id, thread.name
+
+
+def _link(context: ActionContext, title: str, action: OpenScene, last: str) -> None:
+    """In place of a copy of the scene's card, whose buttons would act on this channel's group."""
+    readers = "only its players and you" if action.secret_scene else "the whole table"
+    lines = [f"It is played in <#{action.channel}>, which {readers} can read.", last]
+    context.card, context.reply_apart = Card(Page(title, "plain", lines), private=True), True
+
+
+def _refuse_to_leave_a_reader(context: ActionContext, trial: Table, joined: Scene) -> None:
+    """One command makes one thread, so it can't also move the private scene that someone leaves."""
+    table = context.table
+    for before in table.scenes.open if table.scenes else ():
+        after = trial.ensure(Scenes).of_group(before.id)
+        if not (after and after.private and after.channel and after is not joined):
+            continue
+        if _players(context, table, before) - _players(context, trial, after):
+            gone = [one.name for one in present_in(table, before) if one.id in joined.characters]
+            raise Refusal(
+                f"{before.name} is private, and would go on where the player of {listed(gone)} "
+                f"reads. First use /scene close scene:{before.name} who:{', '.join(gone)}"
+            )
 
 
 def _here(context: ActionContext, action: OpenScene, place: Place) -> OpenScene:
@@ -99,7 +169,7 @@ def _here(context: ActionContext, action: OpenScene, place: Place) -> OpenScene:
         raise Refusal(f"I couldn't post a scene's cards here. {obstacle}.")
     secret = action.secret_scene
     if secret is None and context.table.scene is None:
-        secret = not _is_open_to_the_table(context)
+        secret = not _is_open_to_the_table(context, context.interaction.channel)
         moving = None if secret else scene_to_move(context.table, action)
         if moving and not moving.channel:  # an imported one
             secret = moving.private
@@ -120,13 +190,40 @@ async def open_scene(context: ActionContext, action: OpenScene) -> Action:
     if picked:
         action = replace(action, whom=", ".join(action.chosen), chosen=[])
     if picked or at_home or context.in_gm_channel or place is None:
-        action = _in_new_thread(context, action)
-        # In place of a copy of the scene's card, whose buttons would act on this channel's group.
-        readers = "only its players and you" if action.secret_scene else "the whole table"
-        lines = [f"It is played in <#{action.channel}>, which {readers} can read."]
-        link = Page("The scene is open", "plain", [*lines, "/scene close brings them back."])
-        context.card = Card(link, private=True)
+        secret = action.secret_scene
+        if secret is None and (moving := scene_to_move(context.table, action)):
+            secret = moving.private
+        action = replace(action, secret_scene=bool(secret), channel=UNMADE)
     else:
         action = _here(context, action, place)
+    trial = _tried(context, action)
+    scene = trial.scene
+    assert scene
+    _refuse_to_leave_a_reader(context, trial, scene)
+    channel, name = context.after(_housed(context, trial, scene))
+    if channel != action.channel:
+        asked = 0 if action.channel == UNMADE else action.channel
+        action = replace(
+            action, secret_scene=scene.private, channel=channel, name=name, moved_from=asked
+        )
+        why = ELSEWHERE if asked else "/scene close brings them back."
+        _link(context, "The scene has a new thread" if asked else "The scene is open", action, why)
     await context.run_rules(action)
     return action
+
+
+async def close_scene(context: ActionContext, action: CloseScene) -> None:
+    """When only some leave a private scene, the rest go on where those can't read."""
+    trial = _tried(context, action) if action.whom else None
+    scene, moved = trial and trial.scene, None
+    if trial and scene and scene.private and scene.channel:
+        channel, name = context.after(_housed(context, trial, scene))
+        if channel != scene.channel:
+            staying = ", ".join(one.id for one in present_in(trial, scene))
+            moved = OpenScene(staying, True, channel, name, moved_from=scene.channel)
+    await context.run_rules(action)
+    if moved:
+        await context.run_rules(moved)
+        _link(
+            context, "The scene has a new thread", moved, "Whoever left can read only the old one."
+        )

@@ -26,7 +26,9 @@ from bot.pipeline.rate_limit import RateLimit
 from bot.pipeline.reply import Reply, deliver_unasked, reply_to
 from bot.pipeline.services import Services
 from bot.store import Unconfirmed
+from rules.core.gm.scenes import OpenScene
 from rules.core.model import Action, Form, decode_action
+from rules.core.model.actions import CloseScene
 from rules.core.model.scenes import MAIN, Scenes
 from rules.core.refusal import Refusal
 
@@ -195,7 +197,8 @@ class Referee:
             await _make_present(context, action, request.stamp)
         saving = bool(context.id) and not (action.view or context.read_only or context.is_idle)
         if saving:
-            _refuse_in_closed_scene(context)
+            if not isinstance(action, OpenScene | CloseScene):  # these play in their own scene
+                _refuse_in_closed_scene(context)
             _prepare(context, action, request.stamp)
             context.build_commit(logged)
             await context.play_following()
@@ -236,7 +239,7 @@ def _admit(context: ActionContext, action: Action) -> None:
 def _refuse_in_closed_scene(context: ActionContext) -> None:
     """A scene's thread never plays the main party, who may not be able to read it.
 
-    Asked once the action has run, so that it may open a scene here, or undo the closing.
+    Asked once the action has run, so that it may undo the closing.
     """
     here, campaign = context.interaction.channel, context.campaign
     if not (isinstance(here, discord.Thread) and campaign and context.snapshot):

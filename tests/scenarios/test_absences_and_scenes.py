@@ -17,6 +17,7 @@ async def fights(stage):
 @every_game
 async def test_undo_and_redo_keep_to_their_own_group(stage, game):
     await begin(stage, game)
+    await stage.private_thread("cellar", "ann")
     await stage.play(f"""
         gm {CELLAR}: /scene open who:Greta private:true
         gm {CELLAR}: /gm edit who:Greta field:name value:Gretel
@@ -68,6 +69,7 @@ async def test_a_timed_moves_undo_takes_what_it_set_off(prague):
 @every_game
 async def test_a_fight_briefs_the_gm_on_its_own_foes(stage, game):
     await begin(stage, game)
+    await stage.private_thread("cellar", "ann")
     await stage.play(f"""
         gm {CELLAR}: /scene open who:Greta private:true
         gm {CELLAR}: /gm fight start foe:Skeleton
@@ -98,6 +100,7 @@ async def test_a_fight_and_a_test_that_everyone_has_left(stage, game):
 @every_game
 async def test_days_wait_for_a_fight_in_another_scene(stage, game):
     await begin(stage, game)
+    await stage.private_thread("cellar", "ann")
     await stage.play(f"""
         gm {CELLAR}: /scene open who:Greta private:true
         gm {CELLAR}: /gm fight start foe:Skeleton

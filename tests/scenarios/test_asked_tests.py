@@ -55,6 +55,7 @@ async def test_an_asked_healing_test_heals_nobody_but_a_named_patient_is_treated
 @pytest.mark.parametrize("game", GAMES)
 async def test_the_sick_list_names_other_scenes_but_private_ones_only_to_their_own(stage, game):
     await begin(stage, game)
+    await stage.private_thread("loft", "bob")
     await stage.play(f"""
         gm: /disease who:Greta, Odo infect:Flux
         gm {CELLAR}: /scene open who:Greta

@@ -159,6 +159,7 @@ async def test_a_late_answer_to_a_held_wound_lets_the_fight_go_on(prague):
 @pytest.mark.parametrize("game", GAMES)
 async def test_a_week_by_post_with_two_scenes_a_restart_and_a_silent_player(stage, game):
     await begin(stage, game)
+    await stage.private_thread("cellar", "ann", "bob")
     await stage.play(f"""
         cat: /char new name:Ilse quick:true
         gm: /campaign option name:pace value:daily

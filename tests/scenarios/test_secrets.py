@@ -178,6 +178,7 @@ async def seen_outside(stage, game, twin):
     """All that bob finds in the campaign's own channel, while Greta is in a private scene."""
     check, life = ("Endure", "CON") if game == "black-death" else ("Fortitude", "HP")
     snoop = Snoop(stage, "bob", check, ["Greta"])
+    await stage.private_thread("cellar", "ann")
     await stage.play(f"""
         gm: /setup campaign name:Prague game:{game}
         ann: /char new name:Greta quick:true

@@ -39,9 +39,9 @@ STORY = """
     gm in #{game}: /prep npc name:Widow Anna text:Keeps the mill.
     gm in #{game}: /prep fight name:Porch watch foes:2 Skeletons
     gm in #{game}: /prep table name:Omens rows:A crow; A bell; A black dog
-    gm in #{game}/cellar: /scene open who:Ilse private:true
-    gm in #{game}/cellar: /prep site name:Old Crypt
-    gm in #{game}/cellar: [Lead the party in]
+    gm in #{game}: /scene open who:Ilse private:true
+    gm in #{game}/private-ilse: /prep site name:Old Crypt
+    gm in #{game}/private-ilse: [Lead the party in]
 """
 ALONE = "gm in #alone-{game}: "
 

@@ -5,6 +5,8 @@ from collections import deque
 from typing import Any
 from unittest import mock
 
+import discord
+
 from bot.playground import limits, screen, stage
 from bot.playground.screen import look
 from bot.playground.script import parse_line
@@ -98,6 +100,15 @@ class Stage(stage.Stage):
 
     def heard(self, reply):
         print(reply, end="\n\n")
+
+    async def private_thread(self, name, *players):
+        """The GM makes a private thread of #table, and lets in the bot and these players."""
+        backend, kind = self.env.backend, discord.ChannelType.private_thread.value
+        home, gm = self.server.channel("table").id, self.server.member("gm").id
+        thread = backend.create_thread(home, name, gm, type=kind)
+        for user in (backend.bot_user, *map(self.server.member, players)):
+            backend.add_thread_member(thread.id, user.id)
+        await self.env.settle()
 
     def seed(self, seed: int):
         """Start the dice afresh: the same seed and the same lines give the same rolls."""

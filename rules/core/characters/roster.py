@@ -1,6 +1,7 @@
 """Making, showing, switching and retiring characters."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 
 from rules.core import limits
 from rules.core.characters import approval
@@ -17,6 +18,7 @@ from rules.core.engine import (
     own_character,
 )
 from rules.core.engine.resolve import owns, standing_of
+from rules.core.engine.seclusion import players_in
 from rules.core.fight.lifecycle import draw_in
 from rules.core.fight.turns import leave, victor
 from rules.core.model import CHARACTER, HENCHMAN, Action, Choice, Persona, Who
@@ -125,11 +127,9 @@ def admit(table: Table, persona: Persona, *, waits: str = "") -> None:
             welcome(table, persona)
         else:
             table.game.roster.sheet(table, persona, True)
-        with table.announcing():
-            table.note(
-                f"{persona.name} joins the party: {table.game.roster.summary(table, persona)}",
-                story=True,
-            )
+        with nullcontext() if table.is_here(persona) else table.everyone(), table.announcing():
+            summary = table.game.roster.summary(table, persona)
+            table.note(f"{persona.name} joins {_joined(table, persona)}: {summary}", story=True)
             _join_any_fight(table, persona)
         return
     table.headline(f"{persona.name} waits for the GM")
@@ -143,7 +143,17 @@ def admit(table: Table, persona: Persona, *, waits: str = "") -> None:
         table.button("Sheet", ShowSheet(persona.id))
 
 
+def _is_in_scene(table: Table, persona: Persona) -> bool:
+    return bool(table.scene and persona.id in table.scene.characters)
+
+
+def _joined(table: Table, newcomer: Persona) -> str:
+    return "the scene" if _is_in_scene(table, newcomer) else "the party"
+
+
 def _join_any_fight(table: Table, newcomer: Persona) -> None:
+    if table.scene and not _is_in_scene(table, newcomer):
+        return
     if (fight := table.fight) and not victor(table, fight):
         draw_in(table, [newcomer])
 
@@ -151,6 +161,9 @@ def _join_any_fight(table: Table, newcomer: Persona) -> None:
 def _seat(table: Table, persona: Persona) -> None:
     table.ensure(Seat, str(persona.owner)).playing = persona.id
     approval.fill_vacancy(table, persona)
+    # They start where they were made, unless that would bring a new player into a private scene.
+    if (scene := table.scene) and (not scene.private or persona.owner in players_in(table, scene)):
+        scene.characters.append(persona.id)
 
 
 def new_character(table: Table, action: NewCharacter) -> None:
@@ -174,8 +187,11 @@ def approve(table: Table, action: Approve) -> None:
     if action.approved:
         persona.standing = "active"
         _seat(table, persona)
-        table.headline(f"{persona.name} joins the party", "good", story=True)
+        table.headline(f"{persona.name} joins {_joined(table, persona)}", "good", story=True)
         table.note(table.game.roster.summary(table, persona))
+        if not table.is_here(persona):
+            with table.everyone(), table.announcing():
+                table.note(f"{persona.name} joins the party.")
         _join_any_fight(table, persona)
     else:
         table.drop(persona)

@@ -33,6 +33,7 @@ class OpenScene(Action, frozen=True):
     channel: int = 0
     name: str = ""
     chosen: list[str] = []  # from a menu, in place of `whom`
+    moved_from: int = 0  # a channel whose scene, if it has one, comes along
 
 
 def _characters(table: Table, names: str) -> list[Persona]:
@@ -52,7 +53,7 @@ def _take_out(table: Table, scenes: Scenes, character: Persona) -> None:
         scene.characters.remove(character.id)
 
 
-def _present(table: Table, scene: Scene) -> list[Persona]:
+def present_in(table: Table, scene: Scene) -> list[Persona]:
     found = (table.find(Persona, id) for id in scene.characters)
     return [one for one in found if one and one.standing == "active"]
 
@@ -61,14 +62,16 @@ def scene_to_move(table: Table, action: OpenScene) -> Scene | None:
     """The scene that these characters would bring to a new channel, fight and all."""
     scenes, coming = table.ensure(Scenes), _characters(table, action.whom)
     former = scenes.of_group(scenes.group_of(coming[0]))
-    moves = former and (not former.channel or _ids(_present(table, former)) == _ids(coming))
+    moves = former and (not former.channel or _ids(present_in(table, former)) == _ids(coming))
     return former if moves else None
 
 
 def open_scene(table: Table, action: OpenScene) -> None:
     scenes, coming = table.ensure(Scenes), _characters(table, action.whom)
     scene = scenes.in_channel(action.channel)
-    if scene is None and (scene := scene_to_move(table, action)):
+    peopled = [other for other in scenes.open if present_in(table, other)]
+    moving = scenes.in_channel(action.moved_from) or scene_to_move(table, action)
+    if scene is None and (scene := moving):
         scenes.vacate(scene)
         scene.channel, scene.name = action.channel, action.name
         scene.private = bool(action.secret_scene)
@@ -80,11 +83,15 @@ def open_scene(table: Table, action: OpenScene) -> None:
     for character in newcomers:
         _take_out(table, scenes, character)
         scene.characters.append(character.id)
-    for emptied in [other for other in scenes.open if not _present(table, other)]:
-        _close(table, scenes, emptied)
+    # One whose people have died stays open, for their successors.
+    emptied = [other for other in peopled if not present_in(table, other)]
+    for other in emptied:
+        _close(table, scenes, other)
     table.group = scene.id
-    table.headline(f"Scene: {listed(one.name for one in _present(table, scene))}", "grim")
-    table.ping(*coming)
+    table.headline(f"Scene: {listed(one.name for one in present_in(table, scene))}", "grim")
+    table.ping(*(present_in(table, scene) if action.moved_from else coming))
+    if emptied:
+        table.note("Nobody is left in the scene that they came from, so it is closed.")
     table.note("Fights, checks and exploring here are theirs alone, until the GM closes it.")
     if scene.private:
         table.note("It stays out of everyone else's recap and chronicle.", "small")
@@ -157,7 +164,7 @@ def close_scene(table: Table, action: CloseScene) -> None:
         scene = scenes.of_group(action.scene) or named.find(action.scene)
     if scene is None:
         raise Refusal(f"Name the scene: {listed((one.name for one in scenes.open), 'or')}.")
-    table.group, present = scene.id, _present(table, scene)
+    table.group, present = scene.id, present_in(table, scene)
     leaving = _characters(table, action.whom) if action.whom else present
     if stranger := next((one for one in leaving if one not in present), None):
         raise Refusal(f"{stranger.name} isn't in {scene.name}.")
@@ -186,7 +193,9 @@ def _waiting(table: Table) -> Iterator[Waiting]:
             elif visit:
                 doing = f", to make their next move {meetings.whereabouts(visit)}"
             where = scene.name if scene.channel else "a scene that /scene open must give a channel"
-            text = f"In {where}: {listed(one.name for one in _present(table, scene))}{doing}."
+            text = f"In {where}: {listed(one.name for one in present_in(table, scene))}{doing}."
+            if not present_in(table, scene):
+                text = f"Nobody is left in {scene.name}. /scene close ends that scene."
             yield Waiting(f"scene:{scene.id}", text)
 
 

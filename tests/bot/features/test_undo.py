@@ -229,6 +229,7 @@ async def test_what_read_the_clock_depends_on_it(stage):
 
 async def test_redoing_the_way_into_a_site_shows_a_room_that_can_be_played(prague):
     cellar = "in #table/cellar"
+    await prague.private_thread("cellar", "ann")
     await prague.play(f"""
         gm {cellar}: /scene open who:Greta private:true
         gm {cellar}: /prep site name:Ossuary kind:crypt

@@ -61,6 +61,7 @@ async def test_a_waiting_level_is_only_its_owners_to_see(stage):
 
 
 async def test_what_is_owed_in_a_scene_says_where_and_stays_from_the_others(prague):
+    await prague.private_thread("cellar", "ann")
     await prague.play("""
         gm in #table/cellar: /scene open who:Greta private:true
         gm in #table/cellar: /gm ask what:Climb
@@ -182,6 +183,7 @@ async def test_with_nothing_owed_it_says_whom_play_awaits_and_offers_to_act(prag
 
 async def test_who_is_awaited_in_a_private_scene_is_not_told_outside_it(prague):
     before = (await catch_up(prague, "bob")).text.splitlines()[1:3]
+    await prague.private_thread("cellar", "ann")
     await prague.play("""
         gm in #table/cellar: /scene open who:Greta private:true
         gm in #table/cellar: /gm ask what:Climb

@@ -23,6 +23,7 @@ def fighters(documents):
 @pytest.fixture
 async def split(prague):
     """Greta is in a private scene, and Odo in none."""
+    await prague.private_thread("cellar", "ann")
     await prague.say(f"gm {CELLAR}: /scene open who:Greta private:true")
     return prague
 
@@ -54,7 +55,7 @@ async def test_several_fights_run_at_once_each_with_its_own_people(stage, game):
 async def test_the_party_is_those_present_and_others_cannot_act(split):
     assert (await split.say(f"gm {CELLAR}: /gm ask what:Climb")).pings == ["ann"]
     assert (await split.say("gm: /gm ask what:Swim")).pings == ["bob"]
-    assert "isn't in this scene" in await split.say(f"bob {CELLAR}: /check what:Climb")
+    assert "isn't in this scene" in await split.say(f"gm {CELLAR}: /check what:Climb as:Odo")
     assert "in a scene elsewhere" in await split.say("ann: /check what:Climb")
     assert "Greta" in await split.say("ann: /char sheet")
     panel = await split.say("gm: /gm panel")
@@ -121,7 +122,8 @@ async def test_an_imported_scene_waits_for_a_channel_and_keeps_its_fight(split):
     await split.play(f"gm {CELLAR}: /gm fight start foe:Wolf\ngm: /campaign export")
     imported = await split.say("gm in #copy: /campaign import file:prague-campaign.json name:Copy")
     assert not [post for post in imported.posted if "Wolf" in post.text]
-    assert "Wolf" in await split.say("gm in #copy/pit: /scene open who:Greta")
+    await split.say("gm in #copy/pit: /scene open who:Greta")
+    assert "Wolf" in await split.say("gm in #copy/private-greta-2: /gm panel")
 
 
 @pytest.mark.parametrize("private", [False, True])
@@ -164,7 +166,7 @@ async def test_nobody_leaves_a_fight_for_a_scene(prague):
 async def test_erasing_a_character_takes_them_out_of_their_scenes_fight(split):
     await split.play(f"""
         gm {CELLAR}: /scene open who:Odo
-        gm {CELLAR}: /gm fight start foe:Wolf
+        gm in #table/private-greta-odo-2: /gm fight start foe:Wolf
         ann: /char delete
         ann: [Erase for good]
     """)
@@ -244,8 +246,8 @@ async def test_a_closed_scenes_thread_plays_nobody_until_it_has_another(split):
     assert (await split.say(f"bob {LOFT}: /check what:Climb")).public
     await split.say(f"gm {CELLAR}: /gm undo")
     assert (await state(split))["scenes:"].open
-    await split.play(f"gm {CELLAR}: /gm redo\ngm {CELLAR}: /scene open who:Odo")
-    assert (await split.say(f"bob {CELLAR}: /check what:Climb")).public
+    await split.play(f"gm {CELLAR}: /gm redo\ngm {CELLAR}: /scene open who:Greta")
+    assert (await split.say(f"ann {CELLAR}: /check what:Climb")).public
 
 
 async def test_the_bots_threads_have_their_own_names_and_play_only_scenes(prague):

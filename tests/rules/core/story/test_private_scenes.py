@@ -9,6 +9,7 @@ CRYPT = "in #table/crypt"
 
 @pytest.fixture
 async def split(prague):
+    await prague.private_thread("crypt", "bob")
     await prague.say(f"gm {CRYPT}: /scene open who:Odo private:true")
     return prague
 
