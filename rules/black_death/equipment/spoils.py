@@ -129,7 +129,7 @@ def split_spoils(table: Table, action: SplitSpoils) -> None:
     if nothing_to_split(table):
         raise Refusal("That treasure has been split already. /item take shows the chest.")
     table.headline("The treasure is split", "good")
-    share_out(table, box.spoils, jewels, takers)
+    share_out(table, box.spoils, jewels, purse.with_absent_fighters(table, Creature, takers))
     box.spoils, box.pack = 0, [item for item in box.pack if item not in jewels]
     box.splits += 1
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 
+from msgspec.structs import replace
+
 from rules.core.engine import Chapter, Moment, Table, acting, named, offers
 from rules.core.engine.resolve import owns, standing_of
 from rules.core.fight.lifecycle import draw_in
@@ -113,8 +115,8 @@ def go_away(table: Table, action: GoAway) -> None:
     _go_to(table, characters[0])
     open_asks = [a for a in table.all(Asked) if a.group == table.group and yet_to_roll(table, a)]
     for character in characters:
-        since = character.away.since if character.away else table.seq
-        character.away = Absence(since=since, stand_in=plan.stand_in, bot=plan.bot)
+        so_far = character.away or Absence(since=table.seq)
+        character.away = replace(so_far, stand_in=plan.stand_in, bot=plan.bot)
         table.involved[character.id] = None
 
     table.headline(f"Away: {listed(character.name for character in characters)}")

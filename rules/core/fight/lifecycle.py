@@ -219,6 +219,9 @@ def end_fight(table: Table, action: EndFight) -> None:
         raise Refusal("That fight is already over. /gm fight end closes this one.")
     table.headline(f"The fight is over, in round {fight.round}")
     table.note(_outcome(table, fight), story=True)
+    for id in fight.excused:
+        if (absent := table.find(Persona, id)) and absent.away:
+            absent.away.has_share = True
     table.settling = action.settle
     table.fire(Moment.AFTERMATH)
     table.drop(fight)

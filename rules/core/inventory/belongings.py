@@ -10,7 +10,7 @@ from rules.core import limits
 from rules.core.engine import Chapter, Table, acting, named, several
 from rules.core.engine.resolve import standing_of
 from rules.core.inventory import goods, hiring, pack
-from rules.core.inventory.purse import Bearer, Coinage
+from rules.core.inventory.purse import Bearer, Coinage, with_absent_fighters
 from rules.core.limits import MENU
 from rules.core.model import Action, Choice, Document, Money
 from rules.core.model.actions import Drop, Give, Take
@@ -219,7 +219,8 @@ class Belongings(ABC, Generic[B, T]):
         if not chest.purse:
             raise Refusal("The chest has no money left in it.")
         table.headline(f"{self.coins.show(chest.purse)} shared out", "good")
-        self.coins.share(table, several(table, self.bearer, "party"), chest.purse)
+        party = several(table, self.bearer, "party")
+        self.coins.share(table, with_absent_fighters(table, self.bearer, party), chest.purse)
         chest.purse, chest.sharings = 0, chest.sharings + 1
 
     def is_shared(self, table: Table, action: ShareMoney) -> bool:

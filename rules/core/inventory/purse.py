@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rules.core.engine import Field, Table, formula, throw
 from rules.core.engine.rolls import hidden_if_foe
-from rules.core.model import Money, Persona
+from rules.core.model import CHARACTER, Money, Persona
 from rules.core.refusal import Refusal
 from rules.core.text import fold, listed, numbers, shortened
+
+P = TypeVar("P", bound=Persona)
 
 MOST = 10**12
 
@@ -137,6 +139,17 @@ class Coinage:
         names = [fold(word) if word.isalpha() else word for word in words]
         worths = {self._worth.get(n) or self._worth.get(n.removesuffix("s"), 0) for n in names}
         return worths.pop() if len(worths) == 1 else 0
+
+
+def with_absent_fighters(table: Table, kind: type[P], party: list[P]) -> list[P]:
+    """Who shares the party's money. Whoever fought before leaving is counted in, once."""
+    sharers = list(party)
+    for one in table.all(kind, CHARACTER):
+        if one.away and one.away.has_share and one.standing == "active" and table.is_here(one):
+            one.away.has_share = False
+            if not table.takes_part(one):
+                sharers.append(one)
+    return sharers
 
 
 def split(amount: int, ways: int) -> list[int]:

@@ -125,6 +125,7 @@ class Absence(Record, kw_only=True):
     since: Annotated[int, Bound(0, 999_999_999)] = 0  # the log's number, for the recap
     stand_in: UserId = 0  # another person, who plays them meanwhile
     bot: bool = False  # the bot makes their careful moves
+    has_share: bool = False  # they fought before leaving, and no money has been shared out since
 
 
 Standing = Literal["pending", "active", "retired", "dead"]

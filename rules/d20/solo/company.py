@@ -3,7 +3,7 @@
 from rules.core.engine import Table, offers
 from rules.core.engine.solo import Epitaph
 from rules.core.inventory.belongings import inherit
-from rules.core.inventory.purse import Bearer
+from rules.core.inventory.purse import Bearer, with_absent_fighters
 from rules.core.model import CHARACTER, Persona
 from rules.core.model.saga import Saga
 from rules.core.solo.party import FULL
@@ -88,7 +88,7 @@ def tidy(game: Hooks, table: Table) -> None:
     if chest.purse:
         table.note(f"Shared out: {coins.show(chest.purse)}.", "small")
         with quietly(table):
-            coins.share(table, party, chest.purse)
+            coins.share(table, with_absent_fighters(table, Bearer, party), chest.purse)
         chest.purse = 0
     if chest.pack:
         game.hand_out(table)
