@@ -218,7 +218,7 @@ async def test_by_post_a_full_card_keeps_order_and_anothers_move_opens_act_now(s
     """)
     hers = await turn_of(stage, "Ada")
     assert {"Order", "Catch me up"} <= set(hers.buttons) and len(hers.buttons) == 5
-    assert {"End turn", "Act now"} <= set(hers.menus["Other moves"])
+    assert "End turn" in hers.menus["Other moves"] and "Act now" not in hers.menus["Other moves"]
     early = await stage.say("bob: [Attack Goblin 1]")
     assert early.private and "spends Odo's turn" in early
     assert "Odo's turn for the round" in (await stage.say(f"bob: [{early.buttons[0]}]")).public
@@ -275,3 +275,16 @@ async def test_a_second_blow_and_a_fights_end_say_nothing_twice(stage):
     await stage.say("gm: /gm edit who:Ogre 1 field:CON value:0")
     ended = await stage.say("gm: [End the fight]")
     assert "beat Ogre" in ended and "AP each" in ended and "Defeated" not in ended
+
+
+async def test_act_now_takes_no_button_from_whoever_is_up_and_is_in_no_menu(stage):
+    await begin(stage, "microlite", "Barbarian", "Barbarian")
+    await stage.play("""
+        gm: /campaign option name:pace value:daily
+        gm: /gm fight start foe:3 Goblins
+    """)
+    for name in ("Ada", "Goblin"):
+        shown = await turn_of(stage, name)
+        assert not any("Act now" in menu for menu in shown.menus.values())
+        assert name == "Goblin" or "End turn" in shown.buttons
+    assert "Act now" in shown.buttons

@@ -81,8 +81,12 @@ def add_button(table: Table, label: str, action: Action) -> None:
         return
 
     spares = (one for one in reversed(buttons) if not one.main)
-    spare = min(spares, key=lambda one: _NEED.get(one.action.partition("[")[0], 2))
+    is_players_turn = table.fight and any(map(table.player_of, ready(table, table.fight)))
+    need = _NEED | {"ActNow": -1} if is_players_turn else _NEED
+    spare = min(spares, key=lambda one: need.get(one.action.partition("[")[0], 2))
     table.events.remove(spare)
+    if spare.action == ActNow().code():  # the menu is for whoever is up, and Order has this too
+        return
     menu = next((event for event in table.events if isinstance(event, Menu)), None)
     if menu is None:
         table.tell(menu := Menu("Other moves", "", "", []))
