@@ -10,6 +10,7 @@ from rules.core.inventory import pack
 from rules.core.model import Condition, Modifier, Term
 from rules.core.refusal import Refusal
 from rules.core.text import counted
+from rules.core.text.words import roll_call
 from rules.d20.conditions import lift_any
 from rules.microlite.magic import wall_of_fire
 from rules.microlite.model.creature import (
@@ -212,10 +213,12 @@ def _charm(c: Casting) -> None:
 def _sleep(c: Casting) -> None:
     left = SLEEP_HIT_DICE
     awake = [t for t in c.targets if not why_helpless(c.table, t) and c.affects(t)]
-    for target in sorted(awake, key=lambda target: target.level):
+    awake.sort(key=lambda target: target.level)
+    for place, target in enumerate(awake):
         left -= target.level
         if left < 0:
-            c.table.note(f"The spell is spent before it reaches {target.name}.")
+            spared = roll_call(one.name for one in awake[place:])
+            c.table.note(f"The spell is spent before it reaches {spared}.")
             return
         if not c.resisted(target):
             c.leave_on(target)

@@ -138,6 +138,13 @@ def test_sleep_takes_four_hit_dice_weakest_first(party):
     assert party.bears("Goblin 1") == []
 
 
+def test_sleep_names_all_whom_it_does_not_reach(party):
+    caster(party, "Sleep", 1, "Dagger")
+    party.fight("Fallen")
+    party.do(AddToFight("Goblin", 6))
+    assert "reaches Goblin 5, 6, Fallen 1." in text(cast(party, "Sleep", "all foes", [1] * 4))
+
+
 def test_conjured_armour_replaces_weaker_and_runs_out(party):
     caster(party, "Mage Armour", 2, "Leather")
     party.do(Award("Shield", "Ada"))
