@@ -8,7 +8,7 @@ import discord
 import msgspec
 
 from bot.cards.compose import is_private, visible
-from bot.cards.lines import escaped
+from bot.cards.lines import escaped, plain
 from bot.cards.pages import Control, gist
 from bot.delivery.messages import edit, message_of, sharing
 from bot.delivery.spent import card_of, unspent
@@ -27,9 +27,10 @@ from bot.games.tables import read_events
 from bot.pipeline.context import ActionContext, Changes
 from bot.pipeline.follow_up import MOST_EDITS
 from bot.store import LogEntry, Message
+from rules.core.absence.waiting import ping_movers, room_card
 from rules.core.engine import Table, User, offers
 from rules.core.limits import UNDO_DEPTH
-from rules.core.model import EVERYONE, Action, Amend, People, Who, decode_action
+from rules.core.model import EVERYONE, Action, Amend, AnyEvent, People, Who, decode_action
 from rules.core.model.actions import Redo, Undo
 from rules.core.model.events import as_posted
 from rules.core.model.scenes import MAIN, WHOLE
@@ -164,8 +165,11 @@ async def redo(context: ActionContext, action: Redo) -> None:
     told = visible(read_events(chain[0].events), None)
     # If the table knew of it only by an announcement, posting that again says it all.
     _tell(context, "Redone", chain, quietly=bool(told) and is_private(told))
-    _retell(context, chain, images)
-    recall_room(context.table, images)
+    result = _retell(context, chain, images)
+    if not room_card(context.table):  # or else an announcement has it
+        recall_room(context.table, images)
+    _show_result(context.table, result)
+    ping_movers(context.table)
     if any(one.rolled for one in chain):
         context.table.make_final()
 
@@ -178,18 +182,23 @@ def _outlives_undo(control: Control, is_last: bool, table: Table) -> bool:
     return is_last or table.game.actions.get(name) in table.game.spent
 
 
-def _retell(context: ActionContext, chain: list[LogEntry], images: Changes) -> None:
-    """Copy what was told into this entry, with its announcements, questions and live buttons."""
-    table, cards = context.table, dict[tuple[int, int], int]()
+def _retell(context: ActionContext, chain: list[LogEntry], images: Changes) -> list[AnyEvent]:
+    """Copy what was told into this entry, with its announcements, questions and live buttons.
+
+    Its text goes behind More. Returns the lines that the first entry's own card showed.
+    """
+    table, cards, result = context.table, dict[tuple[int, int], int](), list[AnyEvent]()
     for entry in chain:
         for event in unspent(table, read_events(entry.events)):
             if isinstance(event, People) and event.ping:
                 continue
-            if isinstance(event, Control):
-                if not _outlives_undo(event, chain[-1] is entry, table):
-                    continue
-                if event.local and not event.card and table.group == entry.groups[0] != MAIN:
-                    event.to, event.local = EVERYONE, False  # this card is in the same scene
+            if isinstance(event, Control) and not _outlives_undo(event, chain[-1] is entry, table):
+                continue
+            if event.local and not event.card and table.group == entry.groups[0] != MAIN:
+                event.to, event.local = EVERYONE, False  # this card is in the same scene
+            in_front = event.to is EVERYONE and not (event.card or event.detail)
+            if entry is chain[0] and in_front and plain(event):
+                result.append(event)
             if event.card:
                 event.card = cards.setdefault((entry.seq, event.card), len(cards) + 1)
             event.card *= not event.local  # it can't be announced where it was
@@ -199,6 +208,16 @@ def _retell(context: ActionContext, chain: list[LogEntry], images: Changes) -> N
         here = offer.group in (table.group, WHOLE)
         if images.get(f"offer:{offer.id}") and here and not offer.secret:
             offers.show_offer(table, offer)
+    return result
+
+
+def _show_result(table: Table, result: list[AnyEvent]) -> None:
+    """Put a redone card's lines under the title, less those that this card has already."""
+    said = {plain(e) for e in visible(table.events, None) if not (e.detail or e.card)}
+    lines = [event for event in result[1:] if plain(event) not in said][:LISTED]
+    for event in lines:
+        event.detail = False
+    table.events[1:] = [*lines, *(e for e in table.events[1:] if all(e is not x for x in lines))]
 
 
 async def amend(context: ActionContext, action: Amend) -> Action:

@@ -107,7 +107,7 @@ def _choose(table: Table, personas: list[Persona], offer: Offer) -> None:
     offers.answer_carefully(table, offer)
 
 
-def _next_move(table: Table) -> Iterator[Owed]:
+def next_move(table: Table) -> Iterator[Owed]:
     """Where to go in a site, or whether to fight, has no careful answer: it is only reminded of."""
     if (visit := table.find(Visit, table.group)) and not table.fight:
         party = [] if table.house_rule(MOVES.id) == "gm" else table.party(Persona)
@@ -135,7 +135,7 @@ def all_owed(table: Table) -> dict[str, Owed]:
     scenes = [scene.id for scene in table.scenes.open if scene.channel] if table.scenes else []
     for group in (MAIN, *scenes):
         table.group = group
-        found |= {owed.key: owed for owed in [*owed_here(table)] or _next_move(table)}
+        found |= {owed.key: owed for owed in [*owed_here(table)] or next_move(table)}
     table.group = here
     return found
 

@@ -1,6 +1,6 @@
-"""What play by post adds as a wait begins: its deadline, a catch-up, and a ping for the GM."""
+"""What play by post adds as a wait begins: its deadline, a catch-up, and pings."""
 
-from rules.core.absence.owed import Owed, owed_here
+from rules.core.absence.owed import Owed, next_move, owed_here
 from rules.core.absence.pace import by_post, deadline
 from rules.core.engine import Chapter, Moment, Table
 from rules.core.engine.offers import Offer
@@ -11,6 +11,10 @@ from rules.core.model import EVERYONE, Button, Document, Fight, Note
 from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.documents import seq_of
 from rules.core.model.saga import Saga
+from rules.core.model.sites import Visit
+from rules.core.sites.actions import Explore, SiteMove
+
+_WAYS_ON = (SiteMove.__name__, Explore.__name__)
 
 
 def _tell_deadline(table: Table, owed: Owed) -> None:
@@ -70,7 +74,41 @@ def _ping_beside(table: Table, offer: str) -> None:
     table.events += pings
 
 
+def room_card(table: Table) -> int | None:
+    """The number of the card, of those told so far, that has the party's next move in a site."""
+    shown = (e for e in reversed(table.events) if isinstance(e, Button) and e.to is EVERYONE)
+    ways = (e for e in shown if not e.detail and e.action.partition("[")[0] in _WAYS_ON)
+    return next((way.card for way in ways), None)
+
+
+def ping_movers(table: Table) -> None:
+    """Ping, on the room's card, those to whom the GM has just handed the next move."""
+    if not by_post(table) or table.bot_is_gm or not table.user.is_gm:
+        return
+    if (card := room_card(table)) is None:
+        return
+    movers = (one for owed in next_move(table) for one in owed.by)
+    with table.apart() as pings:
+        table.ping(*(one for one in movers if table.player_of(one) != table.user.id))
+    for ping in pings:
+        ping.card = card
+    table.events += pings
+
+
+def _call_movers(table: Table) -> None:
+    """Only as the wait begins, and not whenever the GM shows the room."""
+    if by_post(table) and table.user.is_gm and table.user.id and table.find(Visit, table.group):
+        before = table.copier(as_found=True)()
+        if [owed.key for owed in next_move(before)] != [owed.key for owed in next_move(table)]:
+            ping_movers(table)
+
+
+def _call_the_awaited(table: Table) -> None:
+    _call_gm(table)
+    _call_movers(table)
+
+
 CHAPTER = Chapter(
     footers={Asked: _under_test, Fight: _under_turn, Saga: _under_turn},
-    hooks={Moment.MOVED_ON: _call_gm},
+    hooks={Moment.MOVED_ON: _call_the_awaited},
 )

@@ -83,7 +83,9 @@ def _in_brief(table: Table, visit: Visit | None, clock: str) -> None:
     if scene := table.scene:
         table.note(f"This is a scene{', and private' * scene.private}: {scene.name}", "small")
     # With nobody in the party's way, the place has said all there is of its next move.
-    _tell_waiting(table, [w for w in waiting if not _is_quiet_visit(w, visit)])
+    # By post, though, that move is what everyone is waiting for.
+    is_live = table.house_rule("pace") == "live"
+    _tell_waiting(table, [w for w in waiting if not (is_live and _is_quiet_visit(w, visit))])
     table.events += [event for event in status if isinstance(event, Menu)][:1]
     table.menu("Go to", ShowWaiting(), "key", (Choice(w.key, w.text) for w in waiting if w.show))
     ways_on = [Button(w.button[0], w.button[1].code()) for w in waiting if w.button]
