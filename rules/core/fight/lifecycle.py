@@ -219,9 +219,7 @@ def end_fight(table: Table, action: EndFight) -> None:
         raise Refusal("That fight is already over. /gm fight end closes this one.")
     table.headline(f"The fight is over, in round {fight.round}")
     table.note(_outcome(table, fight), story=True)
-    for id in fight.excused:
-        if (absent := table.find(Persona, id)) and absent.away:
-            absent.away.has_share = True
+    _keep_shares(table, fight)
     table.settling = action.settle
     table.fire(Moment.AFTERMATH)
     table.drop(fight)
@@ -235,6 +233,12 @@ def end_fight(table: Table, action: EndFight) -> None:
         table.fire(Moment.SETTLED)
     if not (table.silent or table.saga):
         offer_aid(table)  # last, where no other card buries it
+
+
+def _keep_shares(table: Table, fight: Fight) -> None:
+    for id in fight.excused:
+        if (absent := table.find(Persona, id)) and absent.away:
+            absent.away.has_share = True
 
 
 def _dismiss(table: Table, foe: Persona) -> None:
