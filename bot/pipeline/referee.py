@@ -253,8 +253,8 @@ def _refuse_in_closed_scene(context: ActionContext) -> None:
     before = msgspec.json.decode(stored, type=Scenes)
     if had_one and not (before.in_channel(here.id) or scenes.in_channel(here.id)):
         raise Refusal(
-            "This thread's scene is over. Play on in the campaign's own channel. The GM can begin "
-            "another scene here with /scene open."
+            "This thread's scene is over, or has moved. Play on in its new thread, or in the "
+            "campaign's own channel. The GM can begin another scene with /scene open."
         )
 
 
