@@ -86,6 +86,7 @@ async def test_a_redone_time_out_says_that_the_fight_ended_and_shows_the_room_on
 
 async def test_a_redo_keeps_a_private_scenes_result_in_it(prague):
     cellar = "in #table/cellar"
+    await prague.private_thread("cellar", "ann")
     await prague.play(f"""
         gm {cellar}: /scene open who:Greta private:true
         gm {cellar}: /gm loot what:4321 Gr
