@@ -100,7 +100,8 @@ class Responder:
         edit = self._interaction.edit_original_response
         try:
             whole = await card.arguments(editing=True)
-            await edit(embed=whole["embed"], attachments=whole["attachments"])
+            del whole["view"]  # a quick press may have spent its buttons
+            await edit(**whole)
         except UNREACHABLE as error:
             logger.warning("Interaction %s's upload failed: %s", self._interaction.id, error)
             with suppress(*UNREACHABLE):

@@ -50,9 +50,8 @@ async def test_whoever_fought_before_leaving_shares_the_next_money_only(stage, g
 
 async def test_the_party_is_pinged_as_the_gm_leads_it_in_and_the_panel_awaits_it(prague):
     await prague.play(f"{DAILY}\ngm: /prep site name:Ossuary kind:crypt")
-    # The map follows by an edit, after which only the mentions are left to see.
     (entered,) = (await prague.say("gm: [Lead the party in]")).answers
-    assert "@ann @bob" in entered.text and not entered.edited
+    assert sorted(entered.pings) == ["ann", "bob"] and entered.files and not entered.edited
     assert "@ann" not in await prague.say("gm: /explore")
     panel = await prague.say("gm: /gm panel")
     assert "next move" in panel and "Nothing is waiting" not in panel
