@@ -24,7 +24,7 @@ from bot.pipeline.workers import Worker, in_thread
 from bot.store import Commit, LogEntry, Snapshot
 from rules.core.engine import Table, User
 from rules.core.engine.documents import LibraryNeeded
-from rules.core.engine.seclusion import players_in, private_cards
+from rules.core.engine.seclusion import mention_no_outsider, players_in, private_cards
 from rules.core.fight.flow import play
 from rules.core.gm.last_word import ask_last
 from rules.core.model import EVERYONE, GM, Action, AnyEvent, Campaign
@@ -227,6 +227,9 @@ class ActionContext:
         if not scene and self.campaign.news_channel in (0, self.public_channel):
             ask_last(table)
         apart = private_cards(table)
+        own = {0, *(e.card for e in table.events if e.card > 0)} - table.common_news
+        if scene and scene.private:
+            mention_no_outsider(table, scene, own)
         logged = self._within(scene, apart) if scene or apart else table.events
         personas = [key.removeprefix("persona:") for key in changes if key.startswith("persona:")]
         commit.entry = LogEntry(
@@ -256,7 +259,7 @@ class ActionContext:
             channel,
             to_gm=copy_to_gm,
             with_reply=self.reply_apart,
-            in_scene={0, *(e.card for e in table.events)} - table.common_news if scene else (),
+            in_scene=own if scene else (),
             actor=self.user.id,
             apart={card: one.channel for card, one in apart.items()},
         )

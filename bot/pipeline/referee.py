@@ -26,8 +26,9 @@ from bot.pipeline.rate_limit import RateLimit
 from bot.pipeline.reply import Reply, deliver_unasked, reply_to
 from bot.pipeline.services import Services
 from bot.store import Unconfirmed
+from rules.core.fight.actions import Anyway
 from rules.core.gm.scenes import OpenScene
-from rules.core.model import Action, Form, decode_action
+from rules.core.model import Action, Button, Form, decode_action
 from rules.core.model.actions import CloseScene
 from rules.core.model.scenes import MAIN, Scenes
 from rules.core.refusal import Refusal
@@ -196,9 +197,10 @@ class Referee:
         if context.snapshot and context.snapshot.owner and not (action.view or context.read_only):
             await _make_present(context, action, request.stamp)
         saving = bool(context.id) and not (action.view or context.read_only or context.is_idle)
+        in_own_scene = isinstance(action, OpenScene | CloseScene)
+        if (saving or _asks_first(context)) and not in_own_scene:
+            _refuse_in_closed_scene(context)
         if saving:
-            if not isinstance(action, OpenScene | CloseScene):  # these play in their own scene
-                _refuse_in_closed_scene(context)
             _prepare(context, action, request.stamp)
             context.build_commit(logged)
             await context.play_following()
@@ -234,6 +236,12 @@ def _admit(context: ActionContext, action: Action) -> None:
     if snapshot and not (action.anywhere or action.view or action.right == "keep"):
         access.check_switched_on(context.services.dm_campaigns, interaction)
     access.authorise(action.who, context.user, interaction, action.right)
+
+
+def _asks_first(context: ActionContext) -> bool:
+    """Whether it offers to do anyway what a closed scene's thread would then refuse."""
+    codes = (event.action for event in context.table.events if isinstance(event, Button))
+    return any(code.startswith(Anyway.__name__) for code in codes)
 
 
 def _refuse_in_closed_scene(context: ActionContext) -> None:

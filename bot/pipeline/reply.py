@@ -17,7 +17,7 @@ from bot.pipeline.faults import report_fault
 from bot.pipeline.follow_up import deliver, outdated_live_card
 from bot.store import LogEntry, Message, StoreError
 from rules.core.engine import User
-from rules.core.model import Action, Button, Fight
+from rules.core.model import Action, Button, Fight, People
 from rules.core.model.actions import Reveal, Undo
 
 logger = logging.getLogger(__name__)
@@ -137,6 +137,8 @@ def reply_to(context: ActionContext, action: Action, logged: Action, page: int |
     if entry:
         origin = Origin(context.stamp, entry.seq, following=len(context.played) - 1)
     events = [event for one in context.played for event in one.table.events]
+    if context.reply_apart:  # its mentions are for wherever the public share is posted
+        events = [event for event in events if not (isinstance(event, People) and event.ping)]
     extra = own_buttons(entry, context.user, getattr(logged, "secret", "")) if entry else []
     cards = replies(
         events,

@@ -6,6 +6,7 @@ from typing import Annotated
 from rules.core.calendar import clock, rest_proposals
 from rules.core.engine import Chapter, Moment, Table, offers, own_character
 from rules.core.engine.game import Waiting
+from rules.core.engine.seclusion import step_out
 from rules.core.model import MINUTES_A_DAY, Action, Bound, Document, Persona, Text, Travel, Who
 from rules.core.model.actions import ShowPlace
 from rules.core.model.bounds import Label
@@ -100,6 +101,7 @@ def depart(table: Table, action: Depart) -> None:
         arrival = min(table.calendar.minute + action.minutes, MINUTES_A_DAY - 1)
         clock.pass_days(table, action.days, until=arrival if action.minutes else None)
         return
+    step_out(table)
     _arrive(way)
     if action.minutes:
         clock.pass_minutes(table, action.minutes)

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from functools import partial
+from itertools import count
 
 import discord
 import msgspec
@@ -29,8 +30,9 @@ from bot.pipeline.follow_up import MOST_EDITS
 from bot.store import LogEntry, Message
 from rules.core.absence.waiting import ping_movers, room_card
 from rules.core.engine import Table, User, offers
+from rules.core.engine.seclusion import players_in, private_cards
 from rules.core.limits import UNDO_DEPTH
-from rules.core.model import EVERYONE, Action, Amend, AnyEvent, People, Who, decode_action
+from rules.core.model import EVERYONE, GM, Action, Amend, AnyEvent, People, Who, decode_action
 from rules.core.model.actions import Redo, Undo
 from rules.core.model.events import as_posted
 from rules.core.model.scenes import MAIN, WHOLE
@@ -182,14 +184,33 @@ def _outlives_undo(control: Control, is_last: bool, table: Table) -> bool:
     return is_last or table.game.actions.get(name) in table.game.spent
 
 
+def _scene_card(table: Table, event: AnyEvent) -> int:
+    """The card for a line that a private scene was told, or 0 if other players are there now."""
+    scenes = private_cards(table)
+    same = [n for n in scenes if event.to == tuple(sorted({GM, *players_in(table, scenes[n])}))]
+    return event.card if event.card in same else next(iter(same), 0)
+
+
+def _readdress(table: Table, event: AnyEvent, cards: dict[int, int]) -> None:
+    """Put a logged event on a card that goes where its own went, if one still can."""
+    if event.card < 0 and (card := _scene_card(table, event)):
+        event.to, event.local, event.card = EVERYONE, False, card
+        return
+    event.card = 0 if event.local else cards.get(event.card, 0)
+    if event.card and event.to is EVERYONE and table.witnesses is not None:
+        table.common_news.add(event.card)
+
+
 def _retell(context: ActionContext, chain: list[LogEntry], images: Changes) -> list[AnyEvent]:
     """Copy what was told into this entry, with its announcements, questions and live buttons.
 
     Its text goes behind More. Returns the lines that the first entry's own card showed.
     """
-    table, cards, result = context.table, dict[tuple[int, int], int](), list[AnyEvent]()
+    table, numbers, result = context.table, count(1), list[AnyEvent]()
     for entry in chain:
-        for event in unspent(table, read_events(entry.events)):
+        events = unspent(table, read_events(entry.events))
+        cards = {card: next(numbers) for card in sorted({e.card for e in events if e.card > 0})}
+        for event in events:
             if isinstance(event, People) and event.ping:
                 continue
             if isinstance(event, Control) and not _outlives_undo(event, chain[-1] is entry, table):
@@ -199,9 +220,7 @@ def _retell(context: ActionContext, chain: list[LogEntry], images: Changes) -> l
             in_front = event.to is EVERYONE and not (event.card or event.detail)
             if entry is chain[0] and in_front and plain(event):
                 result.append(event)
-            if event.card:
-                event.card = cards.setdefault((entry.seq, event.card), len(cards) + 1)
-            event.card *= not event.local  # it can't be announced where it was
+            _readdress(table, event, cards)
             event.detail |= not (event.card or isinstance(event, Control))
             table.events.append(event)
     for offer in offers.waiting(table):
@@ -245,7 +264,9 @@ async def amend(context: ActionContext, action: Amend) -> Action:
 
 
 def _gist(entry: LogEntry, user: User | None) -> str:
-    title = gist(visible(read_events(entry.events), user)) or "a private action"
+    # The reply first, since a card that only holds its question may lead the log.
+    seen = sorted(visible(read_events(entry.events), user), key=lambda event: bool(event.card))
+    title = gist(seen) or "a private action"
     # Undoing a redo takes back the action itself, so that is what it names.
     return _VERBS.sub("", title) if entry.action_name.startswith(("Redo", "Undone")) else title
 

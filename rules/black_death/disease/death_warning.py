@@ -95,6 +95,6 @@ def _causes(tomorrow: Table, who: Creature) -> str:
 
 def repeat_death_offers(table: Table) -> None:
     """Put each death that is still waiting to the GM again."""
-    for offer in offers.waiting(table, DEATH):
+    for offer in offers.waiting_here(table, DEATH):
         if seq_of(offer.id) != table.seq:
             offers.show_offer(table, offer)

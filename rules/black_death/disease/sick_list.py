@@ -9,6 +9,7 @@ from rules.black_death.model.creature import Creature
 from rules.black_death.model.scores import current_score, full_score
 from rules.core.calendar.clock import Resume
 from rules.core.engine import Field, Table, offers, several
+from rules.core.engine.seclusion import hideout
 from rules.core.gm.sick_elsewhere import nobody_sick, tell_sick_elsewhere
 from rules.core.model import Action, Choice, Headline, Note, SickList, Who
 from rules.core.refusal import Refusal
@@ -48,7 +49,7 @@ def show(table: Table, action: SickList) -> None:
 
 
 def _show_controls(table: Table, sick: list[Creature]) -> None:
-    for offer in offers.waiting(table, exposure.TOPIC):
+    for offer in offers.waiting_here(table, exposure.TOPIC):
         if table.user.is_gm or not offer.secret:
             with table.privately() if offer.secret else nullcontext():
                 offers.show_offer(table, offer)
@@ -87,7 +88,8 @@ def _show_patient(table: Table, who: Creature) -> None:
 
 def status(table: Table) -> None:
     with table.apart(table.audience) as told:
-        for who in illness.the_sick(table):
+        # The table's own come last, so that the buttons which follow stay on its card.
+        for who in sorted(illness.the_sick(table), key=lambda one: not hideout(table, one)):
             taken = dict.fromkeys(
                 illness.under_attack(table, who, d) for d in illness.diseases_of(table, who)
             )

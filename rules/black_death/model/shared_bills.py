@@ -1,5 +1,6 @@
 """Bills that the whole company runs up. Nobody goes without while a companion has money."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -7,10 +8,12 @@ from rules.black_death.model.chest import Chest
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.gear import MONEY
 from rules.core.engine import Chapter, Moment, Table
+from rules.core.engine.seclusion import cards_of_company, seclude
 from rules.core.inventory.belongings import CHEST
 from rules.core.text import listed
 
 PAID, THE_CHEST = "paid", "the party chest"
+ELSEWHERE = "a companion"
 NAMED = 6  # past this many, a line counts people
 
 
@@ -51,24 +54,34 @@ def record(table: Table, bill: str, payer: str, whom: Creature, amount: int) -> 
 
 
 def tell_who_paid(table: Table) -> None:
-    """Give each of an action's bills one line, however many days it ran for."""
-    bills: dict[str, dict[str, dict[str, int]]] = {}
-    for (topic, *key), amount in table.totals.items():
-        if topic == PAID:
-            bill, payer, whom = key
-            bills.setdefault(bill, {}).setdefault(payer, {})[whom] = amount
-    for bill, payers in bills.items():
+    """Give each of an action's bills one line, however many days it ran for.
+
+    Each private scene has a line of its own, which names nobody outside it.
+    """
+    payments = [(key, amount) for (topic, *key), amount in table.totals.items() if topic == PAID]
+    cards = cards_of_company(table) if payments and table.spans_scenes else {}
+    bills: dict[tuple[str, int], dict[str, Counter[str]]] = {}
+    for (bill, payer, whom), amount in payments:
+        theirs = cards.get(whom, 0)
+        payers = cards.get(payer, theirs)
+        shares = {payers: (payer, ELSEWHERE), theirs: (ELSEWHERE, whom)}
+        for card, (by, guest) in ({theirs: (payer, whom)} if payers == theirs else shares).items():
+            bills.setdefault((bill, card), {}).setdefault(by, Counter())[guest] += amount
+    for (bill, card), purses in bills.items():
+        most = len(cards) if card else NAMED  # it is by their names that the line finds them
         parts = []
-        for payer, paid in payers.items():
+        for payer, paid in purses.items():
             if others := [whom for whom in paid if whom != payer]:
                 spent = MONEY.show(sum(paid[whom] for whom in others))
-                names = listed(others) if len(others) <= NAMED else f"{len(others)} others"
+                names = listed(others) if len(others) <= most else f"{len(others)} others"
                 parts.append(f"{payer} paid {spent} for {names}")
-        if own := [payer for payer, paid in payers.items() if payer in paid]:
-            amounts = [f"{payer} {MONEY.show(payers[payer][payer])}" for payer in own]
-            said = ", ".join(amounts) if len(own) <= NAMED else f"{len(own)} of the party"
+        if own := [payer for payer, paid in purses.items() if payer in paid]:
+            amounts = [f"{payer} {MONEY.show(purses[payer][payer])}" for payer in own]
+            said = ", ".join(amounts) if len(own) <= most else f"{len(own)} of the party"
             parts.append(f"from their own purses, {said}")
         table.note(f"{bill}: {'; '.join(parts)}.", "small")
+        if cards:
+            seclude(table, table.events[-1:], one_rule=True)
 
 
 def _draw(purse: Creature | Chest, wanted: int) -> int:

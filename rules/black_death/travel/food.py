@@ -16,6 +16,7 @@ from rules.black_death.model.place import FAMINE_DICE, Whereabouts
 from rules.black_death.model.seasons import season_of
 from rules.black_death.travel.routes import March, TravelMode
 from rules.core.engine import Option, Table, lift
+from rules.core.engine.seclusion import sorted_at_once
 from rules.core.inventory import pack
 from rules.core.text import counted, listed
 
@@ -146,7 +147,8 @@ def set_hunger(table: Table, *, want: bool = False, marching: bool = True) -> No
         elif hunger:
             lift(table, who, hunger, quietly=True)
             ended.append(who.name)
-    if began:
-        table.note(f"Underfed: {listed(began)}. Checks are 1 harder, and the party loses 1 MP.")
-    if ended:
-        table.note(f"No longer underfed: {listed(ended)}.")
+    with sorted_at_once(table):
+        if began:
+            table.note(f"Underfed: {listed(began)}. Checks are 1 harder, and the party loses 1 MP.")
+        if ended:
+            table.note(f"No longer underfed: {listed(ended)}.")

@@ -10,6 +10,7 @@ from rules.black_death.travel import food, meetings, movement, patrols, region_c
 from rules.black_death.travel.lodging import Stay
 from rules.core.calendar import clock
 from rules.core.engine import Table, offers
+from rules.core.engine.seclusion import sorted_at_once
 from rules.core.model import EVERYONE, Action, Headline, Note, Who
 from rules.core.refusal import Refusal
 from rules.core.sites.turns import leave_any_site
@@ -133,7 +134,8 @@ def _set_off(table: Table, journey: movement.Journey) -> None:
         return
     if leg.start != eve:
         return
-    part = food.forage(table, mode, leg, journey.forage)
+    with sorted_at_once(table):
+        part = food.forage(table, mode, leg, journey.forage)
     want = food.bill(table, mode, leg, part) > shared_bills.funds(table)
     food.set_hunger(table, want=want)
     spending = movement.season_spending(table, eve)

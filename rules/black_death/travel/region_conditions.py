@@ -82,12 +82,9 @@ def turn_season(table: Table) -> None:
     if today != season.start:
         return
     table.note(f"{season.name.capitalize()} begins.", "bold")
+    half_ap = table.book[AwardEntry]["season"].half_ap
     if living := [hero for hero in table.party(Creature) if not hero.is_dying]:
-        half_ap = table.book[AwardEntry]["season"].half_ap
         table.note(f"A season survived: {show_ap(half_ap)} AP each.")
-        with table.in_detail():
-            for hero in living:
-                gain_ap(table, hero, half_ap, "a season survived")
     if season.name == SPRING:
         cold.shelter(table)
     elif season.name == SUMMER and table.ensure(place.Land).decreed != today.year:
@@ -95,6 +92,9 @@ def turn_season(table: Table) -> None:
         table.ensure(place.Land).starving = today.year if face == 1 else 0  # ruling starvation
         table.tell(Drew("Summer rains", str(face), rains(face)))
     roll_for_new_season(table)
+    with table.in_detail():  # last, or the weather would follow someone into a private scene
+        for hero in living:
+            gain_ap(table, hero, half_ap, "a season survived")
 
 
 def rains(face: int) -> str:

@@ -8,7 +8,7 @@ from rules.core.calendar import digest, reminders
 from rules.core.engine import Chapter, Moment, Table
 from rules.core.engine.conditions import expire, move_deadlines
 from rules.core.engine.game import Hook, Waiting
-from rules.core.engine.seclusion import seclude
+from rules.core.engine.seclusion import seclude, sorted_at_once, step_out
 from rules.core.fight.turns import AskFirst, FightInTheWay
 from rules.core.model import CHARACTER, EVERYONE, MINUTES_A_DAY, Action, Fight, Note, Persona, Who
 from rules.core.model.documents import Alarm, Calendar
@@ -91,6 +91,7 @@ def pass_days(
         raise Refusal(f"Pass between 1 and {limits.DAYS:,} days at a time.")
     mind_the_fights(table)
     _mind_the_scenes(table)
+    step_out(table)
     table.fire(Moment.CATCH_UP)
     calendar = table.calendar
     calendar.remaining = days
@@ -119,10 +120,7 @@ def _mind_the_scenes(table: Table) -> None:
             p.name for p in table.party(Persona) if table.scenes.group_of(p) != table.group
         ]
     if elsewhere:
-        unseen = " What befalls them is told only here." if table.scene else ""
-        raise AskFirst(
-            f"Time passes for everyone, and these are elsewhere: {listed(elsewhere)}.{unseen}"
-        )
+        raise AskFirst(f"Time passes for everyone, and these are elsewhere: {listed(elsewhere)}.")
 
 
 def tell_who_goes(table: Table) -> None:
@@ -143,6 +141,7 @@ def go_on_from(table: Table, day: int, days: int | None, watch: Hook | None = No
     if table.fight:
         raise Refusal("A fight is on. Close it with /gm fight end, and then go on.")
     mind_the_fights(table)
+    step_out(table)
     left = _minutes_to_go(table.calendar)
     if days is None and not left:
         raise Refusal("No time is left to go. /gm time pass lives more.")
@@ -239,9 +238,10 @@ def _digest(table: Table, minutes: int, days: int = 0, *, resting: bool = False)
     slept = f"The party rests for {counted(days, 'night')}"
     table.headline(slept if resting else title, "grim" if stopped else "plain")
     reasons = [Note(halt.reason, "bold", to=halt.to, story=halt.story) for halt in halts]
-    seclude(table, reasons)
     table.events += reasons
-    if stopped and all(reason.to is not EVERYONE or reason.card for reason in reasons):
+    for reason in reasons:
+        seclude(table, [reason], one_rule=True)
+    if stopped and all(reason.to is not EVERYONE or reason.card for reason in table.events[1:]):
         table.note("Something waits for the GM.", "bold")
     table.events += harm
     in_hours = minutes % MINUTES_A_DAY or left % MINUTES_A_DAY
@@ -291,7 +291,8 @@ def pass_minutes(table: Table, minutes: int) -> bool:
 
 def _hours_pass(table: Table) -> None:
     with table.everyone():
-        _expire_and_remind(table)
+        with sorted_at_once(table):
+            _expire_and_remind(table)
         table.fire(Moment.HOURS)
 
 
@@ -314,10 +315,12 @@ def pass_time(table: Table, action: PassTime) -> None:
     minutes = action.hours * 60 + action.minutes
     if min(action.days, action.hours, action.minutes) < 0 or not action.days + minutes:
         raise Refusal("Say how many days, hours or minutes pass. /gm time set goes backwards.")
-    if action.days or minutes >= MINUTES_A_DAY:
+    if is_long := action.days or minutes >= MINUTES_A_DAY:
         mind_the_fights(table)
     if minutes:
         _mind_the_scenes(table)
+        if is_long:
+            step_out(table)
         _pass_and_tell(table, minutes + action.days * MINUTES_A_DAY)
     else:
         pass_days(table, action.days)

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from functools import partial
 
 from rules.core.engine.game import Chapter, Waiting
-from rules.core.engine.seclusion import hideout
+from rules.core.engine.seclusion import hideout, step_out
 from rules.core.engine.table import Table
 from rules.core.engine.trial import tried
 from rules.core.model import GM, Action, Document, Persona, PersonaId, Text, decode_action
@@ -124,6 +124,17 @@ def waiting(table: Table, topic: str = "", about: Persona | None = None) -> list
     ]
 
 
+def waiting_here(table: Table, topic: str) -> list[Offer]:
+    """Those that may be asked again on this card, which other scenes' may not."""
+
+    def is_here(offer: Offer) -> bool:
+        if (about := table.find(Persona, offer.about)) and not about.is_foe:
+            return table.is_here(about)
+        return table.whole_party or offer.group == WHOLE or group_of(table, offer) == table.group
+
+    return [*filter(is_here, waiting(table, topic))]
+
+
 def lapse(table: Table, topic: str = "", about: Persona | None = None) -> None:
     for offer in waiting(table, topic, about):
         table.drop(offer)
@@ -157,7 +168,11 @@ def answer(table: Table, action: Answer) -> None:
         table.audience = whose
     if offer.group != WHOLE:
         table.group = group_of(table, offer)
-    with table.everyone() if offer.group == WHOLE else nullcontext():
+    if offer.group == WHOLE or (about and not about.is_foe and not table.is_here(about)):
+        step_out(table)
+    if scene := about and hideout(table, about):
+        table.group = scene.id
+    with table.everyone() if offer.group == WHOLE and not scene else nullcontext():
         settle(table, offer, action.choice)
 
 

@@ -49,7 +49,7 @@ NAMED = 12
 def play(table: Table, action: Action) -> None:
     """Run a submitted action, with what follows. Rules call one another by `Table.run`."""
     table.guarded = True
-    action = as_meant(table, action)
+    action, began_in = as_meant(table, action), table.group
     try:
         _run(table, action)
     except AskFirst as slip:
@@ -77,8 +77,14 @@ def play(table: Table, action: Action) -> None:
             table.then = None
     table.fire(Moment.DIRECT)
     table.fire(Moment.MOVED_ON)
+    _tell_each_group(table, action, began_in)
+
+
+def _tell_each_group(table: Table, action: Action, began_in: str) -> None:
     if table.spans_scenes:
         seclusion.tell_scenes(table)
+    elif table.user.is_gm and not action.whole_party and table.group == began_in:
+        seclusion.follow_concerned(table)
 
 
 def _foes_were_waiting(table: Table, fight: Fight) -> bool:

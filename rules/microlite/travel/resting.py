@@ -7,6 +7,7 @@ from typing import Annotated
 from rules.core.calendar import clock, moons
 from rules.core.engine import Chapter, Moment, Option, Table
 from rules.core.engine.options import refuse_unread
+from rules.core.engine.seclusion import step_out
 from rules.core.inventory import pack
 from rules.core.model import Bound, Document, Persona, Travel
 from rules.core.model.actions import Rest
@@ -88,6 +89,7 @@ def rest(table: Table, action: Rest) -> None:
         RESTING.sleep(table, days, kind)
         return
     refuse_unread(action, "kind", "A rest of eight hours")
+    step_out(table)
     if not clock.pass_minutes(table, EIGHT_HOURS):
         return
     table.lead("The party rests for eight hours")
