@@ -115,3 +115,17 @@ async def test_a_closed_thread_refuses_before_it_asks(split):
     await split.play("gm: /scene close\ngm in #table/loft: /scene open who:Odo")
     refused = await split.say(f"gm {CELLAR}: /gm time pass days:1")
     assert "scene is over" in refused and not refused.buttons
+
+
+async def test_a_scenes_own_card_sums_up_a_long_rest(stage):
+    await stage.play("""
+        gm: /setup campaign name:Keep game:osr
+        ann: /char new name:Ada quick:true
+        bob: /char new name:Bors quick:true
+        gm: /gm edit who:Ada field:max hp value:20
+        gm: /gm edit who:Ada field:hp value:2
+        gm: /scene open who:Ada private:true
+        gm: /gm time rest days:5
+    """)
+    home, thread = told(await stage.say("gm: [Do it anyway]"))
+    assert "HP 2 → 7" in thread and thread.count("→") == 1 and "Ada" not in home

@@ -13,7 +13,9 @@ def _on_the_card(event: AnyEvent) -> bool:
 
 
 def _changes(chronicle: list[AnyEvent]) -> list[tuple[int, Changed]]:
-    return [(n, e) for n, e in enumerate(chronicle) if type(e) is Changed and _on_the_card(e)]
+    """Those on the front of the clock's card, or of a private scene's."""
+    changes = ((n, e) for n, e in enumerate(chronicle) if type(e) is Changed)
+    return [(n, e) for n, e in changes if e.to is EVERYONE and not e.detail and e.card <= 0]
 
 
 def _failed_roll(chronicle: list[AnyEvent], place: int, change: Changed) -> int | None:
@@ -58,7 +60,9 @@ def _net_changes(chronicle: list[AnyEvent]) -> list[Changed]:
         if len(steps) > FEW_CHANGES:
             reasons = Counter(step.because for step in steps if step.because)
             why = ", ".join(reason + f" ×{n}" * (n > 1) for reason, n in reasons.most_common(4))
-            net.append(Changed(who, what, steps[0].before, steps[-1].after, why))
+            net.append(
+                Changed(who, what, steps[0].before, steps[-1].after, why, card=steps[0].card)
+            )
             for step in steps:
                 step.detail = True
     return net
