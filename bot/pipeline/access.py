@@ -63,6 +63,7 @@ def without_gm(refusal: str, campaign: Campaign, right: Right | None) -> str:
         return "Only the party's leader can do that. /help says who that is."
     if refusal == GM_ONLY:
         return "That is for a GM, and I am the GM here. /play shows your choices."
+    refusal = refusal.replace("their player or the GM", "their player")
     if "GM" not in refusal and not _TURN_TO_GM.search(refusal):
         return refusal
     return f"{_TURN_TO_GM.sub('', refusal)} I am the GM here: /play shows your choices.".strip()

@@ -28,7 +28,7 @@ from bot.pipeline.services import Services
 from bot.store import Unconfirmed
 from rules.core.fight.actions import Anyway
 from rules.core.gm.scenes import OpenScene
-from rules.core.model import Action, Button, Form, decode_action
+from rules.core.model import Action, Button, Form, Who, decode_action
 from rules.core.model.actions import CloseScene
 from rules.core.model.scenes import MAIN, Scenes
 from rules.core.refusal import Refusal
@@ -182,6 +182,8 @@ class Referee:
     ) -> Reply:
         interaction = context.interaction
         _admit(context, action)
+        if request.stamp:
+            await _refuse_if_moved(context, action)
         if request.stamp and context.snapshot and not action.repeatable:
             await self._taps.check(context.store, context.id, interaction)
         if isinstance(request.action, Action):
@@ -242,6 +244,24 @@ def _asks_first(context: ActionContext) -> bool:
     """Whether it offers to do anyway what a closed scene's thread would then refuse."""
     codes = (event.action for event in context.table.events if isinstance(event, Button))
     return any(code.startswith(Anyway.__name__) for code in codes)
+
+
+async def _refuse_if_moved(context: ActionContext, action: Action) -> None:
+    """A button outlives its campaign's stay in a channel. It may still look, export or set up."""
+    interaction, campaign = context.interaction, context.campaign
+    plays = not (action.view or action.anywhere or action.right == "keep")
+    if not (campaign and interaction.guild_id and plays) or action.who is Who.MANAGER:
+        return
+    if await context.services.campaign_at(interaction) == context.id:
+        return
+    if await context.store.campaign_at(campaign.channel) != context.id:
+        how = "/help, Your campaigns" if campaign.bot_is_gm else "/setup channel"
+        way = f"Someone with Manage Server can bring it back with {how}."
+    elif interaction.channel_id == campaign.news_channel:
+        return
+    else:
+        way = "Go on with it in its own channel."
+    raise Refusal(f"That button is from {campaign.name}, which is no longer played here. {way}")
 
 
 def _refuse_in_closed_scene(context: ActionContext) -> None:

@@ -258,7 +258,8 @@ async def _list_own(context: ActionContext, wanted: BeginOrGoOn) -> None:
     for place, snapshot in enumerate(found):
         there, name = table_of(snapshot), campaign_of(snapshot).name
         party = listed([one.name for one in there.party(Persona)][:NAMES_LISTED])
-        table.note(name + " (the present one)" * (snapshot.id == context.id), "bold")
+        ended = " (ended)" * bool(there.saga and there.saga.ending)
+        table.note(name + ended + " (the present one)" * (snapshot.id == context.id), "bold")
         table.note(" · ".join(filter(None, [written(there.calendar.day), party])))
         press = Press(stamp_of(snapshot), place, "", SwitchCampaign().code())
         row.append(discord.ui.Button(label=f"Go on: {name}", custom_id=press.custom_id()))

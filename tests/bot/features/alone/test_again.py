@@ -4,6 +4,7 @@ import pytest
 
 from bot.games.tables import campaign_of, table_of
 from bot.store import Commit
+from rules.core.model import Persona
 from rules.core.model.saga import Quest, Saga
 from rules.core.solo import decks
 from rules.core.solo.actions import Skip
@@ -146,3 +147,28 @@ async def test_undoing_the_ending_takes_its_last_card_away(stage):
     for command, cards in (("undo", 0), ("redo", 1)):
         await stage.say(f"gm: /gm {command}")
         assert stage.seen_by("gm").count("It ended on") == cards
+
+
+async def test_a_shelved_campaigns_button_is_refused_until_it_is_brought_back(stage):
+    await finish(stage, "gm:")
+    await stage.say("gm: [Play again]")
+    old = await stage.say("gm: [Amazon]")
+    await stage.say("gm: /help")
+    listed = await stage.say("gm: [Your campaigns]")
+    assert "Microlite20 1 (ended)" in listed and "2 (ended)" not in listed
+    await stage.say("gm: [Go on: Microlite20 1]")
+    before = (await campaigns(stage, "gm:"))[0]["Microlite20 2"].documents
+    refused = await stage.say("gm: [Set out]", on=old)
+    assert "no longer played here" in refused and "Your campaigns" in refused
+    found, here = await campaigns(stage, "gm:")
+    assert here == "Microlite20 1" and found["Microlite20 2"].documents == before
+    await stage.say("gm: [Go on: Microlite20 2]", on=listed)
+    assert "The road to" in await stage.say("gm: [Set out]")
+
+
+async def test_anothers_character_is_refused_with_no_word_of_a_gm(stage):
+    await stage.play("gm: /play game:Microlite20\ngm: [Amazon]")
+    found, here = await campaigns(stage, "gm:")
+    hero = next(one for one in table_of(found[here]).party(Persona) if one.owner)
+    refused = await stage.say(f"ann: /check what:STR as:{hero.name}")
+    assert "Ask their player." in refused and "GM" not in refused
