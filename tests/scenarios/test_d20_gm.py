@@ -42,6 +42,7 @@ async def test_a_turning_agrees_with_its_roll(stage, name, outcome):
     stage.load_dice(15)
     card = (await stage.say("gm: /check what:Turn undead as:Odo")).public
     assert f"Turn undead: {outcome}" in card and "failure" not in card and "tagged" not in card
+    assert ("success" in card) == (outcome == "success")
 
 
 async def test_the_form_takes_a_foes_name_from_its_line(stage):

@@ -10,6 +10,7 @@ from rules.core.fight.homebrew_foes import is_well_known
 from rules.core.fight.targeting import side
 from rules.core.fight.turns import current
 from rules.core.model import Attack, Cast, Check, Use
+from rules.core.model.fight import other
 from rules.d20 import reach
 from rules.d20.moves import (
     IN_AN_AREA,
@@ -32,6 +33,7 @@ from rules.osr.equipment import using
 from rules.osr.magic import casting
 from rules.osr.magic.effects import may_sleep, missiles
 from rules.osr.magic.targets import likely_targets
+from rules.osr.magic.turning import is_subject
 from rules.osr.model import arms, entries, harm
 from rules.osr.model.creature import Creature, Item, feature_rank, is_person, stat_block_of
 from rules.osr.model.entries import Gear, Turning, Weapon
@@ -82,10 +84,20 @@ def _remedies(table: Table, who: Creature) -> Iterator[Move]:
 
 
 def _turnings(table: Table, who: Creature) -> Iterator[Move]:
-    # Offered whoever the foes are, since their tags are the GM's secret.
     for turning in table.book[Turning]:
-        if feature_rank(table, who, turning.id) and not times_used(table, who, turning.id, "fight"):
+        if not feature_rank(table, who, turning.id) or times_used(table, who, turning.id, "fight"):
+            continue
+        fight = current(table)
+        foes = table.each(Creature, fight.ids(other(fight.side_of(who.id))))
+        if any(_might_heed(table, foe, turning) for foe in foes):
             yield Move(turning.name, Check(turning.name, who.id), "One failure ends all tries")
+
+
+def _might_heed(table: Table, foe: Creature, turning: Turning) -> bool:
+    """As far as the players can tell: a GM's edits and inventions are secret."""
+    if not is_well_known(table, foe, Monster, foe.stat_block):
+        return True
+    return is_subject(turning, replace(foe, tags=list(stat_block_of(table, foe).tags)))
 
 
 def _with(table: Table, who: Creature, target: Creature, weapon: Weapon, move: str = "") -> Attack:

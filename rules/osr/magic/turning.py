@@ -21,12 +21,12 @@ def _counted_hd(table: Table, turning: Turning, creature: Creature) -> int:
     return max(hd, turning.first_column)
 
 
-def _is_subject(turning: Turning, creature: Creature) -> bool:
+def is_subject(turning: Turning, creature: Creature) -> bool:
     return turning.tag in creature.tags or (turning.tag == "animal" and "domestic" in creature.tags)
 
 
-def _tell_roll(table: Table, rolled: Rolled, row: dict[int, int | str], enough: bool) -> None:
-    rolled.outcome, rolled.tone = ("success", "good") if enough else ("failure", "bad")
+def _tell_roll(table: Table, rolled: Rolled, row: dict[int, int | str], outcome: str) -> None:
+    rolled.outcome, rolled.tone = outcome, "good" if outcome == "success" else "bad"
     rolled.needed = ", ".join(
         f"{'any roll' if isinstance(cell, str) else cell} for {hd or 'under 1'} HD"
         for hd, cell in row.items()
@@ -47,13 +47,13 @@ def attempt_turning(table: Table, creature: Creature, turning: Turning, action: 
 
     typed = action.vs
     present = named_targets(table, creature, typed) if typed else within_reach(table, creature)
-    heeding = [c for c in present if _is_subject(turning, c) and harm.is_present(table, c)]
+    heeding = [c for c in present if is_subject(turning, c) and harm.is_present(table, c)]
     heeding.sort(key=lambda c: _counted_hd(table, turning, c))
     moved = [c for c in heeding if _counted_hd(table, turning, c) in reached]
     worked = bool(moved if present else reached)
     outcome = "success" if worked else "no effect" if reached else "failure"
     table.lead(f"{rolled.what}: {outcome}", "good" if worked else "bad")
-    _tell_roll(table, rolled, row, enough=bool(reached))
+    _tell_roll(table, rolled, row, outcome)
     if reached:
         kind = f"{turning.tag} creatures of {max(reached) or 'under 1'} HD or less"
         table.note(f"{creature.name}'s {turning.name} is enough for {kind}.")

@@ -139,6 +139,13 @@ def test_extra_attacks_spare_a_charmed_foe(party):
     assert [party.hp(f"Goblin {n}") for n in (1, 2, 3)] == [0, 5, 0]
 
 
+@pytest.mark.parametrize(("foe", "is_offered"), [("Goblin", False), ("Zombie", True)])
+def test_turning_is_not_offered_against_the_plainly_living(evening, foe, is_offered):
+    evening.enter("Guy", "Paladin", "level 5", gear="mace")
+    evening.fight(foe)
+    assert ("Turn undead" in offered(evening.live_card())) == is_offered
+
+
 def test_turning_and_smiting_leave_the_menu_once_spent(evening):
     evening.enter("Guy", "Paladin", "level 5", gear="mace")
     evening.fight("Zombie")
