@@ -110,5 +110,6 @@ def escapes(table: Table, who: Persona, pursuers: Sequence[Persona]) -> bool:
     away = face >= SLIPS_AWAY
     rolled = Rolled(f"{who.name}, slipping away", "d6", [face], face)
     rolled.outcome, rolled.needed = "success" if away else "failure", f"{SLIPS_AWAY} or more"
+    rolled.chance = (7 - SLIPS_AWAY) / 6
     table.tell(rolled)
     return away

@@ -27,7 +27,7 @@ from rules.black_death.solo.verdicts import OF_THE_DEAD, OF_THE_LIVING
 from rules.core.engine import Table, conduct, lift, offers, open_draft
 from rules.core.engine.solo import Epitaph, Errand
 from rules.core.inventory.belongings import inherit
-from rules.core.model import MINUTES_A_DAY, Advance, AnyEvent, Button, Changed
+from rules.core.model import MINUTES_A_DAY, Advance, AnyEvent, Button, Changed, Rolled
 from rules.core.model.saga import Saga
 from rules.core.solo.party import growth as party_growth
 from rules.core.solo.quiet import quietly
@@ -163,8 +163,12 @@ def growth(table: Table) -> Iterator[Errand]:
 
 def _learn(table: Table, own: list[Creature]) -> None:
     for who in own:
-        with table.tersely():
+        with table.apart() as told, table.tersely():
             spend_ap(table, who)
+        for event in told:  # a gain has a line of its own, but a failure has only its roll
+            if isinstance(event, Rolled) and event.tone == "bad":
+                event.detail = False
+        table.events += told
 
 
 def ruling(table: Table, offer: offers.Offer) -> int:

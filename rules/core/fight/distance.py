@@ -1,6 +1,7 @@
 """The yards between the two sides, and running at the enemy or away. One number, no map."""
 
 from rules.core.engine import Chapter, Table, acting
+from rules.core.engine.trial import chance_of
 from rules.core.fight.actions import CloseIn, Flee
 from rules.core.fight.turns import current, drop_from_order, note_turn, still_up
 from rules.core.model import Fight, Persona
@@ -63,6 +64,14 @@ def try_to_flee(table: Table, fight: Fight, who: Persona) -> bool:
         fight.fled.append(who.id)
         drop_from_order(fight, who.id)
     return away
+
+
+def chance_to_flee(table: Table, who: Persona) -> float:
+    def attempt(trial: Table) -> bool:
+        return try_to_flee(trial, current(trial), trial.get(Persona, who.id))
+
+    chance = chance_of(table, attempt)
+    return float(attempt(table.copier()())) if chance is None else chance
 
 
 def _runner(table: Table, actor: str) -> tuple[Fight, Persona]:

@@ -23,9 +23,13 @@ def _price(saga: Saga) -> str:
     return "doom" if at_finale(saga) else "threat"
 
 
+def _rise(table: Table, saga: Saga) -> int:
+    return 1 + quests.moons_within(table, saga, 1)
+
+
 def _may_rest(table: Table, saga: Saga) -> bool:
     """Not among foes, nor if the delay would lose the quest."""
-    has_time = at_finale(saga) or saga.threat + 1 < quests.MOST_THREAT
+    has_time = at_finale(saga) or saga.threat + _rise(table, saga) < quests.MOST_THREAT
     return has_time and bool(_hurt(table)) and not table.get(Visit, table.group).meeting
 
 
@@ -48,7 +52,9 @@ def tell_hurts(table: Table) -> None:
         table.note(" · ".join(f"{one.name}: {wounds(table, one)}" for one in hurt))
     if _may_rest(table, saga):
         step = table.get(Visit, table.group).step
-        table.button(f"Rest and heal ({_price(saga)} +1)", Camp(step))
+        now, most = getattr(saga, _price(saga)), f" of {quests.MOST_THREAT}" * (not at_finale(saga))
+        cost = f"{_price(saga)} {now} → {now + _rise(table, saga)}{most}"
+        table.button(f"Rest and heal ({cost})", Camp(step))
     if not table.get(Visit, table.group).meeting:
         for one in solo_of(table).growth(table):
             table.button(one.label, Choose(saga.step, one.key))

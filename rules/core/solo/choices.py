@@ -104,11 +104,11 @@ def _attempt(table: Table, saga: Saga, way: Way) -> Attempt | None:
 
 
 def _way(table: Table, saga: Saga, at: int, way: Way) -> Errand:
-    attempt, gains = _attempt(table, saga, way), ", ".join(outcomes.hints(table, way.do))
+    attempt, gains = _attempt(table, saga, way), outcomes.price(table, saga, way.do)
     label, hint = way.label, gains
     if attempt:
         label += f" ({percent(attempt.chance)})"
-        losses = ", ".join(outcomes.hints(table, _failure(saga, way)))
+        losses = outcomes.price(table, saga, _failure(saga, way))
         hint = f"{attempt.who.name}'s {attempt.what}."
         hint += f" Success: {gains}." * bool(gains) + f" Failure: {losses}." * bool(losses)
     return Errand(str(at), label, hint, partial(take_way, table, saga, way))

@@ -4,7 +4,8 @@ from rules.core.engine import Table, User
 from rules.core.engine.trial import tried
 from rules.core.fight import live_card
 from rules.core.fight.actions import Flee, ShowTracker
-from rules.core.fight.turns import question_waiting, ready
+from rules.core.fight.distance import chance_to_flee
+from rules.core.fight.turns import question_waiting, ready, still_up
 from rules.core.model import Button, Fight, Persona
 from rules.core.model.saga import Saga
 from rules.core.model.sites import Visit
@@ -12,10 +13,11 @@ from rules.core.sites.actions import SiteMove
 from rules.core.solo import prospects, waiting
 from rules.core.solo.actions import BreakOff, FightItOut, PlayFor
 from rules.core.solo.words import at_finale
-from rules.core.text import listed, shortened
+from rules.core.text import listed, percent, shortened
 
 FINAL = "This fight is final: if the party falls, everyone dies."
 LABEL = 40
+FORLORN = 0.1  # the chance of escape below which flight isn't the first choice
 
 
 def draw(table: Table, saga: Saga, fight: Fight) -> None:
@@ -46,8 +48,13 @@ def _ask(table: Table, saga: Saga, fight: Fight, why: str) -> None:
     sure = prospects.why_hopeless(table, fight)
     label, how = ("Break off", "") if sure else ("Flee", "if they can, carrying the fallen. It ")
     table.note(f"{label}: {how}{_price(saga)}.")
-    table.button(label, BreakOff(fight.step), main=True)
-    table.button("Fight on", FightItOut(fight.step))
+    can_run = not sure and still_up(table, fight.ids("party"))
+    chance = chance_to_flee(table, prospects.fastest(table, fight)) if can_run else bool(sure)
+    leave = label if sure else f"{label} ({percent(chance)})", BreakOff(fight.step)
+    stay = "Fight on", FightItOut(fight.step)
+    first, second = (stay, leave) if chance < FORLORN else (leave, stay)
+    table.button(*first, main=True)
+    table.button(*second)
     table.button("Order", ShowTracker())
 
 
@@ -62,7 +69,7 @@ def _offer_turns(table: Table, saga: Saga, fight: Fight) -> None:
         if tried(theirs, run):
             whose = "Flight by every player" if waiting.in_company(table) else "Flight"
             table.note(f"{whose} {_price(saga)}.", "small")
-            live_card.add_button(table, "Flee", run)
+            live_card.add_button(table, f"Flee ({percent(chance_to_flee(table, up[0]))})", run)
 
 
 def _offer_in_company(table: Table, fight: Fight) -> None:

@@ -91,7 +91,7 @@ def break_off(table: Table, action: BreakOff) -> None:
         raise Refusal(MOVED_ON)
     standing = still_up(table, fight.ids("party"))
     with director.as_gm(table):
-        runner = max(standing, key=lambda one: table.game.combat.speed(table, one))
+        runner = prospects.fastest(table, fight)
         if prospects.why_hopeless(table, fight) or try_to_flee(table, fight, runner):
             director.end_fight(table, saga, fight)
             return

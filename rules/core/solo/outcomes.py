@@ -82,6 +82,20 @@ def hints(table: Table, outcome: Sequence[str]) -> list[str]:
     return [stacked(*pair) for pair in Counter(filter(None, found)).items()]
 
 
+def price(table: Table, saga: Saga, outcome: Sequence[str]) -> str:
+    """A choice's hints, with what a new moon in its days would add."""
+    found = hints(table, outcome)
+    ahead = list(takewhile(lambda one: one[0] not in ("win", "lose"), map(parts, outcome)))
+    days = sum(max(_amount(values), 1) for word, values in ahead if word == "days")
+    if days and (moons := quests.moons_within(table, saga, days)):
+        found.append(f"{'doom' if at_finale(saga) else 'threat'} +{moons} for the new moon")
+        own = sum(_count(table, *one)[1] for one in ahead if one[0] == "threat")
+        goes_on = len(ahead) == len(outcome) and not at_finale(saga)
+        if goes_on and saga.threat + own + moons >= quests.MOST_THREAT:
+            found.append(f"so {_HINTS['lose']}")
+    return ", ".join(found)
+
+
 def rehearse(table: Table, saga: Saga) -> None:
     """Carry out all that is to come, each on a copy, which fails on what an import has garbled."""
     for quest in filter(None, [saga.quest, *saga.offered]):

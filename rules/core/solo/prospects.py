@@ -90,3 +90,9 @@ def why_halted(table: Table, fight: Fight) -> str:
             if one.id in fight.handed and (why := why_stop(table, fight, one, on_turn=False)):
                 return why
     return why_hopeless(table, fight)
+
+
+def fastest(table: Table, fight: Fight) -> Persona:
+    """Whoever would lead the party's flight."""
+    standing = still_up(table, fight.ids("party"))
+    return max(standing, key=lambda one: table.game.combat.speed(table, one))

@@ -115,6 +115,14 @@ def raise_threat(table: Table, saga: Saga, by: int) -> None:
                 table.note(filled(table, saga, text), "bold")
 
 
+def moons_within(table: Table, saga: Saga, days: int) -> int:
+    """How many new moons would feed the threat, or doom, if so many days went by."""
+    moon, count = saga.quest.grows if saga.quest else None, 0
+    while moon and moon <= table.calendar.day + timedelta(days):
+        moon, count = moons.next_new_moon(moon), count + 1
+    return count
+
+
 def follow_calendar(table: Table, saga: Saga) -> None:
     """A quest's threat grows with each new moon, and so does doom once the year is out."""
     while (quest := saga.quest) and quest.grows and quest.grows <= table.calendar.day:

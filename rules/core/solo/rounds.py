@@ -60,8 +60,9 @@ class Stretch:
     def tell(self, told: list[AnyEvent], result: str = "", tone: Tone = "plain") -> None:
         """Tell what was played, under the fight's result if it has one."""
         table, rounds = self.table, self.fight.round - self.first_round
-        alone = self.is_asked_for and not waiting.in_company(table)
-        is_long = bool(self.turns) and (alone or rounds >= LONG)
+        # In company, those who have yet to act need to see the blows.
+        in_brief = self.is_asked_for and (bool(result) or not waiting.in_company(table))
+        is_long = bool(self.turns) and (in_brief or rounds >= LONG)
         table.events += tucked(told) if is_long else told
         title, lines = result, self._standing() if is_long else []
         if self.stops and not result:

@@ -1,21 +1,22 @@
 """Turns that the bot plays with no GM: for a quiet player, and by Fight it out."""
 
+import re
 from datetime import timedelta
 
 import pytest
 
 from benchmarks.player import LEADER
-from bot.games.registry import GAMES
+from bot.games.registry import DEFAULT_GAME, GAMES
 from rules.core.engine import Moment
 from rules.core.fight import lifecycle
 from rules.core.fight.actions import EndTurn, Flee
 from rules.core.fight.turns import still_up
-from rules.core.model import Button, Note, Persona, decode_action
+from rules.core.model import Button, Note, Persona, Rolled, decode_action
 from rules.core.model.saga import Quest
 from rules.core.model.sites import Band, Meeting, Visit
 from rules.core.refusal import Refusal
 from rules.core.sites.actions import Explore
-from rules.core.solo import card, fight_card, prospects
+from rules.core.solo import camping, card, fight_card, prospects
 from rules.core.solo.actions import BreakOff, Choose, FightItOut, Join, Play, PlayFor
 from rules.core.solo.waiting import Awaited
 from tests.rules.core.test_bot_as_gm import BOB, begun, buttons, fight, stage, up
@@ -46,6 +47,10 @@ def said(events):
 
 def hero(run, user=LEADER):
     return next(one for one in run.table().party(Persona) if one.owner == user.id)
+
+
+def flight(run):
+    return next(one for label, one in buttons(run).items() if label.startswith("Flee ("))
 
 
 def with_bob(run):
@@ -124,7 +129,7 @@ def test_it_stops_before_the_party_is_lost_and_offers_flight():
     table = run.do(buttons(run)["Fight it out"])
     assert run.reply[0].text.startswith("Stopped: ") and len(run.reply) <= 6
     assert still_up(table, table.fight.ids("party"))
-    assert isinstance(buttons(run)["Flee"], Flee | BreakOff)
+    assert isinstance(flight(run), Flee | BreakOff)
     assert {"Fight it out", "Fight on"} & set(buttons(run))
 
 
@@ -140,7 +145,7 @@ def test_with_the_hero_down_the_companions_wait_to_be_told():
     step = run.do(Play()).fight.step
     assert f"{hero(run).name} is down" in said(run.card())
     assert buttons(run)["Fight on"] == FightItOut(step)
-    table = run.do(buttons(run)["Flee"])
+    table = run.do(flight(run))
     assert table.fight is None or table.fight.step != step
 
 
@@ -156,7 +161,7 @@ def test_a_hero_who_is_losing_their_turns_is_asked_when_a_companion_drops():
     edit(run, drop)
     step = run.table().fight.step
     assert run.do(Play()).fight.step == step
-    assert buttons(run)["Flee"] == BreakOff(step)
+    assert flight(run) == BreakOff(step)
 
 
 @pytest.mark.parametrize("choice", ["Break off", "Fight on"])
@@ -254,8 +259,65 @@ def test_a_dead_player_is_told_so_sees_the_same_card_and_can_join_the_fight():
     with pytest.raises(Refusal, match=f"{name} is dead"):
         run.do(FightItOut(run.table().fight.step), BOB)
     card.draw(table := run.table(BOB), table.saga)
-    assert "Flee" in [one.label for one in table.events if isinstance(one, Button)]
+    assert any(one.label.startswith("Flee (") for one in table.events if isinstance(one, Button))
     run.do(Play(), BOB)
     join = next(one for one in run.reply if isinstance(one, Button))
     table = run.do(decode_action(join.action, run.game.actions), BOB)
     assert hero(run, BOB).id in table.fight.ids("party")
+
+
+@pytest.mark.parametrize(
+    ("yards", "labels"),
+    [(0, ["Fight on", r"Flee \((under )?\d%\)"]), (500, [r"Flee \(100%\)", "Fight on"])],
+)
+def test_flight_shows_its_odds_and_is_not_first_when_forlorn(yards, labels):
+    run = begun(DEFAULT_GAME.id)
+    fight(run)
+
+    def drop(table):
+        who = table.get(Persona, hero(run).id)
+        table.fight.handed[who.id] = prospects.as_it_stands(table, table.fight, who)
+        table.fight.distance = yards
+        table.fight.done.append(who.id)
+        table.party(Persona)[-1].standing = "dead"
+        for one in table.party(Persona):
+            one.skills["flee"] = 0
+            one.abilities.update(dict.fromkeys(one.abilities, 1))
+
+    edit(run, drop)
+    assert all(map(re.fullmatch, labels, list(buttons(run))[:2]))
+
+
+def test_in_company_a_fight_that_is_fought_out_is_summed_up():
+    run = begun("osr")
+    with_bob(run)
+
+    def begin(table):
+        table.saga.screen = "fight"
+        lifecycle.add_foes(table, lifecycle.open_fight(table, "party"), "Goblin", 1)
+        lifecycle.begin(table, table.fight)
+        table.get(Persona, table.fight.ids("foes")[0]).hp = 1
+        for one in table.party(Persona):
+            if one.owner == BOB.id:
+                table.fight.handed[one.id] = prospects.as_it_stands(table, table.fight, one)
+
+    edit(run, begin)
+    table = run.do(FightItOut(run.table().fight.step))
+    assert run.reply[0].text.startswith("Victory over") and "I played 1 round." in said(run.reply)
+    assert any(isinstance(event, Rolled) for event in table.events)
+    assert not any(isinstance(event, Rolled) for event in run.reply)
+
+
+@pytest.mark.parametrize(
+    ("threat", "moon_in", "offer"), [(4, 9, "4 → 5"), (3, 1, "3 → 5"), (4, 1, "")]
+)
+def test_a_rest_says_where_it_leaves_the_threat(threat, moon_in, offer):
+    run = begun("osr")
+    stage(run, "site:crypt")
+    table = run.table()
+    table.get(Visit, table.group).meeting = None
+    table.saga.threat, table.saga.quest.grows = threat, table.calendar.day + timedelta(moon_in)
+    table.party(Persona)[0].hp -= 1
+    camping.tell_hurts(table)
+    labels = [event.label for event in table.events if isinstance(event, Button)]
+    assert labels == [f"Rest and heal (threat {offer} of 6)"] * bool(offer)

@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 
 import pytest
 
@@ -357,3 +358,32 @@ def test_setting_out_says_why_money_arrives_and_how_far_the_goal_is(run):
     spare = run.game.solo.funds(choose(run, "go")) - before
     assert f"{run.game.npcs.coins.show(spare)} of the food money" in " ".join(run.transcript)
     assert re.search(r"about \d+ scenes to go", on_card(run))
+
+
+@pytest.mark.parametrize(
+    ("threat", "moon_in", "more"),
+    [
+        (5, 4, ""),
+        (4, 3, ", threat +1 for the new moon"),
+        (5, 3, ", threat +1 for the new moon, so the quest is lost"),
+    ],
+)
+def test_a_choices_price_counts_the_new_moon(run, threat, moon_in, more):
+    table = run.table()
+    saga = table.saga
+    saga.threat, saga.quest.grows = threat, table.calendar.day + timedelta(moon_in)
+    outcomes.carry_out(table, saga, "play:the_field_of_strings")
+    cut = next(one for one in choices(table, saga) if one.label.startswith("Cut every wire"))
+    assert cut.hint == f"3 days, a friend for later{more}"
+    run.save(table)
+    run.do(Choose(saga.step, cut.key))
+    assert bool(run.saga.failed) == ("lost" in more)
+
+
+def test_spending_ap_shows_the_rolls_that_failed(run):
+    table = run.table()
+    next(one for one in table.party(Creature) if one.owner).half_ap = 100
+    run.save(table)
+    table = run.do(Choose(run.saga.step, "advance"))
+    failed = [e for e in table.events if isinstance(e, Rolled) and e.outcome == "no better"]
+    assert failed and failed == [e for e in run.reply if isinstance(e, Rolled)]
