@@ -182,8 +182,7 @@ class Referee:
     ) -> Reply:
         interaction = context.interaction
         _admit(context, action)
-        if request.stamp:
-            await _refuse_if_moved(context, action)
+        await _refuse_if_moved(context, action, request.stamp)
         if request.stamp and context.snapshot and not action.repeatable:
             await self._taps.check(context.store, context.id, interaction)
         if isinstance(request.action, Action):
@@ -246,11 +245,11 @@ def _asks_first(context: ActionContext) -> bool:
     return any(code.startswith(Anyway.__name__) for code in codes)
 
 
-async def _refuse_if_moved(context: ActionContext, action: Action) -> None:
+async def _refuse_if_moved(context: ActionContext, action: Action, pressed: Stamp | None) -> None:
     """A button outlives its campaign's stay in a channel. It may still look, export or set up."""
     interaction, campaign = context.interaction, context.campaign
     plays = not (action.view or action.anywhere or action.right == "keep")
-    if not (campaign and interaction.guild_id and plays) or action.who is Who.MANAGER:
+    if not (pressed and campaign and interaction.guild_id and plays) or action.who is Who.MANAGER:
         return
     if await context.services.campaign_at(interaction) == context.id:
         return
