@@ -23,7 +23,8 @@ HEADLINES = {
     "A day": "gm: /gm time pass days:1",
     "A move in a site, before its map": "ann: [North]",
     "Opening a journal entry": "ann: [Open an entry > The lost bell]",
-    "A choice in `/play`": "gm in #alone: [Money]",
+    "Opening a story in `/play`": "gm in #alone: [Money]",
+    "Going on to its next episode": "gm in #alone: [Skip this episode]",
 }
 
 

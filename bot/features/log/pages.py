@@ -50,6 +50,8 @@ async def batches(
     """The log, newest first, without ever holding all of it."""
     while batch := await context.store.entries(context.id, before=before, limit=BATCH, **only):
         yield batch
+        if len(batch) < BATCH:
+            return
         before = batch[-1].seq
 
 

@@ -241,7 +241,7 @@ class Table(Documents, Narrator):
 
     def company(self, kind: type[P]) -> list[P]:
         """The party and its henchmen."""
-        return self.party(kind) + self._present(self.all(kind, HENCHMAN))
+        return self._present(self.all(kind, CHARACTER) + self.all(kind, HENCHMAN))
 
     def _present(self, personas: list[P]) -> list[P]:
         found = [persona for persona in personas if self.takes_part(persona)]
