@@ -107,12 +107,19 @@ async def throughput(folder: Path, rounds: int) -> Report:
     return Report(table(f"Throughput with {BUSY} busy campaigns", heads, rows), (), targets)
 
 
+async def _until_settled(rig: Rig, line: str) -> float:
+    """A map comes after its card, so the first reply's time would leave it out."""
+    began = time.perf_counter()
+    await rig.play(line)
+    return time.perf_counter() - began
+
+
 async def maps(folder: Path, rounds: int) -> Report:
     rig, _ = await _stocked(folder, 0, [])
     async with rig.running():
         await rig.play(CHECK)
         await asyncio.sleep(1)  # the time that it takes to type the next command
-        first, *later = [(await rig.play(MAP)).seconds for _ in range(rounds + 1)]
+        first, *later = [await _until_settled(rig, MAP) for _ in range(rounds + 1)]
     figures = {"The first since start-up": first, "Later ones, median": median(later)}
     rows = ([label, flagged(milliseconds(s), s >= 0.15)] for label, s in figures.items())
     heads = [f"`{MAP.partition(' ')[2]}`", "Planned, drawn and sent, ms"]

@@ -29,7 +29,7 @@ from rules.core.text import counted
 
 SPARE_LUCK, WORTH_LUCK = 3, 0.1
 ROLLS_A_FIND = 2  # of individual treasure: one true hoard would end all want
-MIGHT, GREAT_MIGHT = 20, 33
+MIGHT, GREAT_MIGHT = 20, 35
 GREAT_DREAD = 8  # against a check that would end the great evil with no fight
 SWORDSMAN = 5  # points of Fighting, past which a level understates a foe
 HELLS_DICE = 2  # as for invoking a duke of Hell
