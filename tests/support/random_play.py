@@ -156,7 +156,9 @@ class Monkey:
         if after and after != before:
             # An amendment stands in for the roll that it undid, so undoing it takes back both.
             amended = "Amend[" in self.stage.delivered["data"].get("custom_id", "")
-            self.last_change = None if amended else (after.seq, stored)
+            # What the bot plays in answer has entries of its own, each undone by itself.
+            followed = before and after.id == before.id and after.seq > before.seq + 1
+            self.last_change = None if amended or followed else (after.seq, stored)
             wrong = list(impossibilities(await documents(self.stage)))
             assert not wrong, f"An impossible campaign: {wrong}"
         self.cards += [(reply, seen) for seen in reply.messages + reply.posted if seen.controls]
