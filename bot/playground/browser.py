@@ -83,6 +83,9 @@ class Playground:
                     self._stage.server.role(MANAGERS, page.viewer.name)
                     await self._stage.say("gm: /setup channel use:nothing")
                     older = list(self._stage.env.backend.messages[self._table.id])
+                if "published_revision" in body:
+                    # SimCord would drop a press that crossed a redrawing, as Discord doesn't.
+                    body = {**body, "published_revision": page.revision}
                 result = await self._act(context_id, body)
                 if takes_offer and not result.get("rejected"):
                     for id in older:

@@ -13,6 +13,11 @@ SERVE = "from bot.playground import serve; raise SystemExit(serve(None, 'black-d
 PATIENCE = 60
 
 
+async def as_if_outrun(route):
+    """A press sent just before the page learns of the clock's last redrawing."""
+    await route.continue_(post_data=route.request.post_data_json | {"published_revision": 0})
+
+
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 async def test_a_player_makes_a_check_in_a_real_browser(pytestconfig):
     playground = await asyncio.create_subprocess_exec(
@@ -36,6 +41,7 @@ async def test_a_player_makes_a_check_in_a_real_browser(pytestconfig):
             await messages.get_by_role("button", name="Play with no GM").click()
             await expect(messages).not_to_contain_text("Matthias")
             await expect(messages.locator("> *").last).to_be_in_viewport()
+            await page.route("**/api/action", as_if_outrun)
             for label, outcome in (("Cleric", ", cleric"), ("Love", "Quest: ")):
                 await messages.get_by_role("button", name=label).click()
                 record = messages.locator("> *", has_text=outcome).last
