@@ -10,7 +10,8 @@ from rules.d20.levels import announce_level, level_chapter
 from rules.microlite.magic import study
 from rules.microlite.magic.casting import highest_spell
 from rules.microlite.model.creature import Creature, acting_hero, class_of, max_hp, skill_rank
-from rules.microlite.model.entries import ATTRIBUTES, Skill
+from rules.microlite.model.entries import ATTRIBUTES, Skill, Weapon
+from rules.microlite.model.to_hit import hero_blows
 
 # How many skills gain, and how much each.
 SKILL_PACKAGES = {"all": (7, 1), "two": (2, 2), "one": (1, 3)}
@@ -27,6 +28,13 @@ def _ready_to_advance(table: Table, name: str) -> Creature:
 
 def advance(table: Table, action: Advance) -> None:
     conduct(table, open_draft(table, "level", _ready_to_advance(table, action.actor).id))
+
+
+def _blows(table: Table, hero: Creature) -> dict[str, int]:
+    """The attacks in a turn with each weapon carried, which grow with the bonus (ML-MULTI)."""
+    weapons = (item for item in hero.pack if item.id in table.book[Weapon])
+    turns = (hero_blows(table, hero, weapon, thrown=False) for weapon in weapons)
+    return {blows[0].name: len(blows) for blows in turns}
 
 
 def level_up(table: Table, interview: Interview) -> None:
@@ -46,7 +54,7 @@ def level_up(table: Table, interview: Interview) -> None:
     spells = study.open_to(table, hero, level)[:MENU] if table.bot_is_gm else []
     learnt = spells and interview.ask_entry("spell", "Learn which spell?", spells, spells[0])
 
-    before = max_hp(table, hero)
+    before, blows = max_hp(table, hero), _blows(table, hero)
     hero.level, hero.xp = level, 0  # ML-UP
     for skill in skills:
         # The level itself adds 1 to every rank; the package takes the place of that (ML-RANK).
@@ -59,11 +67,14 @@ def level_up(table: Table, interview: Interview) -> None:
     table.changed(hero, "maximum HP", before, max_hp(table, hero))
     grown = "every skill" if count == len(skills) else listed(id.title() for id in chosen)
     table.note(f"+1 to attacks and saves, and +{plus} to {grown}. XP starts again from 0.")
+    for weapon, now in _blows(table, hero).items():
+        if now > blows[weapon]:
+            table.changed(hero, f"attacks a turn with the {weapon}", blows[weapon], now)
+    if rules.magic and highest_spell(level) > highest_spell(level - 1):
+        table.note(f"Spells of level {highest_spell(level)} are in reach, once learned.")
     if learnt:
         hero.spells.append(learnt.id)
         table.note(f"{hero.name} learns {learnt.name}.", "bold")
-    elif rules.magic and level % 2:
-        table.note(f"Spells of level {highest_spell(level)} are in reach, once learned.")
     table.button("Sheet", ShowSheet(hero.id))
     announce_level(table, hero, level)
 

@@ -9,9 +9,18 @@ from rules.core.refusal import Refusal
 from rules.core.text import counted, listed
 from rules.d20.levels import INITIATION, announce_level, level_chapter
 from rules.osr.magic.preparation import PREPARE, Prepare, fit_to_slots, spell_names
+from rules.osr.magic.turning import row_level
 from rules.osr.model import arms, skills
-from rules.osr.model.creature import Creature, bonus_for, class_of, earned_level, level_row
-from rules.osr.model.entries import TOP_LEVEL, Skill, Style, Weapon
+from rules.osr.model.creature import (
+    Creature,
+    bonus_for,
+    class_of,
+    earned_level,
+    feature_rank,
+    features,
+    level_row,
+)
+from rules.osr.model.entries import SAVES, TOP_LEVEL, Skill, Style, Turning, Weapon
 from rules.osr.model.spells import Spell, spell_list
 
 SAVE_THEM = "save"
@@ -189,16 +198,41 @@ def initiate(table: Table, action: Initiate) -> None:
     conduct(table, draft)
 
 
+def _numbers(table: Table, character: Creature) -> dict[str, str]:
+    """What a class's table gives at the character's level, by label."""
+    row = level_row(table, character)
+    numbers = {"Attack": f"{row.attack:+}"}
+    numbers |= {f"{save.capitalize()} save": str(getattr(row, save)) for save in SAVES}
+    slots = class_of(table, character).spell_slots(character.level)
+    numbers |= {f"Spells of level {level}": str(count) for level, count in enumerate(slots, 1)}
+    if "cleave" in character.styles:
+        numbers["Cleaves a round"] = str(character.level)
+    return numbers
+
+
+def _new_features(table: Table, before: Creature, character: Creature) -> Iterator[str]:
+    for feature in features(table, character):
+        had = feature_rank(table, before, feature.id)
+        if feature_rank(table, character, feature.id) > had:
+            yield f"{feature.name}{' improves' * bool(had)}: {feature.text}"
+        elif turning := table.book[Turning].by_id.get(feature.id):
+            needs = turning.needs(row_level(table, character, turning))
+            yield f"{feature.name} improves, and now needs: {needs}"
+
+
 def _describe_level(table: Table, before: Creature, character: Creature) -> Iterator[str]:
-    character_class = class_of(table, character)
-    row, con = level_row(table, character), character.bonus("con")
-    roll = f"d{character_class.hit_die} = {character.hit_dice[-1]}" + (
-        f", {con:+} CON" if con else ""
-    )
+    con = character.bonus("con")
+    roll = f"d{class_of(table, character).hit_die} = {character.hit_dice[-1]}"
+    roll += f", {con:+} CON" if con else ""
     yield f"Maximum HP {before.max_hp} → {character.max_hp} ({roll})"
-    yield f"Attack +{row.attack} · Fort {row.fortitude}, Ref {row.reflex}, Will {row.will}"
-    if gains := character_class.gains(table.book, character.level):
-        yield f"Gains: {listed(gains)}"
+    old = _numbers(table, before)
+    for label, now in _numbers(table, character).items():
+        if now != old.get(label):
+            yield f"{label}: {old.get(label, 0)} → {now}"
+    yield from _new_features(table, before, character)
+    to_choose = [counted(character.points - before.points, "skill point")]
+    to_choose += ["a combat style"] * (character.level in class_of(table, character).styles)
+    yield f"Gains {listed(to_choose)}."
     for id in character.known[len(before.known) :]:
         yield f"The master teaches {table.book[Spell][id].name}."
 

@@ -34,13 +34,17 @@ def _tell_roll(table: Table, rolled: Rolled, row: dict[int, int | str], outcome:
     table.tell(replace(rolled, what="The roll"))
 
 
+def row_level(table: Table, creature: Creature, turning: Turning) -> int:
+    """The row that a character uses. A Paladin gains it at level 5 and starts on the first."""
+    return turning.first_level + creature.level - class_of(table, creature).features[turning.id][0]
+
+
 def attempt_turning(table: Table, creature: Creature, turning: Turning, action: Check) -> None:
     if not feature_rank(table, creature, turning.id):
         raise Refusal(f"{creature.name} doesn't have {turning.name}. /rules says who does.")
     if times_used(table, creature, turning.id, "fight"):
         raise Refusal(f"{creature.name} has failed at that once, and can't again this encounter.")
-    # A Paladin gains it at level 5 and starts on the table's first row.
-    level = turning.first_level + creature.level - class_of(table, creature).features[turning.id][0]
+    level = row_level(table, creature, turning)
     row = turning.row(level)
     rolled = roll_d20(table, creature, turning.name, given(action.mod))
     reached = [hd for hd, cell in row.items() if isinstance(cell, str) or rolled.total >= cell]

@@ -315,10 +315,12 @@ class Turning(Entry, frozen=True, kw_only=True):
     def row(self, level: int) -> dict[int, int | str]:
         return dict(enumerate(self.rows[level - self.first_level], self.first_column))
 
+    def needs(self, level: int) -> str:
+        return ", ".join(f"{hd or '<1'} HD {cell}" for hd, cell in self.row(level).items())
+
     def facts(self, book: Book) -> Iterable[str]:
         for level in range(self.first_level, TOP_LEVEL + 1):
-            cells = (f"{hd or '<1'} HD {cell}" for hd, cell in self.row(level).items())
-            yield f"Level {level}: {', '.join(cells)}"
+            yield f"Level {level}: {self.needs(level)}"
 
 
 class Terrain(Entry, frozen=True, kw_only=True):

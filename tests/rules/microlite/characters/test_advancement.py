@@ -36,3 +36,11 @@ def test_every_third_level_raises_an_attribute(party):
     party.press("+1 to all", ANN)
     assert "Spells of level 2" in text(party.press("STR", ANN))
     assert party.hp("Ada") == 11 + 9
+
+
+@pytest.mark.parametrize(("level", "gained"), [(3, False), (4, True)])
+def test_the_card_names_the_second_attack_that_a_bonus_of_six_brings(party, level, gained):
+    party.hero("Ada", "Barbarian", other=f"level {level}, XP 40")  # +1 in melee, for the class
+    party.loot("Warhammer", "Ada")
+    party.do(Advance(), ANN)
+    assert ("attacks a turn" in text(party.press("Suggest the rest", ANN))) is gained

@@ -70,3 +70,25 @@ def test_the_dying_gain_no_hit_points_with_a_level(evening):
     evening.edit("Odo", "level", 2)
     evening.edit("Odo", "constitution", 18)
     assert evening["Odo"].hp == 0
+
+
+@pytest.mark.parametrize(
+    ("calling", "level", "xp", "gains", "unchanged"),
+    [
+        (
+            "Ministre", 3, 6000,
+            ["Will save: 12 → 11", "level 2: 0 → 1", "2 HD T, 3 HD 5", "2 skill points"],
+            ["Attack", "Fortitude", "level 1"],
+        ),
+        ("Paladin", 2, 5000, ["Reflex save: 15 → 14", "combat style"], ["Smite", "Will"]),
+        ("Paladin", 4, 20_000, ["Smite evil improves", "Turn undead:", "1 skill point"], ["save:"]),
+        ("Paladin", 5, 40_000, ["Attack: +2 → +3", "1 HD 5, 2 HD 10"], ["Smite"]),
+    ],
+)  # fmt: skip
+def test_the_card_names_what_a_level_changes(evening, calling, level, xp, gains, unchanged):
+    evening.enter("Odo", calling, f"level {level}", int=10)
+    evening.edit("Odo", "XP", xp)
+    evening.do(Advance())
+    card = text(evening.press("Suggest the rest"))
+    assert [gain for gain in gains if gain not in card] == []
+    assert [word for word in unchanged if word in card] == []
