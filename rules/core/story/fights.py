@@ -10,8 +10,9 @@ from rules.core.engine import Chapter, Table
 from rules.core.engine.game import Prepared
 from rules.core.fight.forecast import Forecast
 from rules.core.fight.lifecycle import PREPARED, AddToFight, StartFight, add_foes, foe_kinds
-from rules.core.model import Action, Fight, Who
+from rules.core.model import Action, Fight, Form, Who
 from rules.core.model.actions import ListPrep
+from rules.core.model.events import Blank
 from rules.core.model.prep import PreparedFight
 from rules.core.refusal import Refusal
 from rules.core.text import clean, fold, listed, stacked
@@ -25,6 +26,14 @@ class PrepareFight(Action, frozen=True):
     stores_text = True
     name: str
     foes: str
+    id: str = ""  # of the fight being edited, which may so be renamed
+
+
+class AskPreparedFight(Action, frozen=True):
+    who = Who.GM
+    view = True
+    private = True
+    id: str
 
 
 class ShowPreparedFight(Action, frozen=True):
@@ -45,6 +54,10 @@ def prepare_fight(table: Table, action: PrepareFight) -> None:
     fight = trial.put(Fight(id=trial.group, began=table.seq))
     add_foes(trial, fight, foes, 1)
     old = next((one for one in ready if fold(one.name) == fold(name)), None)
+    if edited := table.find(PreparedFight, action.id):
+        if old and old.id != edited.id:
+            raise Refusal(f"Another fight is called “{old.name}”. Choose a different name.")
+        old = edited
     if not old and len(ready) >= limits.PREPARED_FIGHTS:
         raise Refusal(f"A campaign keeps {limits.PREPARED_FIGHTS} fights. /prep remove makes room.")
     id = old.id if old else table.new_id(PreparedFight)
@@ -64,7 +77,14 @@ def _show(table: Table, ready: PreparedFight) -> None:
     else:
         table.button("Start the fight", StartFight(name), main=True)
     table.button("Forecast", Forecast(name, afresh=True))
+    table.button("Edit", AskPreparedFight(ready.id))
     table.button("Prep", ListPrep())
+
+
+def ask_fight(table: Table, action: AskPreparedFight) -> None:
+    ready = table.get(PreparedFight, action.id)
+    blanks = [Blank("name", "Name", ready.name), Blank("foes", "Foes", ready.foes, long=True)]
+    table.tell(Form(ready.name, PrepareFight("", "", ready.id).code(), blanks))
 
 
 def show_fight(table: Table, action: ShowPreparedFight) -> None:
@@ -85,7 +105,11 @@ def _suggest(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str
 
 CHAPTER = Chapter(
     documents=[PreparedFight],
-    handlers={PrepareFight: prepare_fight, ShowPreparedFight: show_fight},
+    handlers={
+        PrepareFight: prepare_fight,
+        AskPreparedFight: ask_fight,
+        ShowPreparedFight: show_fight,
+    },
     suggestions={"prepared_fight": _suggest},
     prep=_prepared,
 )

@@ -135,3 +135,18 @@ async def test_a_gm_rolls_the_generators_of_play_with_no_gm(stage, game, name):
     await stage.play(f"gm: /setup campaign name:A game:{game}\nann: /char new name:Al quick:true")
     rolled = await stage.say(f"gm: /gm table table:{name} count:9")
     assert rolled.private and len(rolled.text.splitlines()) > 18 and "{" not in rolled
+
+
+async def test_editing_a_fight_renames_it_and_changes_its_foes(prague):
+    await prague.say("gm: /prep fight name:Yard foes:Wolf")
+    await prague.say("gm: /prep fight name:Mill foes:1d4 Wolves")
+    await prague.say("gm: [Edit]")
+    assert "1d4 Wolves" in await prague.say("gm: {Name: Mill}")  # the form opens filled in
+    await prague.say("gm: [Edit]")
+    edited = await prague.say("gm: {Name: Old mill | Foes: 2 Skeletons}")
+    assert edited.private and "Victory in" in edited
+    await prague.say("gm: [Edit]")
+    assert "Another fight" in await prague.say("gm: {Name: yard | Foes: Skeleton}")
+    assert {*(await prague.say("gm: /prep list")).menus["Open"]} == {"Yard", "Old mill"}
+    await prague.say("gm: /gm fight start foe:Old mill")
+    assert await foes(prague) == ["Skeleton 1", "Skeleton 2"]
