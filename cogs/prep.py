@@ -65,7 +65,7 @@ class Prep(Cog):
     @prep.command(description="GM: make a person, with scores. They start hidden.")
     @describe(
         name="By default, one that fits the region. A person of the journal's is given scores",
-        like="Any creature or class. By default, a commoner",
+        like="Any creature or class, with a level if the game has them. By default, a commoner",
         text="What the players may read, once you reveal it",
         secret="What stays yours, even then",
         picture="A portrait",

@@ -48,7 +48,7 @@ def _rest(table: Table, who: Creature, days: int, held: set[Ability]) -> None:
 NPCS = Npcs(
     commoner=_commoner,
     classes=CharacterClass,
-    of_class=lambda table, calling: make_npc(table, calling.id),
+    of_class=lambda table, calling, level: make_npc(table, calling.id),
     mend=_mend,
     after_fight=stand_down,
     coins=MONEY,

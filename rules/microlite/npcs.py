@@ -5,8 +5,11 @@ from rules.core.engine.game import Npcs
 from rules.core.engine.interview import npc_interview
 from rules.core.fight.homebrew_foes import keep_foe
 from rules.core.model import total
+from rules.core.story.people import class_block_name
 from rules.d20.solo import descent
+from rules.microlite.characters.advancement import ATTRIBUTE_EVERY
 from rules.microlite.characters.creation import create
+from rules.microlite.magic.casting import highest_spell
 from rules.microlite.model.creature import (
     CLASS_SKILL,
     Creature,
@@ -21,6 +24,9 @@ from rules.microlite.model.stat_blocks import StatBlock
 from rules.microlite.model.to_hit import hero_blows
 from rules.microlite.monsters.spawning import spawn_named
 
+TOP_LEVEL = 20  # the book sets none
+TOP_SPELL = 9
+
 
 def _commoner(table: Table) -> Creature:
     one = spawn_named(table, "commoner")
@@ -28,15 +34,18 @@ def _commoner(table: Table) -> Creature:
     return one
 
 
-def _keep_class(table: Table, calling: CharacterClass) -> None:
-    """Roll a new hero, and keep their numbers as the class's stat block."""
+def _keep_class(table: Table, calling: CharacterClass, level: int) -> None:
+    """Roll a hero, and keep their numbers as the stat block of that class and level."""
     with table.apart():
         hero = create(table, npc_interview(table, calling.id, calling.name))
-    blow = hero_blows(table, hero, hero.wearing("hand"), thrown=False)[0]
+    hero.level = level
+    hero.scores[calling.favours[0]] += level // ATTRIBUTE_EVERY
+    blows = hero_blows(table, hero, hero.wearing("hand"), thrown=False)
+    blow, trained = blows[0], bonuses(table, hero, ("attack",), blows[0].tags)
     harm = total([*blow.damage, *bonuses(table, hero, ("damage",), blow.tags)])
     attack = {
         "name": blow.name,
-        "bonuses": [total([*blow.to_hit, *bonuses(table, hero, ("attack",), blow.tags)])],
+        "bonuses": [total([*each.to_hit, *trained]) for each in blows],
         "damage": str(blow.dice._replace(plus=blow.dice.plus + harm)),
         "missile": "missile" in blow.tags,
     }
@@ -48,16 +57,18 @@ def _keep_class(table: Table, calling: CharacterClass) -> None:
         "attacks": [attack],
         "saves": [total(save_terms(table, hero, table.book[Save][id])) for id in SAVES],
         "tags": ["humanoid"],
-        "casts": int(calling.magic == "arcane"),
+        "casts": min(highest_spell(level), TOP_SPELL) if calling.magic == "arcane" else 0,
         "int_bonus": bonus(hero, "INT"),
+        "invented": True,
     }
-    keep_foe(table, StatBlock, calling.name, fields)
+    keep_foe(table, StatBlock, class_block_name(calling, level), fields)
 
 
-def _of_class(table: Table, calling: CharacterClass) -> Creature:
-    if not table.book[StatBlock].names.exactly(calling.name):
-        _keep_class(table, calling)
-    one = spawn_named(table, calling.name)
+def _of_class(table: Table, calling: CharacterClass, level: int) -> Creature:
+    name = class_block_name(calling, level)
+    if not table.book[StatBlock].names.exactly(name):
+        _keep_class(table, calling, level)
+    one = spawn_named(table, name)
     one.ranks[calling.skill] = CLASS_SKILL
     return one
 
@@ -77,6 +88,7 @@ NPCS = Npcs(
     commoner=_commoner,
     classes=CharacterClass,
     of_class=_of_class,
+    top_level=TOP_LEVEL,
     mend=_mend,
     after_fight=_after_fight,
     coins=COINS,

@@ -246,7 +246,8 @@ class Npcs:
 
     commoner: Callable[[Table], Persona]
     classes: type[Entry]
-    of_class: Callable[[Table, Any], Persona]  # given one of those
+    of_class: Callable[[Table, Any, int], Persona]  # given one of those, and a level
+    top_level: int = 0  # none, in a game without levels
     mend: Callable[[Table, Any, int], None]  # so many days of rest
     after_fight: Callable[[Table, Any], None]
     coins: Coinage

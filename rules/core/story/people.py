@@ -7,7 +7,7 @@ from rules.core import limits
 from rules.core.characters.roster import free_name
 from rules.core.engine import Chapter, Table
 from rules.core.engine.resolve import faces, suggest_anyone
-from rules.core.model import PERSON, Action, Persona, Who
+from rules.core.model import PERSON, Action, Entry, Persona, Who
 from rules.core.model.journal import JournalEntry
 from rules.core.refusal import Refusal
 from rules.core.story import entries, reading
@@ -17,7 +17,10 @@ from rules.core.story.person_entries import follow_entry
 from rules.core.text import clean, fold, listed
 
 COMMONER = "Commoner"
-_LEVELLED = re.compile(r"(?i)(\D+?),? (?:level |lvl )?\d+|(?:level )?\d+\w*(?:[ -]level)? (\D+)")
+_LEVELLED = (
+    re.compile(r"(?i)(?P<calling>\D+?)[ ,(]*(?:(?:level|lvl) ?)?(?P<level>\d+)\)?"),
+    re.compile(r"(?i)(?:level |lvl )?(?P<level>\d+)\w*(?:[ -]level)? (?P<calling>\D+)"),
+)
 
 
 class MakePerson(Action, frozen=True):
@@ -79,27 +82,51 @@ def make_person(
     return entry
 
 
+def class_block_name(calling: Entry, level: int) -> str:
+    """The name of the stat block that the people of one class and level share."""
+    return calling.name if level == 1 else f"{calling.name} (level {level})"
+
+
+def class_and_level(table: Table, typed: str) -> tuple[Entry, int] | None:
+    """What "Fighter", "Fighter 3" or "3rd-level fighter" names, if it is a class."""
+    classes = table.book[table.game.npcs.classes].names
+    if calling := classes.recognised(typed):
+        return calling, 1
+    for found in filter(None, (form.fullmatch(typed.strip()) for form in _LEVELLED)):
+        if calling := classes.recognised(found["calling"]):
+            return calling, int(found["level"])
+    return None
+
+
+def _of_class(table: Table, calling: Entry, level: int) -> Persona:
+    npcs = table.game.npcs
+    if level != 1 and not npcs.top_level:
+        raise Refusal(
+            f"This game has no levels. Give “like:{calling.name}” and raise their scores with "
+            "/gm edit, or make a stronger kind with /gm foe and name that."
+        )
+    if level != 1 and not 1 <= level <= npcs.top_level:
+        raise Refusal(
+            f"Give a level from 1 to {npcs.top_level}, or make a stronger kind with /gm foe."
+        )
+    return npcs.of_class(table, calling, level)
+
+
 def _scores_like(table: Table, typed: str) -> Persona:
     npcs = table.game.npcs
     if fold(typed) in ("", fold(COMMONER)):
         return npcs.commoner(table)
-    classes = table.book[npcs.classes].names
-    if calling := classes.recognised(typed):
-        return npcs.of_class(table, calling)
-    levelled = _LEVELLED.fullmatch(typed.strip())
-    if levelled and (calling := classes.recognised(levelled[1] or levelled[2])):
-        raise Refusal(
-            f"A person like a class starts as a new character would. Give “like:{calling.name}” "
-            "and raise their scores with /gm edit, or make a stronger kind with /gm foe and name "
-            "that."
-        )
+    if named := class_and_level(table, typed):
+        return _of_class(table, *named)
+    classes = table.book[npcs.classes]
     try:
         return table.game.combat.make_foe(table, typed)
     except Refusal as why:
-        if not classes.matches(typed):
-            callings = listed((one.name for one in table.book[npcs.classes]), "or")
-            raise Refusal(f"{why} Or name a class, with no level: {callings}.") from why
-    return npcs.of_class(table, classes.find(typed))
+        if not classes.names.matches(typed):
+            callings = listed((one.name for one in classes), "or")
+            levels = ", with or without a level" * bool(npcs.top_level)
+            raise Refusal(f"{why} Or name a class{levels}: {callings}.") from why
+    return npcs.of_class(table, classes.names.find(typed), 1)
 
 
 def prep_npc(table: Table, action: MakePerson) -> None:

@@ -11,6 +11,7 @@ from rules.core.model.actions import ListPrep
 from rules.core.refusal import Refusal
 from rules.core.story import entries
 from rules.core.story.actions import AskEntry, OpenForm, RemoveEntry, ShowEntry
+from rules.core.story.people import class_and_level
 from rules.core.text import Names, fold, shortened
 
 NEWEST = 10  # of each kind, on the first page
@@ -118,10 +119,10 @@ def _entries_and_foes(table: Table) -> Iterator[Prepared]:
 
 def own_foes(table: Table) -> Iterator[Entry]:
     """The GM's, and not the block that a game makes for a person of some class."""
-    brewed, classes = table.ensure(Homebrew).tables, table.book[table.game.npcs.classes].names
+    brewed = table.ensure(Homebrew).tables
     for kind in (kind for kind in table.book.kinds if kind.secret):
         for foe in (table.book[kind][id] for id in brewed.get(kind.file, ())):
-            if not (foe.withdrawn or (foe.invented and classes.exactly(foe.name))):
+            if not (foe.withdrawn or (foe.invented and class_and_level(table, foe.name))):
                 yield foe
 
 

@@ -15,6 +15,7 @@ from rules.microlite.model.to_hit import hero_blows
 
 # How many skills gain, and how much each.
 SKILL_PACKAGES = {"all": (7, 1), "two": (2, 2), "one": (1, 3)}
+ATTRIBUTE_EVERY = 3  # levels
 
 
 def _ready_to_advance(table: Table, name: str) -> Creature:
@@ -48,7 +49,7 @@ def level_up(table: Table, interview: Interview) -> None:
     prompt = f"Which {'skill gains' if count == 1 else 'skills gain'} +{plus}?"
     chosen = interview.ask_several("skills", prompt, choices, [s.id for s in best[:count]])
     raised = ""
-    if level % 3 == 0:
+    if level % ATTRIBUTE_EVERY == 0:
         choices = [Choice(a, a, f"{hero.scores[a]} → {hero.scores[a] + 1}") for a in ATTRIBUTES]
         raised = interview.ask("attribute", "Which attribute gains 1?", choices, rules.favours[0])
     spells = study.open_to(table, hero, level)[:MENU] if table.bot_is_gm else []

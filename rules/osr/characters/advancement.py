@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 
 from rules.core.engine import Chapter, Interview, Table, acting, conduct, offers, open_draft
+from rules.core.engine.interview import npc_interview
 from rules.core.model import Action, Advance, Choice, Who
 from rules.core.refusal import Refusal
 from rules.core.text import counted, listed
@@ -137,6 +138,14 @@ def pick_styles(table: Table, interview: Interview, character: Creature) -> list
         character.styles.append(style.id)
         interview.show(taken[-1])
     return taken
+
+
+def raise_to(table: Table, character: Creature, level: int) -> None:
+    """Bring someone who was just rolled up to a level, taking every suggestion."""
+    while character.level < level:
+        gain_level(table, character, table_dice(table))
+        pick_styles(table, npc_interview(table, character.class_id), character)
+        spend_points(table, npc_interview(table, character.class_id), character)
 
 
 def _has_earned_level(table: Table, character: Creature) -> bool:

@@ -36,10 +36,7 @@ def recruit(table: Table, calling: str, level: int) -> Creature:
     with table.apart():
         rolled = [create(table, npc_interview(table, calling)) for _ in range(APPLICANTS)]
         one = max(rolled, key=lambda it: 4 * it.hp + sum(it.scores.values()))
-        while one.level < level:
-            advancement.gain_level(table, one, advancement.table_dice(table))
-            advancement.pick_styles(table, npc_interview(table, calling), one)
-            advancement.spend_points(table, npc_interview(table, calling), one)
+        advancement.raise_to(table, one, level)
     return one
 
 

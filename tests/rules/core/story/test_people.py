@@ -245,8 +245,8 @@ async def test_narration_goes_with_its_roll(stage, game):
 
 
 async def test_like_takes_creatures_and_classes_and_says_how_to_raise_one(stage, game):
-    calling = {"black-death": "Cleric", "microlite": "Paladin", "osr": "Fighter"}[game]
-    assert "/gm foe" in await stage.say(f"gm: /prep npc name:Hans like:{calling} 3")
+    too_high = {"black-death": "Cleric 3", "microlite": "Paladin 21", "osr": "Fighter 7"}[game]
+    assert "/gm foe" in await stage.say(f"gm: /prep npc name:Hans like:{too_high}")
     assert await persona(stage, "Hans") is None
     assert "Fiery" not in str(await stage.suggest("gm: /prep npc like:Fiery"))
 
