@@ -74,7 +74,7 @@ class FoeLines(Generic[E]):
         elif not (stats or action.like or foes.names.exactly(name)):
             name, stats = split_name(name)
         if not (stats or action.like):
-            self._show(table, self._find(table, name), None)
+            self._show(table, self._find(table, name), StatLine())
             return
         name = clean(name, limit=LONGEST_NAME)
         line = self.read(stats and clean(stats, "line", limits.STAT_LINE))
@@ -90,7 +90,7 @@ class FoeLines(Generic[E]):
         if line.armour and not line.armour.runs:
             _ask_about_ac(table, topic, replace(action, name=name, stats=stats), line.armour)
         else:
-            self._show(table, keep_foe(table, self.kind, name, fields), line.armour)
+            self._show(table, keep_foe(table, self.kind, name, fields), line)
             said = [values[0].lower() for part, values in line.own if part == "tag"]
             if undead.TAG in set(fields.get("tags", ())) - {*said, *getattr(model, "tags", ())}:
                 table.note("Taken to be undead, from its name or its line.", "bold")
@@ -103,10 +103,12 @@ class FoeLines(Generic[E]):
         except Refusal as refusal:
             raise Refusal(f"{refusal} Or give it stats, such as: {self.example}.") from None
 
-    def _show(self, table: Table, foe: E, armour: Armour | None) -> None:
+    def _show(self, table: Table, foe: E, line: StatLine) -> None:
         show_entry(table, foe)
-        if armour and armour.conversion:
-            table.note(armour.conversion, "small")
+        for doubt in dict.fromkeys(line.doubts):
+            table.note(doubt, "bold")
+        if line.armour and line.armour.conversion:
+            table.note(line.armour.conversion, "small")
         offer_fight(table, foe)
         # A printed line seldom says so, and turning depends on it.
         undead = MakeFoe(foe.name, "undead")

@@ -7,7 +7,7 @@ from typing import Any
 
 from rules.core.model import Book, Entry
 from rules.core.model.actions import AcRuns
-from rules.core.model.foe_sheet import NOTES, FoeSheet, Row
+from rules.core.model.foe_sheet import NOTES, FoeSheet, Reading, Row
 from rules.core.refusal import Refusal
 from rules.core.text import shortened
 from rules.d20.foe_command import FoeLines
@@ -74,10 +74,11 @@ def _text(row: Row) -> str:
 
 
 def foe_sheet(lines: FoeLines[Any]) -> FoeSheet:
-    def block(book: Book, row: Row, runs: AcRuns, namesake: Entry | None) -> dict[str, Any]:
+    def block(book: Book, row: Row, runs: AcRuns, namesake: Entry | None) -> Reading:
         line = lines.read(_text(row))
         if not line.strikes and "stat line" not in row.cells:
             line = lines.read(f"{_text(row)}; Attacks: no attack")
+            line.doubts.clear()  # the sheet leaves them out on purpose
         armour, rest = _armour(row)
         printed = row.cells.get("ascending AC") or row.cells.get("AC", "")
         if not (armour := armour or line.armour) or re.match(r"(?i)-$|e[+-]|[.,]\d", rest):
@@ -93,7 +94,7 @@ def foe_sheet(lines: FoeLines[Any]) -> FoeSheet:
         line.own += [("tag", (tag,)) for tag in tags]
         line.notes += [n for n in row.notes if n.partition(": ")[2] != row.cells.get("attacks")]
         # A Skeleton stays undead, though the sheet has no column to say so.
-        return lines.block(book, line, namesake, "" if namesake else row.name)
+        return Reading(lines.block(book, line, namesake, "" if namesake else row.name), line.doubts)
 
     headings = {use: words.split(", ") for use, words in _HEADINGS.items()}
     return FoeSheet(

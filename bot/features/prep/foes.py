@@ -179,7 +179,7 @@ def read(table: Table, upload: Upload, report: Report) -> None:
     in_sheet = {fold(one.name) for one in found}
     used: set[str] = set()
     entries: dict[str, dict[str, Any]] = {}
-    renamed = []
+    renamed, guesses = [], []
     for where, typed, row in found:
         with report.reading(f"{where} ({shortened(typed, 40)})" if typed else where):
             if not fold(typed):
@@ -192,16 +192,18 @@ def read(table: Table, upload: Upload, report: Report) -> None:
                 raise Refusal(f"its stats are over {limits.STAT_LINE:,} characters long.")
             old = known.get(fold(name))
             namesake = table.base_book[sheet.kind].by_id.get(old.id) if old else None
-            block = sheet.block(book, row._replace(name=name), runs, namesake)
+            block, doubts = sheet.block(book, row._replace(name=name), runs, namesake)
             id, fields = _entry(name, block, old)
             new = read_as({**fields, "id": id}, sheet.kind)
             if old is None and len(known) + len(report.added) >= limits.FOE_KINDS:
                 raise Refusal(f"a campaign keeps {limits.FOE_KINDS:,} kinds of foe.")
             report.count(name, old, new)
             entries |= {id: fields} if new != old else {}
+            guesses += [f"{name}: {doubt}" for doubt in dict.fromkeys(doubts)]
             renamed += [name] * (fold(name) != fold(typed))
     if renamed:
         report.notes.append(f"Renamed {len(renamed):,}, as repeated or long: {', '.join(renamed)}")
+    report.notes += guesses
     if entries:
         table.add_homebrew({sheet.kind.file: entries})
 

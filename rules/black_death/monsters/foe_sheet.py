@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from rules.black_death.model.skills import ABILITY_NAMES, Skill
 from rules.black_death.model.stat_blocks import StatBlock
@@ -10,7 +9,7 @@ from rules.black_death.monsters.foe_command import new_block
 from rules.core.fight.homebrew_foes import merged_notes
 from rules.core.model import Book
 from rules.core.model.actions import AcRuns
-from rules.core.model.foe_sheet import FoeSheet, Row
+from rules.core.model.foe_sheet import FoeSheet, Reading, Row
 from rules.core.refusal import Refusal
 
 _NUMBERS = {
@@ -49,11 +48,11 @@ def _part(use: str, text: str) -> str:
     raise Refusal(f"“{text}” under {use} is not a whole number.")
 
 
-def _block(book: Book, row: Row, runs: AcRuns, namesake: StatBlock | None) -> dict[str, Any]:
+def _block(book: Book, row: Row, runs: AcRuns, namesake: StatBlock | None) -> Reading:
     if "CON" not in row.cells and "stat line" not in row.cells:
         raise Refusal("it has no CON.")
     fields = new_block(book, ", ".join(_part(*cell) for cell in row.cells.items()))
-    return fields | {"notes": merged_notes(fields["notes"], row.notes)}
+    return Reading(fields | {"notes": merged_notes(fields["notes"], row.notes)})
 
 
 SHEET = FoeSheet(kind=StatBlock, headings=_headings, telling=("CON", "stat line"), block=_block)

@@ -16,6 +16,11 @@ class Row(NamedTuple):
     name: str = ""
 
 
+class Reading(NamedTuple):
+    fields: dict[str, Any]
+    doubts: Sequence[str] = ()  # what had to be guessed, to tell the GM
+
+
 @dataclass(frozen=True, kw_only=True)
 class FoeSheet:
     kind: type[Entry]
@@ -23,6 +28,6 @@ class FoeSheet:
     headings: Callable[[Book], Mapping[str, Sequence[str]]]
     telling: Sequence[str]  # a sheet of foes has a column for one of these uses
     # A row's fields, given any foe of that name that comes with the game.
-    block: Callable[[Book, Row, AcRuns, Any], dict[str, Any]]
+    block: Callable[[Book, Row, AcRuns, Any], Reading]
     # Which way its AC seems to run, if it has any that could run another.
     ac_runs: Callable[[Sequence[Row]], AcRuns] = lambda rows: ""

@@ -3,7 +3,7 @@ Microlite20 prints it.
 """
 
 from rules.d20.stat_line.armour import Armour
-from rules.d20.stat_line.attacks import HARMLESS, Strike
 from rules.d20.stat_line.line import StatLine, read_line, split_name
+from rules.d20.stat_line.strike import HARMLESS, Strike
 
 __all__ = ["HARMLESS", "Armour", "StatLine", "Strike", "read_line", "split_name"]

@@ -1,185 +1,219 @@
-"""Attacks, whether each has its damage beside it or the damage is listed apart."""
+"""Routines of attacks, whether each has its damage beside it or the damage is listed apart.
+
+Where a line can be read in two ways, a sentence in `doubts` says which was taken.
+"""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from rules.core import limits
-from rules.core.engine import formula
-from rules.core.engine.dice import Formula
+from rules.core.text import counted, listed
 from rules.d20.stat_line.brackets import cut, masked
+from rules.d20.stat_line.strike import (
+    HARMLESS,
+    RIDER,
+    Strike,
+    has_bonus_and_damage,
+    read_strike,
+    with_harm,
+)
 
-HARMLESS = "0"  # the damage of an attack whose whole effect is the GM's to play
-BY_WEAPON = "1d6"
+Routine = list[Strike]  # the attacks of one turn
 
-_DICE = r"\d{0,2}d\d{1,3}(?: ?[+-] ?\d{1,3}(?![\dd%]| ?(?:point|level)))?"
-_AMOUNT = rf"{_DICE}|\d{{1,2}}-\d{{1,3}}(?:\+\d{{1,2}}(?![\dd]))?|\d{{1,3}}(?![\d%'])"
-_HARM = re.compile(
-    rf"(?:(\d\d?) ?x ?)?({_AMOUNT})(?: ?x ?(\d\d?)\b)?(?: (?:points?|hp|damage|each)\b)*", re.I
-)
-# Dice that measure something other than wounds.
-_NO_WOUND = re.compile(
-    r" ?(?:str|dex|con|mind|int|wis|cha|strength|constitution|wisdom|levels?|rounds?|turns?)\b",
-    re.I,
-)
-_STRIKE = re.compile(
-    r"(?:(?P<count>\d\d?)(?: ?x(?![a-z]) ?| |$))?"
-    r"(?P<name>(?:\+\d )?[^\W\d](?:[^\d+(:]*?))??[ :]*"
-    r"(?P<bonuses>[+-]\d\d?(?:/[+-]\d\d?)*(?![\dd]))?"
-    r"(?P<manner>(?: ?\b(?:melee|ranged|missile|touch)\b)*) ?"
-    r"(?:\((?P<bracketed>(?:[^()]|\([^()]*\))*)\)(?P<after>.*)|(?P<bare>\b\d{0,2}d\d.*))?",
-    re.I,
-)
-_RANGE = re.compile(r"\b(?:missile|ranged?)\b(?: (\d{1,4})(?: ?ft\b|')?)?", re.I)
-_SHOT = re.compile(r"(?i)bows?\b|\b(?:sling|javelin|dart|rock|boulder|thrown)s?\b")
-_ELEMENT = re.compile(r"(?i)(?:fire|cold|electricity|acid|sonic|poison|necrotic|force|holy)\b")
 _OR = r",? or "
 _COMMA = r",(?! or )"
-_AND = r"[,&]| and |/(?![+-]\d|round|day)| \+ (?=\d+ [a-z]+ §)"
-
-
-@dataclass(frozen=True)
-class Strike:
-    name: str = "Attack"
-    count: int = 1
-    bonuses: tuple[int, ...] = ()  # one for each blow of a count of one
-    damage: str = HARMLESS
-    element: str = ""
-    missile: bool = False
-    range: int = 0
-    instead: bool = False  # after an "or"
-    whole: bool = True  # nothing was said of it that isn't in these fields
-
-
-def _dice(amount: str) -> str:
-    """Dice for an amount, which older books give as a range: 2-8 is 2d4, and 2-7 is 1d6+1."""
-    found = re.fullmatch(r"(\d+)-(\d+)(\+\d+)?", amount)
-    if not found:
-        return str(formula(amount))
-    low, high, plus = (int(number or 0) for number in found.groups())
-    for dice in range(max(low, 1), 0, -1):
-        sides, spare = divmod(high - low + dice, dice)
-        if not spare and sides in (4, 6, 8, 10, 12, 20):
-            return str(Formula(dice, sides, low - dice + plus))
-    return str(formula(f"1d{high - low + 1}{low - 1 + plus:+}"))
-
-
-def _harm(text: str, strike: Strike) -> Strike:
-    """A strike with the damage that a text begins with."""
-    found = _HARM.match(text)
-    if not found or _NO_WOUND.match(text, found.end()):
-        weapon = re.match(r"(?i)(?:by |as )?weapon", text)
-        return replace(strike, damage=BY_WEAPON if weapon else HARMLESS, whole=False)
-    rest = text[found.end() :].strip()
-    element, reach = _ELEMENT.match(rest), _RANGE.search(rest)
-    rest = _RANGE.sub("", rest[element.end() :] if element else rest)
-    return replace(
-        strike,
-        count=int(found[1] or found[3] or strike.count),
-        damage=_dice(found[2]),
-        element=element[0].lower() if element else "",
-        missile=strike.missile or bool(reach),
-        range=int(reach[1] or 0) if reach else 0,
-        whole=strike.whole and not rest.strip(),
-    )
-
-
-def _strike(text: str) -> Strike:
-    found = _STRIKE.fullmatch(text)
-    if not found:
-        # As in "1 bite + hug", whose first part is the attack.
-        lead = re.match(r"(?:\d\d? )?[^\W\d][^\d+(:]*|\d\d?\b", text)
-        return replace(
-            _strike(lead[0].strip()) if lead and lead[0] != text else Strike(), whole=False
-        )
-    name = (found["name"] or found["manner"]).strip() or "Attack"
-    strike = Strike(
-        name=name.capitalize()[: limits.NAME],
-        count=int(found["count"] or 1),
-        bonuses=tuple(map(int, found["bonuses"].split("/"))) if found["bonuses"] else (),
-        missile=bool(_RANGE.search(found["manner"]) or _SHOT.search(name)),
-        whole=not found["after"] and not (found["bonuses"] and "touch" in found["manner"]),
-    )
-    harm = found["bracketed"] or found["bare"]
-    return _harm(harm, strike) if harm else replace(strike, whole=False)
+_PLUS_BLOW = r" (?:\+|plus) (?=\d+ (?:x )?(?!level|point|hp)[a-z]{3})"
+_AND = rf"(?:[,&]| and )(?! ?{RIDER} ?(?:$|[,/]))|/(?![+-]\d|round|day)|{_PLUS_BLOW}"
+_BREATH = re.compile(r"(?i)\bbreath")
+_STING = re.compile(r"(?i)sting|tail")
 
 
 def is_attack(text: str) -> bool:
     """Whether a clause with no label begins with an attack, as "Gore +4 (1d8+3)" does."""
-    found = _STRIKE.fullmatch(cut(text, f"{_OR}| and ")[0])
-    return bool(found and found["bonuses"] and (found["bracketed"] or found["bare"]))
+    return has_bonus_and_damage((cut(text, f"{_OR}| and ") or [""])[0])
 
 
-def _listed(text: str) -> list[Strike]:
-    strikes = []
-    for turn, routine in (pair for one in cut(text, _COMMA) for pair in enumerate(cut(one, _OR))):
-        # Old-School Essentials brackets a routine that has an alternative.
-        opened = re.sub(r"^\[(.*)\]", r"\1", routine)
-        strikes += [replace(_strike(part), instead=turn > 0) for part in cut(opened, _AND)]
-    return strikes
+def _names(strikes: Routine) -> str:
+    return listed(dict.fromkeys(strike.name.lower() for strike in strikes))
 
 
-def read_attacks(text: str) -> list[Strike]:
+def _stem(strike: Strike) -> str:
+    return re.sub(r"e?s$", "", strike.name.lower().split()[-1])[:4]
+
+
+def _routine(text: str) -> Routine:
+    # Old-School Essentials brackets a routine that has an alternative.
+    return [read_strike(part) for part in cut(re.sub(r"^\[(.*)\]", r"\1", text), _AND)]
+
+
+def _routines(text: str, doubts: list[str]) -> list[Routine]:
+    """Its usual turn, and then each alternative."""
+    sides = [_routine(side) for side in cut(text, _OR)]
+    stems = [stem for side in sides for stem in set(map(_stem, side))]
+    # An attack on both sides shows that "or" parts whole routines, commas and all.
+    if len(set(stems)) < len(stems):
+        return sides
+    usual: Routine = []
+    others: list[Routine] = []
+    after: Routine = []
+    for clause in cut(text, _COMMA):
+        first, *rest = [_routine(side) for side in cut(clause, _OR)] or [[]]
+        usual += first
+        after += first if others and not rest else []
+        others += rest
+    if after and others[0]:
+        doubts.append(
+            f"Its usual turn is taken to include {_names(after)}, and not {_names(others[0])}. "
+            "Square brackets round each routine would settle that."
+        )
+    return [usual, *others]
+
+
+def _joined(routines: list[Routine], doubts: list[str]) -> list[Strike]:
+    """The blows of every routine. The first that does anything is its usual turn."""
+    strikes = [strike for routine in routines for strike in routine]
+    # A breath is saved against, and is no roll to hit.
+    breaths = [s for s in strikes if _BREATH.search(s.name) and not s.bonuses]
+    if not any(strike.has_effect for strike in strikes if strike not in breaths):
+        breaths = []
+    effective = [s for s in strikes if s.has_effect and s not in breaths]
+    routines = sorted(routines, key=lambda routine: not any(s in effective for s in routine))
+    rolled = any(strike.bonuses for strike in strikes)
+    blows: list[Strike] = []
+    for turn, routine in enumerate(routines):
+        for strike in routine:
+            # Beside real blows, a bare word such as "gaze" is no attack roll.
+            is_blow = (strike.bonuses or not turn) if rolled else strike.has_effect or not effective
+            if is_blow and strike not in breaths and not (turn and strike in blows):
+                blows.append(replace(strike, instead=turn > 0))
+    kept = {blow.name for blow in blows}
+    left = [
+        s.name.lower() + f" ({s.damage})" * (s.damage != HARMLESS)
+        for s in strikes
+        if s.name not in kept
+    ]
+    left += [blow.extra for blow in blows if blow.extra]
+    if left:
+        doubts.append(f"Not rolled with its attacks: {listed(dict.fromkeys(left))}.")
+    if blows and not effective:
+        doubts.append("I find no damage in that line, so a hit does none.")
+    return blows if len(blows) == len(strikes) else [replace(b, whole=False) for b in blows]
+
+
+def read_attacks(text: str, doubts: list[str]) -> list[Strike]:
     """Attacks such as "2 x claw (1d4), 1 x bite (1d8) or 1 x breath"."""
-    strikes = _listed(text)
-    harmful = next((strike for strike in strikes if strike.damage != HARMLESS), None)
-    if harmful and harmful.instead:  # as in "gaze or bite (1d6)", where the bite is its usual turn
-        others = (replace(s, instead=True) for s in strikes if s is not harmful)
-        strikes = [replace(harmful, instead=False), *others]
-    # Beside real blows, a bare word such as "gaze" is no attack roll. The line's note has it.
-    if any(strike.bonuses for strike in strikes):
-        blows = [strike for strike in strikes if strike.bonuses or not strike.instead]
-    else:
-        blows = [strike for strike in strikes if strike.damage != HARMLESS or not harmful]
-    return blows if blows == strikes else [replace(blow, whole=False) for blow in blows]
+    return _joined(_routines(text, doubts), doubts)
 
 
-def begins_with_damage(text: str) -> bool:
-    return bool(re.match(rf"(?i)(?:\d\d? ?x ?)?{_DICE}|\d+-\d", text))
-
-
-def _by_name(attacks: list[Strike], parts: list[str]) -> list[Strike]:
+def _by_name(routines: list[Routine], parts: list[str], doubts: list[str]) -> list[Routine]:
     """For Basic Fantasy's "1d4 claw, 1d8 bite, 3d6 breath". Empty if the damage names none."""
 
-    def naming(attack: Strike) -> str | None:
-        stem = re.sub(r"e?s$", "", attack.name.lower().split()[-1])[:4]
-        return next((part for part in parts if re.search(rf"(?i)\b{re.escape(stem)}", part)), None)
+    def naming(attack: Strike) -> list[str]:
+        return [part for part in parts if re.search(rf"(?i)\b{re.escape(_stem(attack))}", part)]
 
-    named = list(map(naming, attacks))
-    spare = (part for part in parts if part not in named)
-    strikes = []
-    for attack, part in zip(attacks, named, strict=True) if any(named) else ():
-        # Of "6d6 bite or breath", the bite alone has those dice.
-        if (part := part or next(spare, None)) and not (attack.instead and " or " in part):
-            strikes.append(replace(_harm(part, attack), whole=False))
-    return strikes if any(not strike.instead for strike in strikes) else []
+    named = {part for routine in routines for attack in routine for part in naming(attack)}
+    if not named:
+        return []
+    spare, used = [part for part in parts if part not in named], set()
+    matched: list[Routine] = []
+    for turn, routine in enumerate(routines):
+        matched.append([])
+        for attack in routine:
+            own = naming(attack) or [part for part in spare if part not in used]
+            # Each of "3 heads" may have damage of its own.
+            several = len(own) == attack.count > 1
+            own = own if several else [part for part in own if part not in used][:1] or own[:1]
+            used.update(own)
+            # Of "6d6 bite or breath", the bite alone has those dice.
+            own = [part for part in own if not (turn and " or " in part)]
+            one = replace(attack, count=1 if several else attack.count, whole=False)
+            matched[-1] += [with_harm(part, one) for part in own] or [one]
+    if not any(strike.has_effect for strike in matched[0]):
+        return []
+    if unused := [f"“{part}”" for part in parts if part not in used]:
+        doubts.append(f"No attack goes with {listed(unused)}, so that isn't rolled.")
+    return matched
 
 
-def with_damage(listed: str, text: str) -> list[Strike]:
-    """Join attacks to their damage, as in "2 claws/1 bite" and "1d4/1d4/1d8"."""
-    attacks, parts = _listed(listed), cut(text, _COMMA)
-    is_one_of_many = attacks[1:] and not re.search(r"/| or ", text)
-    if (parts[1:] or is_one_of_many) and (matched := _by_name(attacks, parts)):
-        return matched
-    routines = [
-        [_harm(part, Strike()) for part in cut(routine, _AND)] for routine in cut(text, _OR)
-    ]
-    usual = next((r for r in routines if any(h.damage != HARMLESS for h in r)), None)
-    if usual is None:
-        return [replace(attack, whole=False) for attack in attacks[:1] or [Strike()]]
-    named = [attack for attack in attacks if attack.instead == (usual is not routines[0])]
-    blows = [replace(attack, count=1) for attack in named for _ in range(attack.count)]
-    harms = [replace(harm, count=1) for harm in usual for _ in range(harm.count)]
-    if len(harms) == len(named):
-        blows = named  # the damage of each kind is given once
+def _singly(routine: Routine) -> Routine:
+    return [replace(strike, count=1) for strike in routine for _ in range(strike.count)]
+
+
+def _harms(text: str) -> Routine:
+    """The damage of each blow."""
+    return _singly([with_harm(part, Strike()) for part in cut(text, _AND)])
+
+
+def _in_order(attacks: Routine, harms: Routine, doubts: list[str]) -> Routine:
+    """Give each attack the damage that stands in its place."""
+    blows = _singly(attacks)
+    without_breath = [blow for blow in blows if not _BREATH.search(blow.name)]
+    if len(harms) == len(attacks):
+        blows = attacks  # the damage of each kind is given once
+    elif len(harms) == len(without_breath) < len(blows):
+        return _in_order(without_breath, harms, doubts) + [
+            attack for attack in attacks if _BREATH.search(attack.name)
+        ]
     elif len(harms) != len(blows):
-        harms = [harm for harm in harms if harm.damage != HARMLESS]
+        harms = [harm for harm in harms if harm.has_effect]
+        if blows and harms[1:]:
+            doubts.append(
+                f"It has {counted(len(blows), 'attack')} but damage for {len(harms)}, so it is "
+                f"taken to make {len(harms)}."
+            )
         blows = [Strike(count=len(blows) if len(harms) == 1 and blows else 1)] * len(harms)
-    plain = not routines[1:] and len(named) == len(attacks) and "§" not in masked(text)
-    strikes: list[Strike] = []
+    strikes: Routine = []
     for blow, harm in zip(blows, harms, strict=True):
-        whole = plain and harm.whole and bool(re.fullmatch(r"\w+", blow.name))
-        strike = replace(harm, name=blow.name, count=blow.count, bonuses=blow.bonuses, whole=whole)
+        strike = replace(
+            harm,
+            name=blow.name,
+            count=blow.count,
+            bonuses=blow.bonuses,
+            rider=harm.rider or blow.rider,
+            whole=harm.whole and not blow.extra and bool(re.fullmatch(r"\w+", blow.name)),
+        )
         if strikes and replace(strikes[-1], count=strike.count) == strike:
             strike = replace(strike, count=strikes.pop().count + strike.count)
         strikes.append(strike)
+    # "+ breath" among the attacks goes with "+ 3d6" in the damage.
+    if strikes and (extras := listed(attack.extra for attack in attacks if attack.extra)):
+        dice = harms[-1].extra
+        extras += f" ({dice})" * bool(re.match(r"d?\d", dice))
+        strikes[-1] = replace(strikes[-1], extra=extras, whole=False)
+    trailing = harms[1:] and harms[-1].rider and not any(harm.rider for harm in harms[:-1])
+    if trailing and not (blows[-1].rider or _STING.search(blows[-1].name)):
+        doubts.append(
+            f"Only its last attack is taken to bring {harms[-1].rider}. If others do, write it "
+            "after their damage too."
+        )
     return strikes
+
+
+def _by_kind(routines: list[Routine], harms: Routine) -> list[Routine]:
+    """For one list of damage that gives each kind of attack once, whatever its routine."""
+    kinds = list(dict.fromkeys(_stem(attack) for routine in routines for attack in routine))
+    if not routines[1:] or len(harms) != len(kinds) or len(harms) == len(_singly(routines[0])):
+        return []
+    harm = dict(zip(kinds, harms, strict=True))
+    return [[replace(harm[_stem(a)], name=a.name, count=a.count) for a in r] for r in routines]
+
+
+def with_damage(attacks: str, text: str, doubts: list[str]) -> list[Strike]:
+    """Join attacks to their damage, as in "2 claws/1 bite" and "1d4/1d4/1d8"."""
+    if re.search(_PLUS_BLOW, attacks):  # then a plus parts the damage likewise
+        text = re.sub(r" (?:\+|plus) (?=\d{0,2}d\d|\d+-\d)", "/", text)
+    routines, parts, sides = _routines(attacks, doubts), cut(text, _COMMA), cut(text, _OR)
+    is_one_of_many = sum(map(len, routines)) > 1 and not re.search(r"/| or ", text)
+    if (parts[1:] or is_one_of_many) and (matched := _by_name(routines, parts, doubts)):
+        return _joined(matched, doubts)
+    is_plain = not (routines[1:] or sides[1:]) and "§" not in masked(text)
+    matched = _by_kind(routines, _harms(text)) if len(sides) == 1 else []
+    for turn in range(len(matched), max(len(routines), len(sides))):
+        routine = routines[turn] if turn < len(routines) else []
+        harms = _harms(sides[turn]) if turn < len(sides) else []
+        is_usual = not any(strike.has_effect for earlier in matched for strike in earlier)
+        if any(harm.has_effect for harm in harms) and (routine or is_usual):
+            matched.append(_in_order(routine, harms, doubts))
+        else:
+            matched.append([replace(attack, whole=False) for attack in routine])
+    strikes = _joined(matched, doubts) or [Strike(whole=False)]
+    return strikes if is_plain else [replace(strike, whole=False) for strike in strikes]

@@ -10,8 +10,8 @@ from rules.core.engine.dice import Formula
 from rules.core.refusal import Refusal
 from rules.d20.stat_line import attacks
 from rules.d20.stat_line.armour import Armour, read_armour, settled
-from rules.d20.stat_line.attacks import Strike
 from rules.d20.stat_line.brackets import cut, masked
+from rules.d20.stat_line.strike import Strike, begins_with_damage
 
 _LABELS = {
     "hd": r"hd|hit dice",
@@ -22,7 +22,7 @@ _LABELS = {
     "ac": r"ac|armou?r class",
     "count": r"# ?(?:attacks?|att?k?s?)|no\.? of attacks",
     "attacks": r"attacks?|atks?|att|at(?=:| \d)",
-    "damage": r"damage|dmg|dam|d(?=:| \d| by\b| special)",
+    "damage": r"damage|dmg|dam|d(?=:| \d| by\b| special| poison| paraly)",
     "move": r"movement|move|mv|speed",
     "morale": r"morale|ml",
     "specials": r"specials?(?= \d\d?\s*(?:$|[,;]|(?:hd|hp|ac|ml|dmg)\b))",
@@ -76,6 +76,7 @@ class StatLine:
     # In the words of the line: each labelled part, and what none of the fields above holds.
     printed: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # what had to be guessed, to tell the GM
 
     def note_attacks(self) -> None:
         """Keep the attacks as they were printed, since not all of that is played by the bot."""
@@ -229,7 +230,7 @@ def _read_value(part: _Part, text: str, line: StatLine, labels: set[str]) -> str
 def _continues(label: str, clause: str) -> bool:
     """Whether what follows a comma still belongs to the label before it."""
     if label == "damage":
-        return attacks.begins_with_damage(clause)
+        return begins_with_damage(clause)
     if label in ("count", "attacks"):
         return bool(re.match(r"(?i)\d|or |and |[^()]+\(\d", clause))
     return label in ("save", "other") and not attacks.is_attack(clause)
@@ -248,7 +249,6 @@ def _read_loose(clauses: list[str], line: StatLine) -> None:
     prose = False
     for clause in filter(None, (clause.strip(_EDGES) for clause in clauses)):
         if attacks.is_attack(clause):
-            line.strikes += attacks.read_attacks(clause)
             line.printed["loose"] = f"{line.printed['loose']}, {clause}".lstrip(", ")
             prose = False
         elif prose:
@@ -258,12 +258,13 @@ def _read_loose(clauses: list[str], line: StatLine) -> None:
             prose = True
 
 
-def _read_labelled_attacks(values: Mapping[str, str], line: StatLine) -> None:
+def _read_attacks(values: Mapping[str, str], line: StatLine) -> None:
+    line.strikes += attacks.read_attacks(line.printed["loose"], line.doubts)
     listed = values.get("attacks") or values.get("count", "")
     if "damage" in values:
-        line.strikes += attacks.with_damage(listed, values["damage"])
+        line.strikes += attacks.with_damage(listed, values["damage"], line.doubts)
     else:
-        line.strikes += attacks.read_attacks(listed)
+        line.strikes += attacks.read_attacks(listed, line.doubts)
     if not all(
         strike.whole and (strike.bonuses or not line.printed["loose"]) for strike in line.strikes
     ):
@@ -288,7 +289,7 @@ def read_line(typed: str, own: Mapping[str, str]) -> StatLine:
             elif rest and first.lower() != "none":
                 line.notes.append(line.printed[part.label])
         _read_loose(loose, line)
-    _read_labelled_attacks(values, line)
+    _read_attacks(values, line)
     if line.armour:
         line.armour = settled(line.armour, labels, any(s.bonuses for s in line.strikes))
     return line

@@ -4,6 +4,7 @@ from rules.core.engine import Table, formula, impose, throw
 from rules.core.fight.homebrew_foes import remind_of_hit
 from rules.core.model import Modifier
 from rules.d20.conditions import book_condition
+from rules.d20.foe_notes import note_no_damage, offer_save
 from rules.microlite.model.creature import Creature, hp, is_immune, stat_block_of
 from rules.microlite.model.harm import Damage, drain, hurt, lose_strength
 from rules.microlite.model.ids import ConditionId, SpellId
@@ -19,10 +20,15 @@ def strike(table: Table, attacker: Creature, target: Creature, blow: Blow) -> Ou
     outcome = roll_to_hit(table, attacker, target, blow)
     if not outcome:
         return outcome
-    if attacker.is_foe:
-        remind_of_hit(table, attacker, target, stat_block_of(table, attacker).notes)
-    if attacker.is_foe and not any(blow.dice):
-        table.note("It does no damage. The GM says what it does.")
+    foe = stat_block_of(table, attacker) if attacker.is_foe else None
+    rides = bool(foe and foe.rider and not blow.plain)
+    if foe:
+        remind_of_hit(table, attacker, target, foe.notes)
+        offer_save(table, target, foe.notes, [foe.danger])
+    if foe and not any(blow.dice):
+        note_no_damage(table, is_played=rides)
+        if rides and not target.is_dying:
+            _apply_rider(table, attacker, target)
         return outcome
     highest = outcome == "critical"
     what = "Damage, at its highest" if highest else "Damage"
@@ -37,7 +43,7 @@ def strike(table: Table, attacker: Creature, target: Creature, blow: Blow) -> Ou
     if blow.item and blow.item.venom:
         _poison(table, attacker, target, *blow.item.venom)
         blow.item.venom = None
-    if attacker.is_foe and wounded and not target.is_dying:
+    if rides and wounded and not target.is_dying:
         _apply_rider(table, attacker, target)
     return outcome
 
@@ -62,8 +68,8 @@ def _poison(table: Table, attacker: Creature, victim: Creature, dice: str, dc: i
 
 def _apply_rider(table: Table, attacker: Creature, victim: Creature) -> None:
     foe = stat_block_of(table, attacker)
-    danger = "poison" if foe.rider == "venom" else foe.rider
-    if not danger or is_immune(table, victim, danger):
+    danger = foe.danger
+    if is_immune(table, victim, danger):
         return
     if danger == "drain" and victim.condition(SpellId.DEATH_WARD):
         table.note(f"Death Ward keeps the life in {victim.name}.")

@@ -26,6 +26,7 @@ class FoeAttack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     missile: bool = False
     range: Large = 120  # in feet, if it is a missile
     instead: bool = False  # made in place of the others, not with them
+    plain: bool = False  # it doesn't bring the foe's rider
 
     def __post_init__(self) -> None:
         formula(self.damage)
@@ -70,6 +71,11 @@ class StatBlock(Entry, frozen=True, kw_only=True):
     motive: Motive = "spread"
     notes: Notes = ()
 
+    @property
+    def danger(self) -> str:
+        """What a save against its rider is made against."""
+        return "poison" if self.rider == "venom" else self.rider
+
     def facts(self, book: Book) -> Iterator[str]:
         level = f" · EL {self.el}" if self.el else ""
         yield f"HD {self.hd} · HP {self.hp} · AC {self.ac} · Init {self.init:+}{level}"
@@ -86,7 +92,9 @@ class StatBlock(Entry, frozen=True, kw_only=True):
         if self.immune:
             yield f"Immune to {listed(self.immune)}"
         if self.rider:
-            yield f"On a hit: Fortitude DC {self.rider_dc}, or {_RIDERS[self.rider]}"
+            bringing = [attack.name.lower() for attack in self.attacks if not attack.plain]
+            which = f" with {listed(bringing, 'or')}" * (len(bringing) < len(self.attacks))
+            yield f"On a hit{which}: Fortitude DC {self.rider_dc}, or {_RIDERS[self.rider]}"
         if self.stench:
             yield f"Stench: Fortitude DC {self.stench} once a fight, or sickened"
         if self.heals:

@@ -49,6 +49,7 @@ class Blow(NamedTuple):
     element: str = ""
     item: Item | None = None
     range: int = 0  # in feet, if it is a missile
+    plain: bool = False  # a foe's, which doesn't bring its rider
 
 
 class Aim(NamedTuple):
@@ -110,9 +111,8 @@ def foe_blows(table: Table, foe: Creature, chosen: FoeAttack, *, whole_turn: boo
         dice, damage = formula(strike.damage), [] if strike.missile else [shift]
         for listed in strike.bonuses:
             to_hit = [("attack", listed), shift]
-            blows.append(
-                Blow(strike.name, to_hit, tags, dice, damage, strike.element, None, strike.range)
-            )
+            rest = strike.element, None, strike.range, strike.plain
+            blows.append(Blow(strike.name, to_hit, tags, dice, damage, *rest))
     return blows
 
 
@@ -135,7 +135,7 @@ def aimed_at(
         tags.add("hampered")
     to_hit += bonuses(table, attacker, ("attack",), tags)
     damage = [*blow.damage, *bonuses(table, attacker, ("damage",), tags)]
-    return Blow(blow.name, to_hit, tags, blow.dice, damage, blow.element, blow.item, blow.range)
+    return blow._replace(to_hit=to_hit, tags=tags, damage=damage)
 
 
 def reveal(table: Table, attacker: Creature) -> None:

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from rules.core.model import Book
 from rules.core.refusal import Refusal
-from rules.core.text import fold
+from rules.core.text import fold, listed
 from rules.d20.foe_command import Fields, FoeLines, foe_chapter
 from rules.d20.foe_notes import notes_chapter
 from rules.d20.stat_line import StatLine, Strike
@@ -13,6 +13,8 @@ from rules.microlite.model.entries import SAVES, Element, Tag
 from rules.microlite.model.stat_blocks import MOST_ATTACKS, Overcomes, StatBlock
 
 EXAMPLE = "HD 2, HP 13, AC 14, bite +2 1d6+1, saves 0/2/5, undead"
+
+BASE_DC, MOST_DC = 10, 99  # ML-FOES
 
 _NUMBERS = {
     "level": "hd", "init": "init", "initiative": "init", "heals": "heals", "casts": "casts",
@@ -59,6 +61,34 @@ def _attack(strike: Strike, usual_bonus: int) -> dict[str, Any]:
     return plain | {key: value for key, value in given.items() if value}
 
 
+def _riders(line: StatLine, fields: Fields) -> Fields:
+    """The poison or paralysis that a line gives some attacks. A foe has only one rider."""
+    first = next((strike for strike in line.strikes if strike.rider), None)
+    if not first:
+        return {}
+    rider = "venom" if first.rider == "poison" else first.rider
+    stated = _own_fields(line).get("rider", rider)
+    if any(strike.rider not in ("", first.rider) for strike in line.strikes) or stated != rider:
+        line.note_attacks()
+        line.doubts.append(f"Of what its hits bring, only {stated} is rolled.")
+    if stated != rider:
+        return {}
+    dc = max(strike.dc for strike in line.strikes if strike.rider == first.rider)
+    if not dc and fields.get("rider") == rider:
+        dc = fields["rider_dc"]
+    if not dc:
+        dc = min(BASE_DC + fields["hd"], MOST_DC)
+        line.doubts.append(
+            f"The line gives no DC for its {first.rider}, so it is {BASE_DC} + Hit Dice. To change "
+            f"that, edit it with “{rider} DC {dc}”."
+        )
+    attacks = [
+        attack | {"plain": strike.rider != first.rider}
+        for attack, strike in zip(fields["attacks"], line.strikes, strict=True)
+    ]
+    return {"rider": rider, "rider_dc": dc, "attacks": attacks}
+
+
 def _usual_stats(hd: int) -> Fields:
     """What Hit Dice alone suggest, for the numbers that the GM leaves out."""
     attack = {"name": "Attack", "bonuses": [hd], "damage": "1d6"}
@@ -82,6 +112,9 @@ def _fields(book: Book, line: StatLine, start: Fields) -> Fields:
     if line.strikes:
         bonus = fields["hd"] if line.to_hit is None else line.to_hit
         fields["attacks"] = [_attack(strike, bonus) for strike in line.strikes]
+        fields |= _riders(line, fields)
+    if others := [s.name.lower() for s in line.strikes if s.instead and not s.missile]:
+        line.doubts.append(f"Not in its usual turn, but by name in /attack: {listed(others)}.")
     if line.morale is not None and line.printed["morale"] not in line.notes:
         line.notes.append(line.printed["morale"])
     return fields | {"saves": saves}

@@ -79,7 +79,7 @@ def blows_of_turn(
             unarmed = attacker.conditions and attacker.condition(ConditionId.DISARMED)
             blows = [FISTS.damage] if unarmed else stat_block_of(table, attacker).damage
             for number, dice in enumerate(blows, 1):
-                yield Blow("Attack", formula(dice), ranged=thrown, last=number == len(blows))
+                yield Blow("Attack", formula(dice), ranged=thrown, number=number)
         elif not why_unusable(table, attacker, weapon):
             paired = "two_weapon" in attacker.styles and weapon.id and not (single or thrown)
             second = arms.second_light_weapon(table, attacker) if paired else None

@@ -3,6 +3,7 @@
 from rules.core.engine import Formula, Table, hidden_if_foe, impose, throw
 from rules.core.fight.homebrew_foes import remind_of_hit
 from rules.d20.conditions import book_condition
+from rules.d20.foe_notes import note_no_damage, offer_save
 from rules.osr.model import harm
 from rules.osr.model.creature import Creature, condition_bonuses, stat_block_of
 from rules.osr.model.entries import Move
@@ -22,10 +23,10 @@ def strike(table: Table, attacker: Creature, target: Creature, blow: Blow) -> bo
     if blow.special:
         _special_attack(table, attacker, target, blow.special)
         return True
-    if attacker.is_foe and isinstance(block := stat_block_of(table, attacker), Monster):
-        remind_of_hit(table, attacker, target, block.notes)
+    _remind(table, attacker, target)
     if not any(blow.damage):
-        table.note("It does no damage. The GM says what it does.")
+        note_no_damage(table, is_played=bool(powers.dangers_rolled(table, attacker)))
+        powers.follow_hit(table, attacker, target, blow)
         return True
     terms = [] if blow.ranged else attacker.term("str")
     terms += weapon_bonuses(attacker, blow)
@@ -46,6 +47,13 @@ def strike(table: Table, attacker: Creature, target: Creature, blow: Blow) -> bo
     harm.hurt(table, target, damage, attacker.name)
     powers.follow_hit(table, attacker, target, blow)
     return True
+
+
+def _remind(table: Table, attacker: Creature, target: Creature) -> None:
+    block = stat_block_of(table, attacker) if attacker.is_foe else None
+    if isinstance(block, Monster) and block.notes:
+        remind_of_hit(table, attacker, target, block.notes)
+        offer_save(table, target, block.notes, powers.dangers_rolled(table, attacker))
 
 
 def _special_attack(table: Table, attacker: Creature, target: Creature, move: Move) -> None:

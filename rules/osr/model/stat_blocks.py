@@ -25,7 +25,7 @@ USUAL_MOVE = 40
 XP = (10, 25, 75, 145, 240, 360, 500, 670, 875, 1075)
 XP_PER_SPECIAL = (3, 12, 25, 30, 40, 45, 55, 65, 70, 75)
 
-
+BlowNumbers = Annotated[tuple[int, ...], Meta(min_length=1, max_length=MOST_ATTACKS)]
 Haunt = Literal["abbey", "castle", "tower", "village", "crypt", "mine", "underworld", "wilds"]
 
 
@@ -106,6 +106,8 @@ class Monster(StatBlock, frozen=True, kw_only=True):
     spells: Annotated[tuple[str, ...], Meta(max_length=MOST_ATTACKS)] = ()  # each cast once
     notes: Notes = ()
     powers: Annotated[tuple[str, ...], Meta(max_length=MOST_ATTACKS)] = ()
+    # The blows, counted from 1, that bring a power which would otherwise follow every hit.
+    brought_by: Annotated[dict[str, BlowNumbers], Meta(max_length=MOST_ATTACKS)] = {}
     level: Annotated[int, Meta(ge=1, le=TOP_LEVEL)] = 1  # of the dungeon
     appearing: str = "1"  # dice
     haunts: tuple[Haunt, ...] = ()  # with none, it is never met by chance
@@ -125,6 +127,12 @@ class Monster(StatBlock, frozen=True, kw_only=True):
     def attack(self) -> int:
         return super().attack if self.stated_attack is None else self.stated_attack
 
+    def brings(self, power: Power, blow: int) -> bool:
+        """Whether a hit with that blow, counted from 1, brings a power that follows hits."""
+        if power.id in self.brought_by:
+            return blow in self.brought_by[power.id]
+        return power.working == "hit" or blow == len(self.damage)
+
     def references(self) -> Iterable[tuple[str, type[Entry], str]]:
         yield from (("spells", Spell, id) for id in self.spells)
         yield from (("powers", Power, id) for id in self.powers)
@@ -135,7 +143,9 @@ class Monster(StatBlock, frozen=True, kw_only=True):
             yield f"Attacks at {self.stated_attack:+}"
         if self.spells:
             yield f"Casts {listed(book[Spell][id].name for id in self.spells)}"
-        yield from (f"{book[Power][id].name}: {book[Power][id].text}" for id in self.powers)
+        for power in (book[Power][id] for id in self.powers):
+            blows = listed(map(str, self.brought_by.get(power.id, ())))
+            yield f"{power.name}{f' (attack {blows})' * bool(blows)}: {power.text}"
         if self.haunts:
             yield f"Level {self.level} · {self.appearing} appear · haunts {listed(self.haunts)}"
         if self.motive in MOTIVES:

@@ -29,7 +29,7 @@ class Blow:
     ranged: bool = False
     to_hit: list[Term] = field(default_factory=list)
     plus: int = 0  # of a magic weapon
-    last: bool = False  # of a foe's attacks, which may be its sting
+    number: int = 0  # among a foe's attacks, of which one may be its sting
     sneak_dice: int = 0
     smites: bool = False
     special: Move | None = None

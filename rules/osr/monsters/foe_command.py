@@ -7,7 +7,7 @@ from rules.core.refusal import Refusal
 from rules.core.text import Names, fold, listed, lists
 from rules.d20.foe_command import Fields, FoeLines, foe_chapter
 from rules.d20.foe_notes import notes_chapter
-from rules.d20.stat_line import StatLine
+from rules.d20.stat_line import StatLine, Strike
 from rules.osr.model.spells import Spell
 from rules.osr.model.stat_blocks import FEARLESS, MOST_ATTACKS, TAGS, Monster, Power
 from rules.osr.monsters.spawning import EXAMPLE
@@ -33,15 +33,39 @@ def _spell_ids(book: Book, typed: str) -> list[str]:
     return [known.find(name) for name in typed.split("/")]
 
 
-def _attacks(line: StatLine) -> list[str]:
-    """The damage of each blow of its usual turn. Hit Dice decide the rest, so that is noted."""
+def _blows(line: StatLine) -> list[Strike]:
+    """Each blow of its usual turn."""
     usual = [strike for strike in line.strikes if not strike.instead]
-    blows = [s.damage for s in usual for _ in range(s.count * max(len(s.bonuses), 1))]
+    return [s for s in usual for _ in range(s.count * max(len(s.bonuses), 1))]
+
+
+def _attacks(line: StatLine) -> list[str]:
+    """The damage of each blow. Hit Dice decide the rest, so that is noted."""
+    blows = [blow.damage for blow in _blows(line)]
     if not 1 <= len(blows) <= MOST_ATTACKS:
         raise Refusal(f"A foe has 1 to {MOST_ATTACKS} attacks. Write them like 1d4/1d4/1d8.")
-    if any(s.instead or s.bonuses or s.element for s in line.strikes):
+    if any(s.instead or s.bonuses or s.element or s.dc for s in line.strikes):
         line.note_attacks()
+    if others := [strike.name.lower() for strike in line.strikes if strike.instead]:
+        line.doubts.append(f"Only its first routine is rolled, and not {listed(others)}.")
     return blows
+
+
+def _riders(book: Book, line: StatLine, fields: Fields) -> Fields:
+    """The book's Poison or Paralysis, for the blows that a line says bring them."""
+    brought_by: dict[str, list[int]] = {}
+    for number, blow in enumerate(_blows(line), 1):
+        if not blow.rider:
+            continue
+        # The GM may have chosen a gentler one, such as Venom.
+        alike = (
+            power.id
+            for power in (book[Power][id] for id in fields.get("powers", ()))
+            if power.working in ("hit", "last_hit") and power.danger == blow.rider
+        )
+        brought_by.setdefault(next(alike, blow.rider), []).append(number)
+    powers = list(dict.fromkeys([*fields.get("powers", ()), *brought_by]))
+    return {"powers": powers, "brought_by": brought_by}
 
 
 def _own_fields(book: Book, line: StatLine) -> Fields:
@@ -105,10 +129,14 @@ def _fields(book: Book, line: StatLine, start: Fields) -> Fields:
         fields["ac"] = line.armour.ac
     if line.strikes:
         fields["damage"] = _attacks(line)
+        gone = fields.get("brought_by", ())  # with the attacks that brought them
+        fields["powers"] = [id for id in fields.get("powers", ()) if id not in gone]
     numbers = {"hp": line.hp, "specials": line.specials, "morale": line.morale, "move": line.move}
     fields |= {name: number for name, number in numbers.items() if number is not None}
     fields |= _own_fields(book, line)
     fields |= _stated(book, line, fields)
+    if line.strikes:
+        fields |= _riders(book, line, fields)
     wanted = {"hit_dice": "Hit Dice", "ac": "AC", "damage": "damage"}
     if missing := [label for field, label in wanted.items() if field not in fields]:
         raise Refusal(f"That foe still needs {listed(missing)}. Write it like: {EXAMPLE}.")

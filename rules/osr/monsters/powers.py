@@ -61,8 +61,16 @@ def _afflict(table: Table, foe: Creature, victim: Creature, power: Power) -> Non
 
 def follow_hit(table: Table, attacker: Creature, target: Creature, blow: Blow) -> None:
     for power in _powers(table, attacker, "hit", "last_hit"):
-        if not blow.ranged and (power.working == "hit" or blow.last):
+        kind = table.book[Monster][attacker.stat_block]
+        # A shot brings only what a stat line gave to that very attack.
+        carries = not blow.ranged or power.id in kind.brought_by
+        if carries and kind.brings(power, blow.number):
             _afflict(table, attacker, target, power)
+
+
+def dangers_rolled(table: Table, foe: Creature) -> set[str]:
+    """What the bot itself rolls a save against, when this foe hits."""
+    return {p.danger or p.id for p in _powers(table, foe, "hit", "last_hit") if p.save}
 
 
 def resists(table: Table, attacker: Creature, target: Creature, blow: Blow) -> bool:

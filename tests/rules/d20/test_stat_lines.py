@@ -133,7 +133,10 @@ async def test_an_ac_that_could_run_either_way_is_asked_about(stage, press, ac):
     assert kept.private and f"HD 2, AC {ac}, damage 1d6" in kept
 
 
-PIECES = "HD AC hp #At Dam Att Mv Ml or x 0 2 1d6 8-2 1/2 +3 -1 ( ) [ ] , ; / bite range undead *"
+PIECES = (
+    "HD AC hp #At Dam Att Mv Ml or x 0 2 1d6 8-2 1/2 +3 -1 ( ) [ ] , ; / bite range undead * "
+    "+ plus and poison breath"
+)
 
 
 @given(st.lists(st.sampled_from(PIECES.split())), st.sampled_from([osr, microlite]))
