@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
@@ -30,7 +30,7 @@ from rules.core.fight.foe_turns import called
 from rules.core.fight.turns import still_up
 from rules.core.inventory import goods, pack, purse
 from rules.core.inventory.belongings import CHEST, OpenChest, is_chest
-from rules.core.model import Action, Fight, Who
+from rules.core.model import Action, Book, Fight, Who
 from rules.core.model.actions import Loot
 from rules.core.refusal import Refusal
 from rules.core.text import Names, fold, listed
@@ -232,15 +232,17 @@ def strip_fallen(table: Table, action: StripFallen) -> None:
     _offer_items(table, "Take", items)
 
 
-def _lootable(table: Table) -> Iterator[tuple[str, str | Gear | StatBlock]]:
-    yield from ((name, name) for name in TABLES)
-    yield from SHORT_NAMES.items()
-    yield from item_names.obtainable(table.book)
-    yield from ((f"Treasure of {b.name}", b) for b in table.book[StatBlock] if b.treasure_rolls)
+@lru_cache(16)
+def _lootable(book: Book) -> Names[str | Gear | StatBlock]:
+    named: list[tuple[str, str | Gear | StatBlock]] = [(name, name) for name in TABLES]
+    named += SHORT_NAMES.items()
+    named += item_names.obtainable(book)
+    named += [(f"Treasure of {b.name}", b) for b in book[StatBlock] if b.treasure_rolls]
+    return Names(named, "treasure")
 
 
 def _haul_named(table: Table, what: str, count: int) -> treasure.Haul:
-    names = Names(_lootable(table), "treasure")
+    names = _lootable(table.book)
     typed = what.strip() or "Individual treasure"
     money, things = goods.read_goods(table, typed, MONEY, names.knows, count)
     haul = treasure.Haul(0 if money is None else item_names.some_money(money))
