@@ -25,6 +25,7 @@ from bot.store import Commit, LogEntry, Snapshot
 from rules.core.engine import Table, User
 from rules.core.engine.documents import LibraryNeeded
 from rules.core.engine.seclusion import mention_no_outsider, players_in, private_cards
+from rules.core.engine.stored import Stored
 from rules.core.fight.flow import play
 from rules.core.gm.last_word import ask_last
 from rules.core.model import EVERYONE, GM, Action, AnyEvent, Campaign
@@ -105,12 +106,7 @@ class ActionContext:
 
     @property
     def documents(self) -> Mapping[str, bytes]:
-        stored = self.snapshot.documents if self.snapshot else {}
-        if self.snapshot and self.snapshot.library:
-            stored = {**stored, **self.snapshot.library}
-        if not self._rewound:
-            return stored
-        return {key: value for key, value in {**stored, **self._rewound}.items() if value}
+        return (self.snapshot.whole if self.snapshot else Stored({})).after(self._rewound)
 
     @cached_property
     def table(self) -> Table:
@@ -218,7 +214,7 @@ class ActionContext:
         if interaction and not commit.erases:
             stored = self.snapshot.documents if self.snapshot else {}
             if self.snapshot and self.snapshot.library and any(map(in_library, changes)):
-                stored = {**stored, **self.snapshot.library}
+                stored = self.snapshot.whole
             quota.check(stored, changes, 0 if self.user.is_gm else self.user.id, action.stores_text)
         base, undoable = self._before or self.documents, self.undoable and action.undoable
         undoable = undoable and (bool(changes) or not action.redraws)

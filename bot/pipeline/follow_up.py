@@ -15,7 +15,8 @@ def outdated_live_card(context: ActionContext) -> str:
     key = (
         f"{Saga.kind}:" if context.played[-1].table.saga else f"{Fight.kind}:{context.table.group}"
     )
-    touched = key in context.changed or (context.changed and key in context.documents)
+    stored = context.snapshot.documents if context.snapshot else {}
+    touched = key in context.changed or (context.changed and key in stored)
     return key if touched or key == context.table.card else ""
 
 

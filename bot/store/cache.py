@@ -43,6 +43,8 @@ class Cache(Generic[V]):
                 del self._loading[key]
 
     def put(self, key: int, value: V) -> None:
+        if key in self._held and self._held[key] is value:  # weighing it again would be slow
+            return
         self.drop(key)
         with suppress(ValueError):  # larger than the whole budget
             self._held[key] = value

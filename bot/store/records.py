@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from msgspec import UNSET, Struct, UnsetType
 
+from rules.core.engine.stored import Stored
 from rules.core.model.documents import in_library
 from rules.core.model.scenes import IN_SCENE, MAIN
 
@@ -32,7 +34,7 @@ class Unconfirmed(Unreachable):
     """The connection was lost during the commit itself, which may have gone through."""
 
 
-class Snapshot(Struct, frozen=True):
+class Snapshot(Struct, frozen=True, dict=True):
     """One campaign's documents at one instant."""
 
     id: int
@@ -43,15 +45,19 @@ class Snapshot(Struct, frozen=True):
     library: Mapping[str, bytes] | None = None  # its other documents, if they have been asked for
     owner: int = 0  # the person whose DM it is played in, if it has no server
 
+    @cached_property
+    def whole(self) -> Stored:
+        """Its documents, with those of the library if they have been asked for."""
+        own = Stored.of(self.documents)
+        return own if self.library is None else own.with_library(Stored.of(self.library))
+
     def after(self, commit: Commit) -> Snapshot:
-        documents, library = dict(self.documents), dict(self.library or {})
+        own: dict[str, bytes | None] = {}
+        bulky: dict[str, bytes | None] = {}
         for key, body in commit.documents.items():
-            held = library if in_library(key) else documents
-            if body is None:
-                held.pop(key, None)
-            else:
-                held[key] = body
-        last, known = commit.entry or self, None if self.library is None else library
+            (bulky if in_library(key) else own)[key] = body
+        documents, last = Stored.of(self.documents).after(own), commit.entry or self
+        known = None if self.library is None else Stored.of(self.library).after(bulky)
         snapshot = Snapshot(self.id, self.guild, last.seq, documents, last.mark, known, self.owner)
         return snapshot.after(commit.then) if commit.then else snapshot
 

@@ -26,6 +26,7 @@ from bot.store.sqlite import Sqlite
 from bot.store.steps import Step, commit_steps, step
 from bot.store.urls import parse_url
 from bot.store.writer import Writer
+from rules.core.engine.stored import Stored
 from rules.core.model import FORMAT
 from rules.core.model.documents import in_library
 from rules.core.refusal import Refusal
@@ -33,7 +34,7 @@ from rules.core.refusal import Refusal
 logger = logging.getLogger(__name__)
 
 SNAPSHOT_CACHE_BYTES = 48 * 2**20
-LIBRARY_CACHE_BYTES = 24 * 2**20
+LIBRARY_CACHE_BYTES = 24 * 2**20  # their listings, which go with them, can take twice as much
 CACHED_IDS = 20_000
 _LAST_SEQ = 2**31 - 1
 
@@ -265,11 +266,11 @@ class Store:
                 f"This campaign {why}, so I can't open it. Nothing in it is lost. "
                 f"Tell whoever hosts me: campaign {campaign}."
             )
-        documents = {key: body for *_, key, body in found if key is not None}
+        documents = Stored({key: body for *_, key, body in found if key is not None})
         return Snapshot(campaign, row.guild, row.seq, documents, row.mark, owner=row.owner or 0)
 
     async def _read_library(self, campaign: int) -> Mapping[str, bytes]:
-        return dict(await self._database.read(queries.LIBRARY, campaign=campaign))
+        return Stored(dict(await self._database.read(queries.LIBRARY, campaign=campaign)))
 
     async def _read_binding(self, channel: int) -> int | None:
         found = await self._database.read_for(queries.CAMPAIGN_AT, channel)

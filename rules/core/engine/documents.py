@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import msgspec
 
 from rules.core.engine.game import Game
-from rules.core.engine.stored import keys_by_age, skimmed
+from rules.core.engine.stored import Listing, Stored, age
 from rules.core.model import CHARACTER, Document, Persona
 from rules.core.model.documents import in_library
 from rules.core.refusal import Refusal
@@ -45,9 +46,11 @@ class Documents:
         self.game = game
         self.seq = seq  # this action's number in the log
         self.has_library = has_library  # `stored` holds that too
-        self._stored = stored
+        self._stored = Stored.of(stored)
         self._open: dict[str, Any] = {}  # None once dropped
         self._listed: dict[str, list[str]] = {}  # keys, by how they begin
+        # Each skim as it last stood, with the bodies that it had been given by then.
+        self._skims: dict[tuple[str, type], tuple[Listing, dict[str, bytes | None]]] = {}
         self._ids = 0
         self.characters_read: dict[str, None] = {}  # their keys, here or on any copy
 
@@ -99,12 +102,14 @@ class Documents:
 
         The records are shared with other actions, so never edit one.
         """
-        known, opened, stored = skimmed(shape), self._open, self._stored
-        return [
-            known[encode(opened[key]) if key in opened else stored[key]]
-            for key in self._keys_of(kind, prefix)
-            if key not in opened or opened[key]
-        ]
+        self._reach_for(kind)
+        start, stored = f"{kind.kind}:{prefix}", self._stored
+        listing, given = self._skims.get((start, shape)) or (stored.listing(start, shape), {})
+        opened = {k: one and encode(one) for k, one in self._open.items() if k.startswith(start)}
+        news = {k: body for k, body in opened.items() if body != given.get(k, stored.get(k))}
+        listing = listing.after(news)
+        self._skims[start, shape] = listing, opened
+        return listing.records.copy()
 
     def _reach_for(self, kind: type[Document]) -> None:
         if not self.has_library and in_library(kind.kind):
@@ -114,8 +119,10 @@ class Documents:
         start = f"{kind.kind}:{prefix}"
         if start not in self._listed:
             self._reach_for(kind)
-            added = [key for key in self._open if key not in self._stored]
-            self._listed[start] = keys_by_age(tuple(self._stored), added, start)
+            keys = self._listed[start] = self._stored.listing(start).keys.copy()
+            for key in self._open:
+                if key not in self._stored and key.startswith(start):
+                    insort(keys, key, key=age)
         return self._listed[start]
 
     def put(self, document: D) -> D:

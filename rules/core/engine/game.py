@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum, StrEnum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from rules.core.engine.dungeon import Dungeon
 from rules.core.engine.solo import Solo
@@ -97,6 +97,21 @@ class Prepared(NamedTuple):
     about: str = ""
 
 
+class Ready(Protocol):
+    """A Prepared or, for what comes by the thousand, one that makes its parts only when asked."""
+
+    @property
+    def noun(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def remove(self) -> Hook: ...
+    @property
+    def show(self) -> Action: ...
+    @property
+    def about(self) -> str: ...
+
+
 class BookTables(NamedTuple):
     """The book's share of /gm table."""
 
@@ -126,7 +141,7 @@ class Chapter:
     # By trait: what follows when a condition runs out.
     endings: Mapping[str, Callable[[Table, Any, Condition], None]] = field(default_factory=dict)
     fields: Callable[[Table, Any], Iterable[Field]] | None = None
-    prep: Callable[[Table], Iterable[Prepared]] | None = None  # oldest first
+    prep: Callable[[Table], Iterable[Ready]] | None = None  # oldest first
     tables: BookTables | None = None  # in at most one of a game's chapters
     waiting: Callable[[Table], Iterable[Waiting]] | None = None
     # Documents that have one card, which is redrawn from the present state whenever they change.

@@ -168,6 +168,7 @@ class Table(Documents, Narrator):
         """Forget all that this action has done and told."""
         for done in (self._open, self._listed, self.events, self.involved, self.halts, self.totals):
             done.clear()
+        self._skims.clear()
         for cached in ("dice", "calendar", "book"):
             self.__dict__.pop(cached, None)
         self._final = False
@@ -197,8 +198,7 @@ class Table(Documents, Narrator):
 
     def copier(self, *, as_found: bool = False) -> Callable[[], Table]:
         """Makes silent, unattended copies of the table as it is, or was found, sharing its dice."""
-        merged = {**self._stored, **({} if as_found else self.changes())}
-        stored = {key: value for key, value in merged.items() if value is not None}
+        stored = self._stored if as_found else self._stored.after(self.changes())
 
         def copy() -> Table:
             table = Table(
@@ -224,7 +224,7 @@ class Table(Documents, Narrator):
         state = {name: value for name, value in vars(self).items() if name not in given}
         # Pickled, a record would lose track of which of its fields are at their defaults.
         opened = {key: kept and encode(kept) for key, kept in self._open.items()}
-        return state | {"_open": opened, "events": encode(self.events)}
+        return state | {"_open": opened, "_skims": {}, "events": encode(self.events)}
 
     def take_up(self, progress: Mapping[str, Any]) -> None:
         """Go on from the `progress` of another table with the same campaign."""

@@ -96,8 +96,10 @@ class Book:
             raise BookError(f"There is no table called {unknown[0]}.")
         self._indexes: dict[type[Entry], Index[Any]] = {}
         self._names: dict[object, Names[Any]] = {}
+        self.brewed: dict[type[Entry], list[Entry]] = {}  # what is laid over the base, in order
         for kind in kinds:
             added = [_read(kind, *row) for row in tables.get(kind.file, {}).items()]
+            self.brewed[kind] = added if base else []
             kept = base[kind].by_id.values() if base else ()
             self._indexes[kind] = base[kind] if base and not added else Index(kind, [*kept, *added])
         self._verify(kind for kind in kinds if kind.file in tables)

@@ -1,9 +1,12 @@
 """Finding journal entries, as far as the asker may know of them, and making them."""
 
 import re
+import string
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -30,6 +33,7 @@ class Heading(Struct, gc=False):
     author: str = ""
     shared: bool = False
     known_to: tuple[str, ...] = ()
+    learnt: date | None = None
     met: bool = False
     status: Status = "open"
     persona: str = ""
@@ -39,30 +43,44 @@ class Heading(Struct, gc=False):
         self.key = fold(self.title)
 
 
+H = TypeVar("H", bound=Heading)
+
+
 def readers_characters(table: Table) -> set[str]:
     """The asker's characters, living or not: what one was shown, their player still knows."""
     return {one.id for one in table.all(Persona, CHARACTER) if one.owner == table.user.id}
 
 
-def known(table: Table) -> list[Heading]:
-    """The entries that the asker may read, oldest first."""
-    headings = table.skim(JournalEntry, Heading)
+def readable(table: Table, headings: list[H]) -> list[H]:
+    """Those of these entries that the asker may read."""
     if table.user.is_gm:
         return headings
     mine = readers_characters(table)
-    return [one for one in headings if one.shared or not mine.isdisjoint(one.known_to)]
+    return [h for h in headings if h.shared or (h.known_to and not mine.isdisjoint(h.known_to))]
+
+
+def known(table: Table) -> list[Heading]:
+    """The entries that the asker may read, oldest first."""
+    return readable(table, table.skim(JournalEntry, Heading))
 
 
 def all_know(table: Table, entry: Heading | JournalEntry | Face) -> bool:
     """Whether the whole table knows of it or, in a private scene, everyone present does."""
     is_common = not entry.hidden if isinstance(entry, Face) else entry.shared
-    return is_common or bool(table.witnesses and {*table.witnesses} <= {*entry.known_to})
+    if is_common or not entry.known_to:
+        return is_common
+    return bool(table.witnesses and {*table.witnesses} <= {*entry.known_to})
+
+
+def known_to_all(table: Table) -> list[Heading]:
+    """Those of the asker's entries of which `all_know`."""
+    return [one for one in known(table) if one.shared or (one.known_to and all_know(table, one))]
 
 
 def people_met(table: Table) -> list[Heading]:
     """Those whose names the table knows, though it may not have been shown their entries."""
     seen = {face.id for face in faces(table) if all_know(table, face)}
-    people = (one for one in table.skim(JournalEntry, Heading) if one.category == "person")
+    people = [one for one in table.skim(JournalEntry, Heading) if one.category == "person"]
     return [
         one
         for one in people
@@ -86,6 +104,12 @@ def by_name(headings: list[Heading]) -> dict[str, Heading]:
     return found
 
 
+def exactly(headings: list[Heading], name: str) -> Heading | None:
+    """The entry that `by_name` calls so, as a chosen suggestion does."""
+    stem = fold(name).rstrip(string.digits)  # only titles that share it affect its numbering
+    return by_name([one for one in headings if stem in one.key]).get(name)
+
+
 def titles(headings: list[Heading]) -> Names[Heading]:
     return Names(by_name(headings).items(), "journal entry")
 
@@ -98,8 +122,8 @@ def by_id(id: str) -> str:
 def entry_named(table: Table, name: str) -> JournalEntry:
     """By title or `by_id`. A hidden entry is refused in the same words as a missing one."""
     if not (name.startswith("j~") and seq_of(name)):
-        named = by_name(known(table))  # a chosen suggestion is exact, and needs no index
-        heading = named.get(name) or Names(named.items(), "journal entry").find(name)
+        headings = known(table)
+        heading = exactly(headings, name) or titles(headings).find(name)
         return table.get(JournalEntry, heading.id)
     entry = table.find(JournalEntry, name.removeprefix("j~"))
     if entry and (

@@ -54,7 +54,8 @@ def make_person(
         known = [*suggest_anyone(table, {}), *(heading.title for heading in headings)]
         name = local_name(table, set(map(fold, known)))
     name = clean(name)
-    written = next((one for one in headings if fold(one.title) == fold(name)), None)
+    key = fold(name)
+    written = next((one for one in headings if one.key == key), None)
     if written and written.category != "person":
         raise Refusal(
             f"“{written.title}” is a {written.category} in the journal. Choose another name."
@@ -65,7 +66,7 @@ def make_person(
             "/journal edit."
         )
     # Scores outlive their entry if the character who wrote it is erased.
-    left = next((face.id for face in faces(table) if fold(face.name) == fold(name)), "")
+    left = next((face.id for face in faces(table) if fold(face.name) == key), "")
     entry = (
         table.get(JournalEntry, written.id) if written else entries.new_entry(table, name, "person")
     )

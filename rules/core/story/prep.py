@@ -1,10 +1,11 @@
 """/prep list and /prep remove, over whatever the chapters have ready."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+
+from msgspec import Struct
 
 from rules.core.engine import Chapter, Table
-from rules.core.engine.game import Prepared
+from rules.core.engine.game import Ready
 from rules.core.limits import MENU
 from rules.core.model import Action, Choice, Entry, Homebrew, MakeFoe, Menu, Who
 from rules.core.model.actions import ListPrep
@@ -27,7 +28,7 @@ class RemovePrep(Action, frozen=True):
     name: str
 
 
-def everything(table: Table) -> list[Prepared]:
+def everything(table: Table) -> list[Ready]:
     """Each kind's newest first."""
     chapters = (chapter.prep(table) for chapter in table.game.chapters if chapter.prep)
     return [one for found in chapters for one in reversed(list(found))]
@@ -37,11 +38,11 @@ def _plural(noun: str) -> str:
     return "People" if noun == "person" else f"{noun.capitalize()}s"
 
 
-def _label(one: Prepared) -> str:
+def _label(one: Ready) -> str:
     return f"{one.name} ({one.noun})"
 
 
-def _offer(table: Table, found: list[Prepared]) -> None:
+def _offer(table: Table, found: list[Ready]) -> None:
     shown = ((one, one.show.code()) for one in found[:MENU])
     choices = [Choice(code, one.name, one.noun) for one, code in shown if len(code) <= 100]
     if choices:
@@ -49,7 +50,7 @@ def _offer(table: Table, found: list[Prepared]) -> None:
 
 
 def list_prep(table: Table, action: ListPrep) -> None:
-    kinds: dict[str, list[Prepared]] = {}
+    kinds: dict[str, list[Ready]] = {}
     for one in everything(table):
         kinds.setdefault(one.noun, []).append(one)
     if action.kind in kinds:
@@ -69,7 +70,7 @@ def list_prep(table: Table, action: ListPrep) -> None:
         table.button(f"New {noun}", making)
 
 
-def _list_kind(table: Table, action: ListPrep, found: list[Prepared]) -> None:
+def _list_kind(table: Table, action: ListPrep, found: list[Ready]) -> None:
     table.headline(f"{_plural(action.kind)}: {len(found):,}")
     page = found[action.start : action.start + MENU]
     for one in page:
@@ -106,22 +107,48 @@ def withdraw(table: Table, brewed: Iterable[Entry]) -> None:
             tables[entry.file][entry.id]["withdrawn"] = True
 
 
-def _entries_and_foes(table: Table) -> Iterator[Prepared]:
-    for name, one in entries.by_name(entries.known(table)).items():
-        is_open_quest = one.category == "quest" and one.status == "open"
-        if (one.category == "person" or is_open_quest) and not one.author:
-            id = entries.by_id(one.id)
-            remove = partial(Table.run, action=RemoveEntry(id))
-            yield Prepared(one.category, name, remove, ShowEntry(id))
-    for foe in own_foes(table):
-        yield Prepared("foe", foe.name, partial(withdraw, brewed=[foe]), MakeFoe(foe.name))
+class _ReadyEntry(Struct, gc=False):
+    noun: str
+    name: str
+    id: str
+    about: str = ""
+
+    @property
+    def show(self) -> Action:
+        return ShowEntry(entries.by_id(self.id))
+
+    def remove(self, table: Table) -> None:
+        table.run(RemoveEntry(entries.by_id(self.id)))
+
+
+class _ReadyFoe(Struct, gc=False):
+    name: str
+    foe: Entry
+    noun: str = "foe"
+    about: str = ""
+
+    @property
+    def show(self) -> Action:
+        return MakeFoe(self.name)
+
+    def remove(self, table: Table) -> None:
+        withdraw(table, [self.foe])
+
+
+def _entries_and_foes(table: Table) -> list[Ready]:
+    written = [
+        _ReadyEntry(one.category, name, one.id)
+        for name, one in entries.by_name(entries.known(table)).items()
+        if not one.author
+        and (one.category == "person" or (one.category == "quest" and one.status == "open"))
+    ]
+    return [*written, *(_ReadyFoe(foe.name, foe) for foe in own_foes(table))]
 
 
 def own_foes(table: Table) -> Iterator[Entry]:
     """The GM's, and not the block that a game makes for a person of some class."""
-    brewed = table.ensure(Homebrew).tables
     for kind in (kind for kind in table.book.kinds if kind.secret):
-        for foe in (table.book[kind][id] for id in brewed.get(kind.file, ())):
+        for foe in table.book.brewed[kind]:
             if not (foe.withdrawn or (foe.invented and class_and_level(table, foe.name))):
                 yield foe
 

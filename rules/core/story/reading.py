@@ -2,10 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property, lru_cache
 from typing import get_args
-
-from msgspec import Struct
 
 from rules.core.engine import Chapter, Table
 from rules.core.limits import MENU
@@ -47,30 +44,22 @@ SHORTEST_LINK = 3
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 
 
-class _Words(Struct, dict=True):
-    id: str
+class _Words(Heading, gc=False):
+    """An entry as searches and links read it."""
+
     text: tuple[str, ...] = ()
     secret: tuple[str, ...] = ()
+    link: str = ""
+    public: str = ""
+    private: str = ""
 
-    @cached_property
-    def public(self) -> str:
-        return searchable(self.text)
-
-    @cached_property
-    def whole(self) -> str:
-        return searchable(self.text + self.secret)
-
-
-def _texts(table: Table, headings: list[Heading], secrets: bool) -> list[tuple[Heading, str]]:
-    wanted = {heading.id: heading for heading in headings}
-    return [
-        (wanted[words.id], words.whole if secrets else words.public)
-        for words in table.skim(JournalEntry, _Words)
-        if words.id in wanted
-    ]
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.link = _link_name(self.title)
+        self.public, self.private = searchable(self.text), searchable(self.secret)
+        self.text = self.secret = ()  # or the journal would be held a third time
 
 
-@lru_cache(8192)
 def _link_name(title: str) -> str:
     """A title as searchable text has it, with or without its article."""
     return _ARTICLE.sub("", searchable([title]))
@@ -80,16 +69,23 @@ def _is_whole(name: str, text: str) -> bool:
     return len(name) >= SHORTEST_LINK and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
 
 
-def linked(table: Table, entry: JournalEntry, among: list[Heading], secrets: bool) -> list[Heading]:
-    """The entries that this one names, and then those that name it."""
-    others = [heading for heading in among if heading.id != entry.id]
+def linked(table: Table, entry: JournalEntry, *, for_all: bool = False) -> list[Heading]:
+    """The entries that this one names, and then those that name it, as far as the asker knows.
+
+    `for_all` keeps to what the whole table does.
+    """
+    every, secrets = table.skim(JournalEntry, _Words), table.user.is_gm and not for_all
+    among = [one for one in every if one.shared] if for_all else entries.readable(table, every)
     own = searchable(entry.text + entry.secret if secrets else entry.text)
-    named = [
-        one for one in others if (name := _link_name(one.title)) in own and _is_whole(name, own)
+    named = [one for one in among if one.link in own and _is_whole(one.link, own)]
+    title = _link_name(entry.title)
+    naming = [
+        one
+        for one in among
+        if (title in one.public and _is_whole(title, one.public))
+        or (secrets and title in one.private and _is_whole(title, one.private))
     ]
-    title, texts = _link_name(entry.title), _texts(table, others, secrets)
-    naming = [one for one, text in texts if title in text and _is_whole(title, text)]
-    return list({heading.id: heading for heading in (*named, *naming)}.values())
+    return list({one.id: one for one in (*named, *naming) if one.id != entry.id}.values())
 
 
 def _labels(table: Table, headings: list[Heading]) -> list[str]:
@@ -166,7 +162,7 @@ def show(table: Table, entry: JournalEntry) -> None:
     tell_entry(table, entry)
     if is_gm:
         _tell_gm(table, entry)
-    offer_entries(table, "See also", linked(table, entry, entries.known(table), is_gm))
+    offer_entries(table, "See also", linked(table, entry))
     if entry.shared:
         table.button("Show the table", RevealEntry(name))
     elif table.witnesses is None or entries.all_know(table, entry):
@@ -196,12 +192,15 @@ def show_journal(table: Table, action: ShowJournal) -> None:
     if not typed:
         _contents(table, headings[::-1])
         return
+    if heading := entries.exactly(headings, typed):
+        show(table, table.get(JournalEntry, heading.id))
+        return
     titles = entries.titles(headings)
     if not titles.knows(typed) and (category := CATEGORIES.recognised(typed)):
         list_entries(table, ListEntries(category))
         return
     titled = [heading for _, heading in titles.matches(typed)]
-    found = titled if titles.knows(typed) else _search(table, headings, typed, titled)
+    found = titled if titles.knows(typed) else _search(table, typed, titled)
     if not found:
         raise titles.unknown(typed)
     if found[1:] and len(titled) != 1:
@@ -212,17 +211,17 @@ def show_journal(table: Table, action: ShowJournal) -> None:
         show(table, table.get(JournalEntry, found[0].id))
 
 
-def _search(
-    table: Table, headings: list[Heading], typed: str, titled: list[Heading]
-) -> list[Heading]:
+def _search(table: Table, typed: str, titled: list[Heading]) -> list[Heading]:
     """Matching titles, then the newest entries that have every word."""
-    words = searchable([typed]).split()
-    texts = _texts(table, headings, table.user.is_gm)
-    having = [
-        heading
-        for heading, text in texts
-        if all(word in text or word in heading.title.casefold() for word in words)
-    ]
+    having, secrets = entries.readable(table, table.skim(JournalEntry, _Words)), table.user.is_gm
+    for word in dict.fromkeys(searchable([typed]).split()):
+        having = [
+            one
+            for one in having
+            if word in one.public
+            or (secrets and word in one.private)
+            or word in one.title.casefold()
+        ]
     return list({heading.id: heading for heading in (*titled, *reversed(having))}.values())
 
 

@@ -122,8 +122,7 @@ def _share_with_all(table: Table, entry: JournalEntry) -> None:
             reading.tell_entry(table, entry, is_news=True)
         return
     reading.tell_entry(table, entry, is_news=is_news)
-    common = [heading for heading in entries.known(table) if heading.shared]
-    reading.offer_entries(table, "See also", reading.linked(table, entry, common, False))
+    reading.offer_entries(table, "See also", reading.linked(table, entry, for_all=True))
 
 
 def _let_read(table: Table, entry: JournalEntry, characters: list[str]) -> None:

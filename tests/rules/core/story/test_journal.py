@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import campaigns
 from tests.support.invariants import snapshot
 
 WIDOW = "gm: /journal add title:The Widow Anna kind:person text:Keeps the Old Mill. secret:A ghoul."
@@ -161,6 +162,31 @@ async def test_every_change_is_undone_and_redone(prague):
         assert await library(prague) == state
     await prague.say("gm: /gm redo")
     assert await library(prague) == states[1]
+
+
+async def test_titles_and_searches_follow_undo_import_erasure_and_a_restart(prague):
+    async def titles():
+        listed = (await prague.say("gm: /journal show")).menus["Open an entry"]
+        assert (await prague.say("gm: /journal show entry:pitch")).menus["Open an entry"] == listed
+        return listed
+
+    await prague.play("""
+        gm: /journal add title:Mill text:Pitch.
+        gm: /journal add title:Barn secret:Pitch. text:Hay.
+        ann: /journal add title:Diary text:Pitch.
+    """)
+    file = await campaigns.export(prague)
+    assert await titles() == ["Diary", "Barn", "Mill"]
+    await prague.say("gm: /journal edit entry:Barn title:Byre")
+    assert await titles() == ["Diary", "Byre", "Mill"]
+    await prague.say("gm: /gm undo")
+    assert await titles() == ["Diary", "Barn", "Mill"]
+    await prague.play("ann: /char delete\nann: [Erase for good]")
+    assert await titles() == ["Barn", "Mill"]
+    await campaigns.replace(prague, file)
+    assert await titles() == ["Diary", "Barn", "Mill"]
+    await prague.restart()
+    assert await titles() == ["Diary", "Barn", "Mill"]
 
 
 async def test_an_ordinary_command_never_reads_the_library(prague):
