@@ -1,7 +1,7 @@
 """Everything that the store reads. Each query is built once, and given its values apart."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import json
 from sqlalchemy import ColumnElement, bindparam, null
@@ -9,6 +9,7 @@ from sqlmodel import and_, col, func, or_, select
 
 from bot.store.records import LogEntry
 from bot.store.schema import (
+    TABLES,
     BindingRow,
     CampaignRow,
     ConcernRow,
@@ -101,9 +102,49 @@ WAITING_POSTS = _posts.where(col(PostRow.failure).is_(None))
 _LOGGED = [name for name in LogRow.model_fields if name != "campaign"]
 
 
+_log = TABLES["log"].c  # the table's own columns, whose rows SQLModel passes straight on
+OUTLINE = (
+    select(_log.seq, _log.at.op("/")(1_000_000), _log.action, _log.events)
+    .where(_given(_log.campaign), _log.seq > bindparam("after"), _log.seq < bindparam("before"))
+    .where(~_log.undone)
+    .order_by(_log.seq.desc())
+    .limit(bindparam("limit"))
+)
+PUBLIC_OUTLINE = OUTLINE.where(_log.public)
+
+
+class Wanted(NamedTuple):
+    """Which of a log's entries to read: see `Store.entries`."""
+
+    after: int
+    before: int
+    limit: int
+    character: str | None
+    user: int | None
+    public_only: bool
+    images: bool
+    changes_only: bool
+    or_fewer: bool
+
+    def admits(self, entry: LogEntry) -> bool:
+        """What the query asks of each row, for an entry that is in memory."""
+        return (
+            self.after < entry.seq < self.before
+            and (self.character is None or self.character in entry.characters)
+            and (self.user is None or self.user == entry.user)
+            and (entry.public or not self.public_only)
+            and (bool(entry.before) or not self.changes_only)
+        )
+
+    @property
+    def query(self) -> Any:
+        by = self.character is not None, self.user is not None
+        return _entries(*by, self.public_only, self.images, self.changes_only)
+
+
 @cache
-def entries(
-    *, by_character: bool, by_user: bool, public_only: bool, images: bool, changes_only: bool
+def _entries(
+    by_character: bool, by_user: bool, public_only: bool, images: bool, changes_only: bool
 ) -> Any:
     """A page of the log, newest first, read along the index that fits the filter."""
     index: Any = ConcernRow if by_character else ImageRow if changes_only else LogRow
@@ -114,7 +155,7 @@ def entries(
     if by_character:
         query = query.join(LogRow, _same_entry(ConcernRow)).where(_given(ConcernRow.character))
     if changes_only:
-        query = query.join(LogRow, _same_entry(ImageRow))
+        query = query.join(ImageRow if by_character else LogRow, _same_entry(ImageRow))
     elif images:
         query = query.outerjoin(ImageRow, _same_entry(ImageRow))
     if by_user:

@@ -24,6 +24,7 @@ from bot.store.schema import TABLES, microseconds, moment_of
 from bot.store.shards import Shards
 from bot.store.sqlite import Sqlite
 from bot.store.steps import Step, commit_steps, step
+from bot.store.tails import Tails
 from bot.store.urls import parse_url
 from bot.store.writer import Writer
 from rules.core.engine.stored import Stored
@@ -57,6 +58,7 @@ class Store:
         self._bindings = Cache(self._read_binding, CACHED_IDS)
         self._guilds = Cache(self._read_campaigns, CACHED_IDS)
         self._marks: LRUCache[tuple[int, int], str] = LRUCache(CACHED_IDS)
+        self._tails = Tails()
         self.macros = Macros(database, self._writer)
         self.messages = Messages(database, CACHED_IDS)
 
@@ -82,6 +84,7 @@ class Store:
         except StoreError as error:
             logger.warning("The newest cards can't be struck through if undone. %s", error)
         await self._writer.close()
+        self._tails = Tails()  # another process may now write to those logs
         await self._database.close()
 
     # Campaigns
@@ -178,10 +181,11 @@ class Store:
             if saved:
                 self._cache(after, commit)
                 self._marks[after.id, after.seq] = after.mark
+                self._tails.follow(snapshot, commit)
+                self._tails.place(messages)
             else:
                 # A connection lost mid-commit leaves the outcome unknown, so read it afresh.
-                self._snapshots.drop(snapshot.id)
-                self._libraries.drop(snapshot.id)
+                self._drop(snapshot.id)
             self.messages.settle(messages, saved)
 
         await self._writer.write(job, settle, scrub=commit.erases and not first)
@@ -194,6 +198,10 @@ class Store:
         elif any(map(in_library, commit.documents)):
             self._libraries.drop(saved.id)
         self._snapshots.put(saved.id, saved)
+
+    def _drop(self, campaign: int) -> None:
+        for held in (self._snapshots, self._libraries, self._tails):
+            held.drop(campaign)
 
     def _forget_cards(self, campaign: int) -> None:
         """Drop what is held in memory of a campaign's marks and messages."""
@@ -210,8 +218,7 @@ class Store:
         self._forget_cards(campaign)
 
         def settle(_: bool) -> None:
-            self._snapshots.drop(campaign)
-            self._libraries.drop(campaign)
+            self._drop(campaign)
             self._guilds.drop(snapshot.guild)
             for channel in channels:
                 self._bindings.drop(channel)
@@ -244,6 +251,7 @@ class Store:
     async def upgrade(self, campaign: int, converter: type[Converter]) -> None:
         """Rewrite a campaign in today's format, whole or not at all. Only before play begins."""
         await rewrite(self._database, campaign, converter)
+        self._drop(campaign)
 
     async def due(self, now: datetime) -> list[int]:
         """This process's campaigns that the scheduler should wake, longest overdue first."""
@@ -312,34 +320,33 @@ class Store:
         public_only: bool = False,
         images: bool = False,
         changes_only: bool = False,
+        or_fewer: bool = False,
     ) -> list[LogEntry]:
         """The newest entries strictly between `after` and `before`, newest first.
 
-        `changes_only` keeps to those that have before-images, and reads them.
+        `changes_only` keeps to those that have before-images, and reads them. `or_fewer` settles
+        for any that are in memory, and is for a caller that goes on until it is given none.
         """
-        statement = queries.entries(
-            by_character=character is not None,
-            by_user=user is not None,
-            public_only=public_only,
-            images=images,
-            changes_only=changes_only,
-        )
+        span = (min(n, _LAST_SEQ) for n in (after, _LAST_SEQ if before is None else before, limit))
+        only = character, user, public_only, images, changes_only, or_fewer
+        wanted = queries.Wanted._make((*span, *only))
         # Copied first, since a commit during the read may save them too late for it to see.
         unsaved = self.messages.unsaved.copy()
-        found = await self._database.read(
-            statement,
-            campaign=campaign,
-            after=min(after, _LAST_SEQ),
-            before=_LAST_SEQ if before is None else min(before, _LAST_SEQ),
-            limit=min(limit, _LAST_SEQ),
-            character=character,
-            user=user,
-        )
-        entries = [queries.entry_from(row) for row in found]
+        if (entries := self._tails.find(campaign, wanted)) is None:
+            found = await self._database.read(wanted.query, campaign=campaign, **wanted._asdict())
+            entries = [queries.entry_from(row) for row in found]
         for entry in entries:
             if place := unsaved.get((campaign, entry.seq)):
                 entry.channel, entry.message = place.channel, place.id
         return entries
+
+    async def outline(
+        self, campaign: int, *, after: int, before: int, limit: int, public_only: bool
+    ) -> Sequence[tuple[int, int, bytes, bytes]]:
+        """Of entries that stand, newest first, only the number, Unix time, action and events."""
+        query = queries.PUBLIC_OUTLINE if public_only else queries.OUTLINE
+        span = {"after": after, "before": before, "limit": limit}
+        return await self._database.read(query, campaign=campaign, **span)
 
     # The outbox
 

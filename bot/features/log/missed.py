@@ -47,7 +47,7 @@ async def last_act(context: ActionContext, action: Recap) -> int:
         shown = await store.entries(context.id, before=before, public_only=True, limit=25)
         before = next((one.seq for one in shown if one.user != context.user.id), before)
     own = partial(store.entries, context.id, user=context.user.id, after=floor, limit=10)
-    while entries := await own(before=before):
+    while entries := await own(before=before, or_fewer=True):
         if acted := next(filter(_is_acting, entries), None):
             return acted.seq
         before = entries[-1].seq
