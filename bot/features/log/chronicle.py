@@ -85,7 +85,8 @@ def _bind(title: str, newest_first: list[_Passage], counts_nights: bool) -> byte
     checks: dict[str, int] = {}  # where each group check's line is
     for passage in (one for one in reversed(newest_first) if one.text):
         opens = passage.action == story.NEW_NIGHT
-        if story.begins_a_night(passage.action, passage.at, before, counts_nights):
+        silence = (passage.at - (before or passage.at)).total_seconds()
+        if before is None or story.begins_a_night(opens, silence, counts_nights):
             played = f"Played on {written(passage.at.date())}"
             parts.append(f"\n\n## {played}\n".encode())
         before = passage.at

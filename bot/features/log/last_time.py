@@ -1,10 +1,10 @@
 """/journal recap: where the story was left, as the table, or a private scene, knows it."""
 
+from functools import partial
+
 from bot.features.log import story
-from bot.features.log.pages import batches
 from bot.games.tables import read_events
 from bot.pipeline.context import ActionContext
-from bot.store import LogEntry
 from rules.core.engine import Moment, Table
 from rules.core.model import EVERYONE, AnyEvent, Note, Persona
 from rules.core.model.actions import LeftOff
@@ -14,10 +14,12 @@ from rules.core.story import entries, reading
 from rules.core.story.entries import Heading
 from rules.core.text import listed, shortened, written
 
-REACH = 2000  # log entries
+REACH, PAGE = 2000, 500  # log entries in all, and at once
 FEWEST, MOST = 3, 12  # lines of news; a night with fewer has only just begun
 SIFTED = 100  # lines from which those are chosen
 QUESTS, PEOPLE, LINE = 8, 8, 160
+_HAS_STORY = b'"story":true'
+_OPENS_A_NIGHT = f"{story.NEW_NIGHT}[".encode()
 
 
 def _all_saw(event: AnyEvent, players: set[int]) -> bool:
@@ -31,20 +33,22 @@ async def _last_night(context: ActionContext) -> list[AnyEvent]:
     """What mattered in the last game night, newest first."""
     counts_nights = context.table.calendar.night > 1
     lines: list[AnyEvent] = []
-    later: LogEntry | None = None
     present = (context.table.find(Persona, id) for id in context.table.witnesses or ())
     players = {one.owner for one in present if one}
-    start = max(context.seq - REACH, 0)
-    async for batch in batches(context, after=start, public_only=not players):
-        for entry in (entry for entry in batch if not entry.undone):
-            ended = later and story.begins_a_night(
-                later.action_name, later.at, entry.at, counts_nights
-            )
+    after, before = max(context.seq - REACH, 0), context.seq
+    read = partial(context.store.outline, context.id, after=after, public_only=not players)
+    opened, later = False, 0  # whether the entry after this one opened a night, and its time
+    while page := await read(before=before, limit=PAGE):
+        for _, at, action, events in page:
+            ended = story.begins_a_night(opened, later - at, counts_nights)
             if len(lines) >= (FEWEST if ended else SIFTED):
                 return lines
-            told = [e for e in read_events(entry.events) if e.story and _all_saw(e, players)]
-            lines += reversed(told)
-            later = entry
+            if _HAS_STORY in events:  # most have none, and aren't worth decoding
+                lines += [e for e in read_events(events)[::-1] if e.story and _all_saw(e, players)]
+            opened, later = action.startswith(_OPENS_A_NIGHT), at
+        if len(page) < PAGE:
+            break
+        before = page[-1][0]
     while lines and story.JOINS in story.words_of(lines[-1]):  # the party's founding is no news
         lines.pop()
     return lines
@@ -55,7 +59,8 @@ async def _news(context: ActionContext) -> list[str]:
     night = [event for event in await _last_night(context) if not story.is_housekeeping(event)]
     weights: dict[str, int] = {}
     for event in reversed(story.with_one_treasure(night[::-1])):
-        weights.setdefault(story.news_of(event), story.weight(event))
+        if (line := story.news_of(event)) not in weights:
+            weights[line] = story.weight(event)
     kept = sorted(story.without_fatal_falls([*weights]), key=lambda line: -weights[line])[:MOST]
     return [line for line in reversed(weights) if line in kept]
 
@@ -76,9 +81,9 @@ def _tell_quests(table: Table, quests: list[Heading]) -> None:
 
 async def left_off(context: ActionContext, action: LeftOff) -> None:
     table = context.table
-    shared = [one for one in reversed(entries.known(table)) if entries.all_know(table, one)]
+    shared = entries.known_to_all(table)[::-1]
     quests = [one for one in shared if one.category == "quest" and one.status == "open"]
-    people = [table.get(JournalEntry, one.id) for one in reversed(entries.people_met(table))]
+    people = entries.people_met(table)[::-1]
     people.sort(key=lambda entry: entry.learnt or table.calendar.day, reverse=True)
     met = [entry.id for entry in people[:PEOPLE]]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, timedelta
 
 from bot.cards.lines import plain, title_of
 from bot.features.citations import fields_in
@@ -11,7 +10,7 @@ from rules.core.gm.last_word import QUESTION_TITLES
 from rules.core.model import Action, AnyEvent, Drew, Headline, Note, Rolled
 
 # With no night opened by the GM, a silence this long ends one.
-NIGHT_ENDS = timedelta(hours=8)
+NIGHT_ENDS = 8 * 3600  # seconds
 NEW_NIGHT = "NewNight"
 # Entries from before the log noted what each had read.
 _BLOWS = ("StartFight", "Attack", "MobAttack", "EndTurn", "NextTurn")
@@ -25,12 +24,14 @@ _HOUSEKEEPING = re.compile(
     r"Answered: |Time is up for |I had to (roll|answer|play) |I played (for |\d)"
     r"|Everyone has rolled |[^.]* has rolled\.$|A fight (won|lost|broken off)$"
 )
-_FIGHT = re.compile(r"^[^.]* (beat|fought|fled from|fell to) [^.]*\.$|^The fight with ")
-_DEATH = re.compile(r"(.+?) (?:dies|is dead)(?:: |$)")
+_FIGHT = re.compile(r"[^.]* (beat|fought|fled from|fell to) [^.]*\.$|The fight with ")
+_DIES = r" (?:dies|is dead)(?:: |$)"
+_DEATH = re.compile(f"(.+?){_DIES}")
 _FALL = re.compile(r"(.+?) (?:is (?:dying|unconscious|knocked out)|falls unconscious|collapses)\.")
-_FATE = re.compile(rf"{_DEATH.pattern}|{JOINS}|^Quest ")
+_FATE = re.compile(f"{_DIES}|{JOINS}|^Quest ")
 _CURE = re.compile(r" (is|are) rid of | shakes off ")
 _SUMMARY = re.compile(rf"({JOINS}| reaches level \d+)[:,] .*")
+_AFTERWORD = re.compile(r"\. (?<=[a-z]{3}\. ).*")
 
 
 def is_housekeeping(event: AnyEvent) -> bool:
@@ -50,7 +51,7 @@ def weight(event: AnyEvent) -> int:
 
 
 def _is_fight(event: AnyEvent) -> bool:
-    return isinstance(event, Note) and bool(_FIGHT.search(event.text))
+    return isinstance(event, Note) and bool(_FIGHT.match(event.text))
 
 
 def without_fatal_falls(lines: Sequence[str]) -> list[str]:
@@ -119,9 +120,9 @@ def news_of(event: AnyEvent) -> str:
     """A lasting event as a recap has it, without the scores and warnings that have gone stale."""
     words = _SUMMARY.sub(r"\1", words_of(event))
     grave = isinstance(event, Note) and event.style == "bold"
-    return re.sub(r"(?<=[a-z]{3})\. .*", ".", words) if grave else words
+    return _AFTERWORD.sub(".", words) if grave else words
 
 
-def begins_a_night(name: str, at: datetime, before: datetime | None, counts_nights: bool) -> bool:
-    """Whether an action, so long after the one before it, is a game night's first."""
-    return name == NEW_NIGHT or before is None or (not counts_nights and at - before >= NIGHT_ENDS)
+def begins_a_night(opens: bool, silence: float, counts_nights: bool) -> bool:
+    """Whether an action, so many seconds after the one before it, is a game night's first."""
+    return opens or (not counts_nights and silence >= NIGHT_ENDS)

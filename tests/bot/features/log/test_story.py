@@ -1,5 +1,6 @@
 """The chronicle and /journal recap tell the story, and leave the dice out."""
 
+from bot.features.log import last_time
 from tests.support import campaigns
 
 EVENING = """
@@ -51,6 +52,16 @@ async def test_a_long_silence_ends_a_night_that_no_gm_opened(prague):
     await prague.play(EVENING)
     assert "joins the party" not in await prague.say("ann: /journal recap")
     assert (await campaigns.export(prague, "gm: /campaign chronicle")).count(b"## Played on") == 2
+
+
+async def test_a_recap_finds_where_the_night_began_across_pages_of_the_log(prague, monkeypatch):
+    await prague.say("gm: /gm loot what:77 Gr")
+    await prague.wait(86400)
+    await prague.play(EVENING)
+    whole = (await prague.say("gm: /journal recap")).public
+    assert "Wolf ×2" in whole and "77 Gr" not in whole
+    monkeypatch.setattr(last_time, "PAGE", 1)
+    assert (await prague.say("gm: /journal recap")).public == whole
 
 
 async def test_people_who_have_spoken_are_met_by_name_alone(prague):
