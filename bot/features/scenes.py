@@ -66,11 +66,23 @@ def _tried(context: ActionContext, action: Action) -> Table:
     return trial
 
 
-async def _suits(context: ActionContext, trial: Table, scene: Scene) -> bool:
-    """Whether its players can read a scene's channel and, if it is private, no other player can.
+async def _reads(place: discord.Thread | discord.abc.GuildChannel, user: int) -> bool | None:
+    """Whether someone can read a place. None if that would be the same in any other."""
+    try:  # one by one, since the whole list would need a privileged intent
+        member = await place.guild.fetch_member(user)
+    except discord.NotFound:
+        return None
+    if member.guild_permissions.administrator:
+        return None
+    if isinstance(place, discord.Thread) and place.is_private():
+        with suppress(discord.NotFound):
+            return bool(await place.fetch_member(user))
+        return False
+    return place.permissions_for(member).view_channel
 
-    Who reads a side channel depends on roles, which the bot can't list, so there it trusts the GM.
-    """
+
+async def _suits(context: ActionContext, trial: Table, scene: Scene) -> bool:
+    """Whether its players can read a scene's channel and, if it is private, no other player can."""
     inside, client = _players(context, trial, scene), context.services.client
     party = [one.id for one in trial.all(Persona, CHARACTER)]
     concerned = (
@@ -80,15 +92,16 @@ async def _suits(context: ActionContext, trial: Table, scene: Scene) -> bool:
         place: object = context.interaction.channel
         if scene.channel != context.interaction.channel_id:
             place = client.get_channel(scene.channel) or await client.fetch_channel(scene.channel)
-        if not (isinstance(place, discord.Thread) and place.is_private()):
-            return concerned == inside or not _is_open_to_the_table(context, place)
-        readers = set()
-        for user in concerned:  # the whole list would need a privileged intent
-            with suppress(discord.NotFound):
-                readers.add((await place.fetch_member(user)).id)
-    except discord.HTTPException:
+        if _is_open_to_the_table(context, place):
+            return concerned == inside
+        if not isinstance(place, discord.Thread | discord.abc.GuildChannel):
+            return False
+        for user in concerned:
+            if await _reads(place, user) not in (None, user in inside):
+                return False
+    except (discord.HTTPException, discord.ClientException):  # or a thread's parent isn't cached
         return False
-    return readers == inside
+    return True
 
 
 def _thread_name(table: Table, home: discord.TextChannel, words: list[str]) -> str:

@@ -112,3 +112,21 @@ async def test_a_new_player_joins_an_open_scene_but_is_announced_from_a_private_
 async def test_a_scene_that_a_move_empties_is_said_to_close(prague):
     await prague.say("gm: /scene open who:Greta private:true")
     assert "it is closed" in await prague.say("gm in #table/loft: /scene open who:Greta, Odo")
+
+
+@pytest.mark.parametrize("where", ["den", "den/nook"])
+@pytest.mark.parametrize("let_in", [["ann"], ["ann", "bob"], []])
+async def test_a_restricted_channel_is_used_only_if_its_readers_match(prague, where, let_in):
+    role = prague.server.role("Cellarers", "gm", *let_in)
+    prague.server.channel(where)
+    await prague.env.settle()
+    den = prague.bot.get_channel(prague.server.channel("den").id)
+    for reader in (den.guild.me, den.guild.get_role(role.id)):
+        await den.set_permissions(reader, view_channel=True)
+    await den.set_permissions(den.guild.default_role, view_channel=False)
+    await prague.env.settle()
+    await prague.play("gm in #den: /setup channel\ngm: /setup channel")
+    await prague.say(f"gm in #{where}: /scene open who:Greta")
+    opened = await scene(prague)
+    stays = opened.channel == prague.server.channel(where).id
+    assert opened.private and stays == (let_in == ["ann"])
