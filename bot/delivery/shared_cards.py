@@ -21,6 +21,7 @@ from bot.games.tables import stamp_of, table_of
 from bot.store import Message, Snapshot, Store
 from rules.core.engine import Table
 from rules.core.engine.offers import Answer
+from rules.core.engine.seclusion import mention_no_outsider
 from rules.core.model import Button, Campaign, Fight
 from rules.core.model.events import AnyEvent
 from rules.core.model.saga import Saga
@@ -50,6 +51,8 @@ def _events(table: Table, key: str) -> list[AnyEvent] | None:
         table.game.cards[kind](table, document)
         if table.events and (footer := table.game.footers.get(kind)):
             footer(table, document)
+        if (scene := table.scene) and scene.private:
+            mention_no_outsider(table, scene, {0})
     table.group = group
     return events or None
 
