@@ -101,7 +101,7 @@ def _award_openly(table: Table, heroes: list[Creature], half_ap: int, why: str) 
     if not 0 < abs(half_ap) <= MOST_HALVES:
         raise Refusal(f"That comes to {much}. Award from ½ to {MOST_HALVES // 2:,}.")
     much += " each" * (len(heroes) > 1)
-    everyone = len(heroes) == len(table.party(Creature)) > 1
+    everyone = len(heroes) == len(table.party(Creature)) > 1 and all(map(table.is_here, heroes))
     whom = "the party" if everyone else listed(hero.name for hero in heroes)
     if half_ap < 0:
         table.headline(f"{much} taken from {whom}", "bad")

@@ -8,6 +8,7 @@ from rules.black_death.disease.entries import Disease, Exposure
 from rules.black_death.model.creature import Creature
 from rules.core.calendar import clock
 from rules.core.engine import Table, acting, offers, several, times_used
+from rules.core.engine.seclusion import may_name
 from rules.core.model import EVERYONE, Action, Drew, Expose, SickList, Who
 from rules.core.model.actions import Infect
 from rules.core.refusal import Refusal
@@ -77,7 +78,8 @@ def question(table: Table, offer: offers.Offer) -> str:
     test = offers.choice_of(table, offer)
     exposed = _still_exposed(table, test) if isinstance(test, RiskDisease) else []
     with table.privately() if offer.secret else nullcontext():  # a hidden test takes no Luck
-        chances = [(who.name, infection_chance(table, who)) for who in exposed if not who.is_foe]
+        shown = [who for who in exposed if not who.is_foe and may_name(table, who)]
+        chances = [(who.name, infection_chance(table, who)) for who in shown]
     odds = ", ".join(f"{name} {percent(chance)}" for name, chance in chances)
     return offer.text + (f" Chance of falling ill: {odds}." if odds else "")
 
@@ -120,7 +122,7 @@ def announce_infections(table: Table, stricken: list[Creature]) -> None:
         table.lead("Nobody falls ill", "good")
         return
     if len(stricken) > 1:
-        table.lead(f"{listed(who.name for who in stricken)} fall ill", "grim")
+        table.lead(f"Fallen ill: {listed(who.name for who in stricken)}", "grim")
     for who in stricken:
         caught = table.book[Disease][who.illnesses[-1].disease]
         if len(stricken) > 1:

@@ -8,12 +8,12 @@ from rules.black_death.model.chest import Chest
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.gear import MONEY
 from rules.core.engine import Chapter, Moment, Table
-from rules.core.engine.seclusion import cards_of_company, seclude
+from rules.core.engine.name_tags import ELSEWHERE, card_of
+from rules.core.engine.seclusion import seclude
 from rules.core.inventory.belongings import CHEST
 from rules.core.text import listed
 
 PAID, THE_CHEST = "paid", "the party chest"
-ELSEWHERE = "a companion"
 NAMED = 6  # past this many, a line counts people
 
 
@@ -59,16 +59,15 @@ def tell_who_paid(table: Table) -> None:
     Each private scene has a line of its own, which names nobody outside it.
     """
     payments = [(key, amount) for (topic, *key), amount in table.totals.items() if topic == PAID]
-    cards = cards_of_company(table) if payments and table.spans_scenes else {}
     bills: dict[tuple[str, int], dict[str, Counter[str]]] = {}
     for (bill, payer, whom), amount in payments:
-        theirs = cards.get(whom, 0)
-        payers = cards.get(payer, theirs)
+        theirs = card_of(whom)
+        payers = card_of(payer, theirs)
         shares = {payers: (payer, ELSEWHERE), theirs: (ELSEWHERE, whom)}
         for card, (by, guest) in ({theirs: (payer, whom)} if payers == theirs else shares).items():
             bills.setdefault((bill, card), {}).setdefault(by, Counter())[guest] += amount
     for (bill, card), purses in bills.items():
-        most = len(cards) if card else NAMED  # it is by their names that the line finds them
+        most = len(payments) if card else NAMED  # it is by their names that the line finds them
         parts = []
         for payer, paid in purses.items():
             if others := [whom for whom in paid if whom != payer]:
@@ -80,7 +79,7 @@ def tell_who_paid(table: Table) -> None:
             said = ", ".join(amounts) if len(own) <= most else f"{len(own)} of the party"
             parts.append(f"from their own purses, {said}")
         table.note(f"{bill}: {'; '.join(parts)}.", "small")
-        if cards:
+        if table.tagged:
             seclude(table, table.events[-1:], one_rule=True)
 
 

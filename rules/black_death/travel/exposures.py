@@ -4,6 +4,7 @@ from rules.black_death.disease import exposure, illness, luck
 from rules.black_death.model import place, rolls
 from rules.black_death.model.creature import Creature
 from rules.core.engine import Table, offers
+from rules.core.engine.seclusion import may_name
 from rules.core.model import Action, Who
 from rules.core.model.actions import SetRegion
 from rules.core.text import counted, percent
@@ -61,7 +62,8 @@ def _odds(table: Table, who: Creature) -> str:
 
 def pestilence_question(table: Table, offer: offers.Offer) -> str:
     town = table.ensure(place.Whereabouts).settlement
-    odds = ", ".join(f"{who.name} {_odds(table, who)}" for who in _susceptible(table))
+    shown = (who for who in _susceptible(table) if may_name(table, who))
+    odds = ", ".join(f"{who.name} {_odds(table, who)}" for who in shown)
     return f"Plague in {town}: Endure on 4D. Chance of catching it: {odds or 'none'}."
 
 

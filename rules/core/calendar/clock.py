@@ -8,6 +8,7 @@ from rules.core.calendar import digest, reminders
 from rules.core.engine import Chapter, Moment, Table
 from rules.core.engine.conditions import expire, move_deadlines
 from rules.core.engine.game import Hook, Waiting
+from rules.core.engine.name_tags import bare
 from rules.core.engine.seclusion import seclude, sorted_at_once, step_out
 from rules.core.fight.turns import AskFirst, FightInTheWay
 from rules.core.model import CHARACTER, EVERYONE, MINUTES_A_DAY, Action, Fight, Note, Persona, Who
@@ -220,8 +221,8 @@ def _warn(table: Table) -> None:
     """Stop once for each danger of tomorrow; asking again goes through it."""
     others, table.halts = table.halts, []
     table.fire(Moment.EVE)
-    fresh = [halt for halt in table.halts if halt.reason not in table.calendar.warned]
-    table.calendar.warned += [halt.reason for halt in fresh]
+    fresh = [halt for halt in table.halts if bare(halt.reason) not in table.calendar.warned]
+    table.calendar.warned += [bare(halt.reason) for halt in fresh]
     table.halts = others + fresh
 
 
@@ -331,6 +332,7 @@ def resume(table: Table, action: Resume) -> None:
 
 
 def set_date(table: Table, action: SetDate) -> None:
+    step_out(table)
     calendar = table.calendar
     before, was = calendar.day, calendar.now
     calendar.day, minute = read_moment(action.date, before, calendar.minute)
@@ -351,12 +353,14 @@ def _expire_and_remind(table: Table) -> None:
 
 
 def new_night(table: Table, action: NewNight) -> None:
+    step_out(table)
     table.calendar.night += 1
     table.headline(f"Game night {table.calendar.night} begins")
     table.fire(Moment.NEW_NIGHT)
 
 
 def new_adventure(table: Table, action: NewAdventure) -> None:
+    step_out(table)
     table.calendar.adventure += 1
     table.headline(f"Adventure {table.calendar.adventure} begins")
     table.fire(Moment.NEW_ADVENTURE)

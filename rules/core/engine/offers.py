@@ -5,7 +5,8 @@ from contextlib import nullcontext
 from functools import partial
 
 from rules.core.engine.game import Chapter, Waiting
-from rules.core.engine.seclusion import hideout, step_out
+from rules.core.engine.name_tags import concerning
+from rules.core.engine.seclusion import group_with, hideout, step_out, tag_company
 from rules.core.engine.table import Table
 from rules.core.engine.trial import tried
 from rules.core.model import GM, Action, Document, Persona, PersonaId, Text, decode_action
@@ -84,6 +85,9 @@ def offer(
 def _asked_in(table: Table, about: Persona | None) -> str:
     """What is asked about someone in a private scene is answered there, even as days pass."""
     if not (table.whole_party and table.scenes):
+        # What a GM does to someone across a private scene's bounds is told where they are.
+        if about and table.user.is_gm and (hideout(table, about) or table.witnesses is not None):
+            return group_with(table, about)
         return table.group
     scene = hideout(table, about) if about else None
     return scene.id if scene else WHOLE
@@ -109,11 +113,13 @@ def choice_of(table: Table, offer: Offer) -> Action | None:
 
 
 def show_offer(table: Table, offer: Offer) -> None:
+    about = table.find(Persona, offer.about) if table.tagged else None
     if text := question(table, offer):
-        table.note(text)
+        table.note(concerning(about, text))
     for index, (label, code) in enumerate(offer.choices):
         slow = code and decode_action(code, table.game.actions).slow
-        table.button(label, (AnswerSlowly if slow else Answer)(offer.id, index), main=index == 0)
+        answer = (AnswerSlowly if slow else Answer)(offer.id, index)
+        table.button(concerning(about, label), answer, main=index == 0)
 
 
 def waiting(table: Table, topic: str = "", about: Persona | None = None) -> list[Offer]:
@@ -172,6 +178,8 @@ def answer(table: Table, action: Answer) -> None:
         step_out(table)
     if scene := about and hideout(table, about):
         table.group = scene.id
+    elif offer.group == WHOLE:
+        tag_company(table)
     with table.everyone() if offer.group == WHOLE and not scene else nullcontext():
         settle(table, offer, action.choice)
 
@@ -199,6 +207,8 @@ def answer_carefully(table: Table, offer: Offer) -> None:
     label, code = offer.choices[choice]
     if code:
         table.note(f"Answered: {label}.", "small")
+    if offer.group == WHOLE:
+        tag_company(table)
     with table.everyone() if offer.group == WHOLE else nullcontext():
         settle(table, offer, choice)
 

@@ -7,7 +7,8 @@ from typing import TypeVar
 from msgspec import Struct
 
 from rules.core.engine.documents import STALE
-from rules.core.engine.seclusion import hideout, players_in
+from rules.core.engine.name_tags import bare
+from rules.core.engine.seclusion import hideout, players_in, tag_if_apart
 from rules.core.engine.table import Table
 from rules.core.model import CHARACTER, EVERYONE, FOE, HENCHMAN, PERSON, Fight, Persona
 from rules.core.model.documents import Seat
@@ -128,6 +129,7 @@ def named(table: Table, kind: type[P], name: str) -> P:
     if scene and table.user.id not in players_in(table, scene):
         raise Refusal(f"{persona.name} is in a private scene. Try again once the GM closes it.")
     table.involved[persona.id] = None
+    tag_if_apart(table, ())
     return persona
 
 
@@ -142,6 +144,7 @@ def several(table: Table, kind: type[P], names: str) -> list[P]:
             found += [named(table, kind, member.id) for member in mob]
         else:
             found.append(named(table, kind, name))
+    tag_if_apart(table, found)
     return list({persona.id: persona for persona in found}.values())
 
 
@@ -212,6 +215,8 @@ def _mob(table: Table, name: str, *, plural: bool = False) -> list[Persona]:
 def _everyone(table: Table) -> dict[str, str]:
     fight = table.fight
     known = table.names(CHARACTER) | table.names(HENCHMAN)
+    if table.tagged:  # or the fight's name for someone would seem to be another's
+        known = {bare(name): id for name, id in known.items()}
     known |= {c.name: c.id for c in (fight.combatants if fight else ())}
     taken = {fold(name): id for name, id in known.items()}
     for name, id in people(table).items():

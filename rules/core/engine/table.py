@@ -16,7 +16,7 @@ from rules.core.engine.documents import CHARACTER_KEY, Documents, encode
 from rules.core.engine.game import Game, Moment
 from rules.core.engine.narrator import Narrator
 from rules.core.engine.options import refuse_unread
-from rules.core.engine.seclusion import seclude
+from rules.core.engine.seclusion import seclude, tag_company
 from rules.core.model import (
     CHARACTER,
     EVERYONE,
@@ -94,6 +94,7 @@ class Table(Documents, Narrator):
         self.guarded = False  # what looks like a slip, such as acting twice, asks first
         self.settling = False  # a fight is ending, and the GM has agreed to its rewards
         self.spans_scenes = False  # rules have run for everyone, while the party is split
+        self.tagged: dict[str, int] | None = None  # ids and their cards; see name_tags.py
         self.then: Action | None = None  # to be played next, as an action of its own
         self.halts: list[Halt] = []
         self.between_days: Callable[[], None] | None = None  # may raise, to give up a long wait
@@ -172,6 +173,11 @@ class Table(Documents, Narrator):
         for cached in ("dice", "calendar", "book"):
             self.__dict__.pop(cached, None)
         self._final = False
+
+    def rewrite(self, change: Callable[[Document], Document]) -> None:
+        """Replace each document that this action has opened."""
+        self._open = {key: kept and change(kept) for key, kept in self._open.items()}
+        self.__dict__.pop("calendar", None)
 
     def reads(self) -> tuple[str, ...]:
         """The keys of the calendar, the characters and the fight that this action has looked at."""
@@ -323,6 +329,8 @@ class Table(Documents, Narrator):
     def fire(self, moment: Moment) -> None:
         spans = self.whole_party and not self.silent and self.scenes is not None
         self.spans_scenes |= spans
+        if spans:
+            tag_company(self)
         for hook in self.game.hooks[moment]:
             # By identity, since a hook may put its lines anywhere.
             earlier = {id(event): event for event in self.events} if spans else {}

@@ -1,11 +1,21 @@
 """What happens round every action: asking first about a slip, then passing any fight's turn."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from msgspec.structs import replace
 
 from rules.core import limits
-from rules.core.engine import Chapter, Moment, Table, leave, named, offers, seclusion, several
+from rules.core.engine import (
+    Chapter,
+    Moment,
+    Table,
+    leave,
+    name_tags,
+    named,
+    offers,
+    seclusion,
+    several,
+)
 from rules.core.engine.resolve import controls, own_character, refuse_sitting_out
 from rules.core.fight.actions import (
     Anyway,
@@ -48,6 +58,11 @@ NAMED = 12
 
 def play(table: Table, action: Action) -> None:
     """Run a submitted action, with what follows. Rules call one another by `Table.run`."""
+    with name_tags.allowed(table) if table.scenes else nullcontext():
+        _play(table, action)
+
+
+def _play(table: Table, action: Action) -> None:
     table.guarded = True
     action, began_in = as_meant(table, action), table.group
     try:
@@ -81,7 +96,7 @@ def play(table: Table, action: Action) -> None:
 
 
 def _tell_each_group(table: Table, action: Action, began_in: str) -> None:
-    if table.spans_scenes:
+    if table.spans_scenes or table.tagged:
         seclusion.tell_scenes(table)
     elif table.user.is_gm and not action.whole_party and table.group == began_in:
         seclusion.follow_concerned(table)

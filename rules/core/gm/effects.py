@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from rules.core.engine import Chapter, Table, impose, lift, several
 from rules.core.engine.conditions import lasting
+from rules.core.engine.name_tags import concerning
 from rules.core.engine.suggestions import suggested
 from rules.core.fight.turns import AskFirst
 from rules.core.model import GM, MINUTES_A_DAY, Action, Condition, Modifier, Persona, Who
@@ -39,7 +40,7 @@ def add_effect(table: Table, action: AddEffect) -> None:
             bearing = ((condition.name, condition) for condition in persona.conditions)
             lift(table, persona, Names(bearing, f"condition on {persona.name}").find(action.name))
         else:
-            condition = _condition(table, action)
+            condition = _condition(table, action, persona)
             # Begun on the bearer's own turn, a round lasts until their next.
             fight = table.fight
             condition.through_turn = not (fight and fight.slot and persona.id in fight.slot.ids)
@@ -74,7 +75,7 @@ def _rounds(table: Table, action: AddEffect) -> int:
     return (action.rounds or 0) + minutes * table.game.rounds_a_minute
 
 
-def _condition(table: Table, action: AddEffect) -> Condition:
+def _condition(table: Table, action: AddEffect, bearer: Persona) -> Condition:
     condition = Condition(name=clean(action.name))
     if known := table.book[table.game.roster.conditions].names.exactly(action.name):
         condition.name, condition.trait = known[0].name, known[0].id
@@ -87,7 +88,7 @@ def _condition(table: Table, action: AddEffect) -> Condition:
         to = one_of(action.to, targets, "thing to modify") if action.to else next(iter(targets))
         covered = [meant] if isinstance(meant := targets[to], str) else meant
         condition.effects = [Modifier(to=each, value=action.value) for each in covered]
-        table.note(f"{condition.name}: {action.value:+} to {to}", "small")
+        table.note(concerning(bearer, f"{condition.name}: {action.value:+} to {to}"), "small")
     return condition
 
 

@@ -10,6 +10,7 @@ from rules.core.engine import Chapter, Table, several
 from rules.core.engine.dice import Dice
 from rules.core.engine.game import Waiting
 from rules.core.engine.resolve import refuse_sitting_out
+from rules.core.engine.seclusion import group_with
 from rules.core.engine.suggestions import suggested
 from rules.core.model import (
     EVERYONE,
@@ -139,6 +140,24 @@ def ask(table: Table, action: Ask) -> None:
     refuse_sitting_out(table, personas)
     if len(personas) > MOST_ASKED:
         raise Refusal(f"One card asks up to {MOST_ASKED}. Name some of them with “who”.")
+    groups: dict[str, list[Persona]] = {}
+    for persona in personas:
+        groups.setdefault(group_with(table, persona), []).append(persona)
+    here = table.group
+    for group, members in groups.items():
+        if group != here:  # its card is posted in that group's own channel
+            table.group = group
+            with table.privately(table.user.id):
+                _ask_group(table, action, members)
+                table.note(f"Asked where they are: {listed(one.name for one in members)}.", "bold")
+    table.group = here
+    if here in groups:
+        table.play_on(_ask_group(table, action, groups[here]))
+    elif len(groups) == 1:
+        [table.group] = groups
+
+
+def _ask_group(table: Table, action: Ask, personas: list[Persona]) -> Asked:
     what = clean(action.what, "check", LONGEST)
     asked = Asked(
         id=table.new_id(Asked),
@@ -157,9 +176,9 @@ def ask(table: Table, action: Ask) -> None:
     for old in earlier[: max(len(earlier) + 1 - KEPT, 0)]:
         table.drop(old)
     table.involved.update(dict.fromkeys(asked.personas))
-    table.play_on(table.put(asked))
     with table.in_detail():
         table.headline(f"Test {asked.what}: {listed(persona.name for persona in personas)}")
+    return table.put(asked)
 
 
 def mine(table: Table, asked: Asked) -> Persona:

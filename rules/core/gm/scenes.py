@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.core import limits
 from rules.core.engine import Chapter, Table, several
 from rules.core.engine.game import Waiting
+from rules.core.engine.seclusion import renumbering
 from rules.core.fight.actions import EndFight
 from rules.core.fight.lifecycle import draw_in
 from rules.core.fight.turns import AskFirst
@@ -141,7 +142,8 @@ def _close(table: Table, scenes: Scenes, scene: Scene) -> None:
         else:
             turns.end_visit(table, visit)
     scenes.vacate(scene)
-    scenes.open.remove(scene)
+    with renumbering(table):
+        scenes.open.remove(scene)
 
 
 def _is_closed(table: Table, action: CloseScene) -> bool:

@@ -3,6 +3,7 @@
 from rules.core.calendar import clock
 from rules.core.engine import Table
 from rules.core.engine.conditions import expire, move_deadlines
+from rules.core.engine.name_tags import bare
 from rules.core.model import EVERYONE, MINUTES_A_DAY, Persona
 from rules.core.model.sites import Visit
 from rules.core.sites.delve import Delve, company_of
@@ -28,7 +29,7 @@ def spend_turn(delve: Delve) -> None:
 def _light(table: Table, visit: Visit) -> str:
     """The party's light, by its bearer's name unless they have fallen or gone."""
     bearer, _, light = visit.light.rpartition("'s ")
-    named = (one for one in company_of(table, visit) if one.name == bearer)
+    named = (one for one in company_of(table, visit) if bare(one.name) == bare(bearer))
     is_borne = any(not table.game.combat.is_down(table, one) for one in named)
     return visit.light if is_borne or not bearer else f"The party's {light}"
 

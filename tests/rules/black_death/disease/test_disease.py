@@ -377,7 +377,7 @@ def test_daily_con_stops_at_its_full_score_in_the_prognosis():
 def test_the_card_leads_with_who_fell_ill_and_medicine_shows_its_odds():
     game = BlackDeathSession().add("Greta", pack=[Item(id="medicine")]).add("Jakob", by=BOB)
     assert game.do(Infect("cholera", "Greta")).events[0].text == "Greta has Cholera"
-    assert game.do(Infect("flux", "party")).events[0].text == "Greta and Jakob fall ill"
+    assert game.do(Infect("flux", "party")).events[0].text == "Fallen ill: Greta and Jakob"
     rolls = told(game.do(Use("medicine"), ANN), Rolled)
     assert [roll.chance for roll in rolls] == pytest.approx([1 / 36, 1 / 6])
 
