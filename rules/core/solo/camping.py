@@ -7,7 +7,7 @@ from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
 from rules.core.sites import card, explore, meetings, turns
 from rules.core.sites.actions import Camp
-from rules.core.solo import ledger, outcomes, quests
+from rules.core.solo import ledger, outcomes, quests, voting
 from rules.core.solo.actions import Choose
 from rules.core.solo.director import as_gm
 from rules.core.solo.quiet import quietly
@@ -47,6 +47,8 @@ def tell_hurts(table: Table) -> None:
     if (saga := table.saga) is None:
         return
     _tend(table)
+    if not saga.peril:  # whose vote is on its own card
+        voting.tell_vote(table, saga)
     wounds = table.game.combat.wounds
     if hurt := _hurt(table):
         table.note(" · ".join(f"{one.name}: {wounds(table, one)}" for one in hurt))
@@ -64,7 +66,7 @@ def camp(table: Table, action: Camp) -> None:
     delve, saga = explore.take_up(table, action), table.saga
     if saga is None or not _may_rest(table, saga):
         raise Refusal("The party can't rest here now. /explore shows what it can do.")
-    delve.visit.step = table.seq
+    delve.visit.step, saga.votes = table.seq, {}
     meetings.check_for_wanderers(delve, noise=True)
     if delve.visit.meeting:
         card.tell_room(delve, "The rest is broken before it begins")

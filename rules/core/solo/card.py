@@ -12,7 +12,7 @@ from rules.core.model.sites import Visit
 from rules.core.sites.actions import Explore
 from rules.core.sites.card import tell_room
 from rules.core.sites.delve import Delve
-from rules.core.solo import decks, fight_card, quests, waiting
+from rules.core.solo import decks, fight_card, quests, voting
 from rules.core.solo.actions import Choose, ChooseGame, Join, Skip
 from rules.core.solo.choices import MOST_EDGE, choices, episode_of
 from rules.core.solo.ending import tell_ending
@@ -54,7 +54,7 @@ def draw(table: Table, saga: Saga) -> None:
         _situation(table, saga)
         offered = choices(table, saga)
         _offer(table, saga, offered)
-        waiting.tell_vote(table, saga)
+        voting.tell_vote(table, saga)
         _standing(table, saga, any("doom" in one.hint for one in offered))
 
 

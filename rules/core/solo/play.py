@@ -5,13 +5,13 @@ from contextlib import nullcontext
 from rules.core.characters.roster import ShowSheet
 from rules.core.engine import Chapter, Moment, Table, own_character
 from rules.core.fight.turns import join as join_fight
-from rules.core.model import Campaign, Persona
+from rules.core.model import Persona
 from rules.core.model.episodes import THEMES
 from rules.core.model.saga import Saga
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
-from rules.core.sites.actions import Camp, Explore
-from rules.core.solo import camping, card, fighting, ledger, party, quests, waiting
+from rules.core.sites.actions import Camp, Explore, SiteMove
+from rules.core.solo import camping, card, fighting, ledger, party, quests, voting, waiting
 from rules.core.solo.actions import BreakOff, Choose, FightItOut, Join, Play, PlayFor, Skip
 from rules.core.solo.choices import choices, open_story
 from rules.core.solo.director import as_gm, close_accounts, direct
@@ -111,7 +111,7 @@ def _current(table: Table, step: int) -> Saga:
 def _voter(table: Table) -> Persona | None:
     """The presser's character. Only the leader may act without one."""
     voter = own_character(table, Persona)
-    if voter is None and table.user.id != table.get(Campaign, "").leader:
+    if voter is None and not table.user.may("lead"):
         raise Refusal(f"{why_absent(table)} Press Join on the card first.")
     return voter
 
@@ -128,14 +128,9 @@ def choose(table: Table, action: Choose) -> None:
         if saga.screen == "site":
             run_openly(table, Explore())
         return
-    if voter and table.user.id != table.get(Campaign, "").leader:
-        saga.votes[voter.id] = chosen.key
-        present = [one for one in players(table) if not one.away or one is voter]
-        present = [one for one in present if not waiting.is_quiet(table, one)]
-        backers = {one.owner for one in present if saga.votes.get(one.id) == chosen.key}
-        if 2 * len(backers) <= len({one.owner for one in present}):
-            table.note(f"{voter.name} votes: {chosen.label}.")
-            return
+    if voter and not voting.carries(table, saga, voter, chosen.key):
+        table.note(f"{voter.name} votes: {chosen.label}.")
+        return
     saga.step, saga.votes = saga.step + 1, {}
     # The opening's companions bring purses, which it tells of itself.
     money = nullcontext() if saga.screen == "cause" else ledger.money(table)
@@ -183,6 +178,7 @@ CHAPTER = Chapter(
         BreakOff: fighting.break_off,
         PlayFor: fighting.play_for,
     },
+    claims={SiteMove: voting.vote_on_leaving},
     cards={Saga: card.draw},
     spent={Choose: _is_stale, Skip: _is_stale, FightItOut: fighting.is_stale},
     hooks={

@@ -8,7 +8,6 @@ from rules.core.fight.turns import question_waiting
 from rules.core.model import Document, Persona, Text
 from rules.core.model.saga import Saga
 from rules.core.solo.words import players
-from rules.core.text import listed
 
 PATIENCE = timedelta(days=1)
 
@@ -61,9 +60,3 @@ def keep_time(table: Table) -> None:
         table.ensure(Awaited).since = since
     elif stored:
         table.drop(stored)
-
-
-def tell_vote(table: Table, saga: Saga) -> None:
-    if late := _yet_to_vote(table, saga):
-        names = listed(one.name for one in late)
-        table.note(f"Waiting for {names}. After a day, press again and your vote carries.", "bold")

@@ -1,0 +1,68 @@
+"""Who decides with no GM: votes, ties, and the party's leader."""
+
+from benchmarks.player import LEADER, Run
+from rules.core.engine import User
+from rules.core.model.sites import Visit
+from rules.core.sites.card import options
+from rules.core.sites.delve import Delve
+from rules.core.solo.actions import Choose, Join
+from rules.microlite.game import MICROLITE
+from tests.rules.core.test_bot_as_gm import BOB
+from tests.rules.core.test_handing_over import hero, hours_pass, said
+from tests.rules.d20.test_solo import go_on
+
+CAT = User(4, name="cat")
+
+
+def company(*users):
+    run = Run(1, game=MICROLITE)
+    for user in users:
+        run.do(Join("barbarian"), user)
+    return run
+
+
+def in_a_site(*users):
+    run = company(*users)
+    go_on(run, run.table(), screen="", agenda=["rooms", "draw:delve"])
+    return run
+
+
+def move(run, label, user):
+    """Returns whether the party is still in the site."""
+    table = run.table()
+    offered = options(Delve(table, table.get(Visit, table.group)))
+    run.do(next(one.action for one in offered if one.label.startswith(label)), user)
+    return run.saga.screen == "site"
+
+
+def test_leaving_a_site_early_takes_a_majority():
+    run = in_a_site(LEADER, BOB, CAT)
+    assert move(run, "Leave early", BOB)
+    assert (run.saga.threat, run.saga.skimped, len(run.saga.votes)) == (0, False, 1)
+    assert hero(run, CAT).name in said(run.reply)
+    assert not move(run, "Leave early", CAT)
+    assert (run.saga.threat, run.saga.skimped, run.saga.votes) == (1, True, {})
+
+
+def test_another_move_ends_the_vote_to_leave_but_the_leader_needs_none():
+    run = in_a_site(LEADER, BOB, CAT)
+    move(run, "Leave early", BOB)
+    assert move(run, "Search", CAT) and not run.saga.votes
+    assert not move(run, "Leave early", LEADER)
+
+
+def test_a_lone_vote_to_leave_carries_after_a_day():
+    run = in_a_site(LEADER, BOB)
+    assert move(run, "Leave early", BOB)
+    hours_pass(run, 24)
+    assert not move(run, "Leave early", BOB)
+
+
+def test_a_tie_is_called_one_and_a_changed_vote_settles_it():
+    run = company(BOB, CAT)
+    run.do(Choose(run.saga.step, "drill"), BOB)
+    assert "tied" not in said(run.card())
+    run.do(Choose(run.saga.step, "go"), CAT)
+    assert "tied" in said(run.card()) and "Waiting" not in said(run.card())
+    run.do(Choose(run.saga.step, "drill"), CAT)
+    assert (run.saga.doom, run.saga.votes) == (1, {})
