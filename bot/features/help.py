@@ -28,6 +28,7 @@ from rules.core.lookup import LookUp
 from rules.core.model import Action, Campaign, Choice, Form, People, Persona, Who, actions
 from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.events import Blank
+from rules.core.solo.party import leader_of
 from rules.core.story.actions import ShowJournal
 from rules.core.text import listed
 
@@ -118,7 +119,7 @@ def _with_no_gm(context: ActionContext, campaign: Campaign) -> None:
     table, user = context.table, context.user
     table.headline(f"{campaign.name}: I am the GM")
     if context.interaction.guild_id:
-        table.tell(People("Leader:", [campaign.leader]))
+        table.tell(People("Leader:", [leader_of(table)]))
     table.note("Buttons are enough. /play brings back the present card.", "bold")
     table.button("Play", BeginOrGoOn(), main=True)
     if persona := own_character(table, Persona):

@@ -4,10 +4,13 @@ import re
 
 import discord
 
+from bot.games.tables import table_of
+from bot.store import Snapshot
 from rules.core.engine import User
 from rules.core.model import Campaign, Who
 from rules.core.model.action import GM_ONLY, Right
 from rules.core.refusal import Refusal
+from rules.core.solo.party import leader_of
 
 SCHEDULER = User(0, is_gm=True, name="The clock")
 
@@ -22,10 +25,15 @@ NO_SERVER = (
 _TURN_TO_GM = re.compile(r" ?\b(The GM can|Ask the GM|Use /gm edit)\b[^.]*\.")
 
 
-def user_of(interaction: discord.Interaction, campaign: Campaign | None) -> User:
+def user_of(
+    interaction: discord.Interaction, campaign: Campaign | None, snapshot: Snapshot | None = None
+) -> User:
     who = interaction.user
     if campaign and campaign.bot_is_gm:
-        return User(who.id, False, who.display_name, _rights(who, campaign))
+        leads = who.id == campaign.leader or bool(
+            snapshot and who.id == leader_of(table_of(snapshot))
+        )
+        return User(who.id, False, who.display_name, _rights(who, campaign, leads))
     is_gm = campaign is not None and _among(who, campaign.gms, campaign.gm_roles)
     return User(who.id, is_gm, who.display_name)
 
@@ -34,13 +42,15 @@ def _among(who: discord.User | discord.Member, users: list[int], roles: list[int
     return who.id in users or (isinstance(who, discord.Member) and any(map(who.get_role, roles)))
 
 
-def _rights(who: discord.User | discord.Member, campaign: Campaign) -> frozenset[Right]:
-    """A campaign that is only lent to the bot stays its GMs', secrets and all."""
-    leads, lent = who.id == campaign.leader, campaign.away_gms or campaign.away_gm_roles
+def _rights(
+    who: discord.User | discord.Member, campaign: Campaign, leads: bool
+) -> frozenset[Right]:
+    """A campaign, secrets and all, stays with whoever began it, or with the GMs who lent it."""
+    keepers = campaign.away_gms if campaign.is_lent else [campaign.leader]
     held: dict[Right, bool] = {
         "lead": leads,
         "undo": leads and not campaign.no_undo,
-        "keep": _among(who, campaign.away_gms, campaign.away_gm_roles) if lent else leads,
+        "keep": _among(who, keepers, campaign.away_gm_roles),
     }
     return frozenset(right for right in held if held[right])
 
@@ -57,8 +67,10 @@ def without_gm(refusal: str, campaign: Campaign, right: Right | None) -> str:
     """A refusal for a campaign that the bot runs, where there is no GM to turn to."""
     if refusal == GM_ONLY and right == "undo" and campaign.no_undo:
         return "This campaign was begun with no undo, so what is done stands."
-    if refusal == GM_ONLY and right == "keep" and (campaign.away_gms or campaign.away_gm_roles):
+    if refusal == GM_ONLY and right == "keep" and campaign.is_lent:
         return "That waits for this campaign's own GM, who has lent me the chair."
+    if refusal == GM_ONLY and right == "keep":
+        return "Only the leader who began this campaign can do that."
     if refusal == GM_ONLY and right:
         return "Only the party's leader can do that. /help says who that is."
     if refusal == GM_ONLY:

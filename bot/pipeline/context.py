@@ -63,7 +63,7 @@ class ActionContext:
         self.snapshot = snapshot
         self.campaign = campaign_of(snapshot) if snapshot else None
         self.game = GAMES[self.campaign.game] if self.campaign else DEFAULT_GAME
-        self.user = user_of(interaction, self.campaign) if interaction else SCHEDULER
+        self.user = user_of(interaction, self.campaign, snapshot) if interaction else SCHEDULER
         self.commit = Commit()
         self.card: Card | None = None  # a ready-made reply, in place of the table's events
         self.files: dict[str, bytes] = {}

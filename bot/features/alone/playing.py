@@ -10,7 +10,7 @@ from bot.cards.press import Press, Stamp
 from bot.delivery.installs import in_own_dm, is_visiting
 from bot.delivery.messages import delete
 from bot.features.alone.chair import ShowChair
-from bot.features.alone.replacing import gives_way, is_untouched, kept_here
+from bot.features.alone.replacing import gives_way, is_untouched, kept_here, may_begin
 from bot.features.files import keep_private
 from bot.features.log.chronicle import Chronicle, chronicle
 from bot.features.setup import campaigns_here, found_campaign
@@ -26,6 +26,7 @@ from rules.core.model.documents import Calendar
 from rules.core.model.saga import Saga
 from rules.core.refusal import Refusal
 from rules.core.solo.actions import ChooseGame, Play, PlayAgain, ReadStory
+from rules.core.solo.party import leader_of
 from rules.core.text import counted, fold, listed, written
 
 PLAYABLE = [game for game in GAMES.values() if Play in game.handlers]
@@ -96,14 +97,10 @@ async def _replace(context: ActionContext, action: BeginOrGoOn) -> Action | None
 
 async def play_again(context: ActionContext, action: PlayAgain) -> Action | None:
     campaign = context.campaign
-    if campaign and gives_way(context) and not _lacks_leave(context):
+    if campaign and gives_way(context) and await may_begin(context):
         return await _replace(context, BeginOrGoOn(campaign.game, not campaign.no_undo))
     await choose_game(context, ChooseGame())  # which says what stands in the way
     return None
-
-
-def _lacks_leave(context: ActionContext) -> bool:
-    return bool(context.interaction.guild_id) and not context.interaction.permissions.manage_guild
 
 
 def _has_a_gm(context: ActionContext, campaign: Campaign) -> None:
@@ -123,12 +120,15 @@ def _has_a_gm(context: ActionContext, campaign: Campaign) -> None:
 async def begin(context: ActionContext, action: BeginOrGoOn) -> Action:
     interaction, game = context.interaction, GAMES[action.game or DEFAULT_GAME.id]
     if not in_own_dm(interaction):
-        _check_channel(context)
+        _check_channel(context, allowed=await may_begin(context))
     if game not in PLAYABLE:
         raise Refusal(f"I can't run {game.title} by myself. It needs a person as its GM.")
     old = await _make_way(context)
     name = await _name(context, game)
-    campaign = Campaign(name=name, game=game.id, leader=context.user.id, no_undo=not action.undo)
+    # A player who begins another gains no hold on the channel: it stays with whoever had it.
+    by_player = interaction.guild_id and not interaction.permissions.manage_guild
+    keeper = old.leader if old and by_player else context.user.id
+    campaign = Campaign(name=name, game=game.id, leader=keeper, no_undo=not action.undo)
     beside = bool(old) or (in_own_dm(interaction) and isinstance(action, BeginAnother))
     await found_campaign(context, campaign, beside)
     table = context.table
@@ -173,12 +173,13 @@ async def choose_game(context: ActionContext, action: ChooseGame) -> None:
     interaction, campaign, table = context.interaction, context.campaign, keep_private(context)
     context.read_only = True
     access.check_switched_on(context.services.dm_campaigns, interaction)
-    if campaign and _lacks_leave(context) and campaign.leader not in (0, context.user.id):
+    allowed = await may_begin(context)
+    if campaign and not allowed and leader_of(table) not in (0, context.user.id):
         table.note("Beginning a game in this channel needs Manage Server.")
-        table.tell(People("Ask an admin, or the party's leader:", [campaign.leader]))
+        table.tell(People("Ask an admin, or the party's leader:", [leader_of(table)]))
         return
     if not in_own_dm(interaction):
-        _check_channel(context)
+        _check_channel(context, allowed=allowed)
     if campaign and not gives_way(context):
         raise Refusal(_under_way(campaign))
     if not await _has_room(context):
@@ -197,7 +198,8 @@ async def choose_game(context: ActionContext, action: ChooseGame) -> None:
         table.button(game.title, BeginAnother(game.id, not (campaign and campaign.no_undo)))
     if campaign and not await is_untouched(context):
         table.note(_kept(campaign), "small")
-        table.button("Export the old one", ExportCampaign())
+        if context.user.may("keep"):
+            table.button("Export the old one", ExportCampaign())
 
 
 async def read_story(context: ActionContext, action: ReadStory) -> None:
@@ -211,14 +213,14 @@ def _under_way(campaign: Campaign) -> str:
     )
 
 
-def _check_channel(context: ActionContext) -> None:
+def _check_channel(context: ActionContext, *, allowed: bool = False) -> None:
     interaction = context.interaction
     alone = " To play alone, open a DM with me and use /play." * bool(context.services.dm_campaigns)
     if is_visiting(interaction) or not interaction.guild_id:
         raise Refusal(
             f"I can't run a game here.{alone} With friends, use /play in a server that I am in."
         )
-    if not interaction.permissions.manage_guild:
+    if not (allowed or interaction.permissions.manage_guild):
         raise Refusal(f"Beginning a game in this channel needs Manage Server. Ask an admin.{alone}")
 
 

@@ -15,12 +15,22 @@ def gives_way(context: ActionContext) -> bool:
     campaign, saga = context.campaign, context.table.saga
     if campaign is None or saga is None:
         return False
-    is_lent = campaign.away_gms or campaign.away_gm_roles
-    return bool(saga.ending) or not (is_lent or context.table.names(CHARACTER))
+    return bool(saga.ending) or not (campaign.is_lent or context.table.names(CHARACTER))
+
+
+async def may_begin(context: ActionContext) -> bool:
+    """In a server that takes Manage Server, or having led the story that has just ended here."""
+    interaction, campaign = context.interaction, context.campaign
+    if not interaction.guild_id or interaction.permissions.manage_guild:
+        return True
+    saga = context.table.saga if campaign and _is_the_bots(campaign) else None
+    if not (saga and saga.ending and context.user.may("lead")):
+        return False
+    return await context.store.campaign_at(interaction.channel_id or 0) == context.id
 
 
 def _is_the_bots(campaign: Campaign) -> bool:
-    return campaign.bot_is_gm and not (campaign.away_gms or campaign.away_gm_roles)
+    return campaign.bot_is_gm and not campaign.is_lent
 
 
 async def kept_here(context: ActionContext) -> list[Snapshot]:

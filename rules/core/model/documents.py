@@ -57,6 +57,10 @@ class Campaign(Document, kw_only=True):
     def bot_is_gm(self) -> bool:
         return not (self.gms or self.gm_roles)
 
+    @property
+    def is_lent(self) -> bool:
+        return bool(self.away_gms or self.away_gm_roles)
+
 
 class HouseRules(Document, kw_only=True):
     kind = "house_rules"

@@ -6,7 +6,7 @@ from typing import TypeVar
 from rules.core import limits
 from rules.core.engine import Table
 from rules.core.engine.solo import Errand
-from rules.core.model import CHARACTER, Persona
+from rules.core.model import CHARACTER, Campaign, Persona
 from rules.core.model.documents import Seat
 from rules.core.model.saga import Saga
 from rules.core.refusal import Refusal
@@ -16,6 +16,18 @@ from rules.core.text import listed
 
 FULL = 4
 P = TypeVar("P", bound=Persona)
+
+
+def leader_of(table: Table) -> int:
+    """Whoever began or, until they have a character, the first to join. A GM's choice stands.
+
+    It is derived, since the Campaign must stay out of undo.
+    """
+    campaign = table.get(Campaign, "")
+    if campaign.is_lent:
+        return campaign.leader
+    owners = [one.owner for one in table.all(Persona, CHARACTER) if one.owner]
+    return owners[0] if owners and campaign.leader not in owners else campaign.leader
 
 
 def has_room(table: Table) -> bool:

@@ -89,6 +89,7 @@ def join(table: Table, action: Join) -> None:
             table.audience = owner
             card.offer_causes(table, calling.id)
             return
+        led = party.leader_of(table)
         with as_gm(table):
             one = party.recruit(table, calling.id, owner)
             if action.cause in causes:
@@ -99,6 +100,8 @@ def join(table: Table, action: Join) -> None:
             if saga.screen == "cause" and not causes:
                 open_story(table, saga)
         table.lead(f"{one.name}, {called(calling.name)}", "good", calling.text)
+        if party.leader_of(table) != led:
+            table.note(f"{one.name} leads the party, and may decide for it.", "small")
 
 
 def _current(table: Table, step: int) -> Saga:

@@ -6,6 +6,7 @@ from rules.core.model.sites import Visit
 from rules.core.sites.card import options
 from rules.core.sites.delve import Delve
 from rules.core.solo.actions import Choose, Join
+from rules.core.solo.party import leader_of
 from rules.microlite.game import MICROLITE
 from tests.rules.core.test_bot_as_gm import BOB
 from tests.rules.core.test_handing_over import hero, hours_pass, said
@@ -66,3 +67,11 @@ def test_a_tie_is_called_one_and_a_changed_vote_settles_it():
     assert "tied" in said(run.card()) and "Waiting" not in said(run.card())
     run.do(Choose(run.saga.step, "drill"), CAT)
     assert (run.saga.doom, run.saga.votes) == (1, {})
+
+
+def test_the_first_to_join_leads_until_whoever_began_has_a_character():
+    assert leader_of(company().table()) == LEADER.id
+    run = company(BOB, CAT)
+    assert leader_of(run.table()) == BOB.id
+    run.do(Join("amazon"))
+    assert leader_of(run.table()) == LEADER.id

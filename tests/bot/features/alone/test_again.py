@@ -28,9 +28,9 @@ async def campaigns(stage, who):
     return {campaign_of(one).name: one for one in found.values()}, here and campaign_of(here).name
 
 
-async def finish(stage, who):
+async def finish(stage, who, joining=""):
     """Play a Microlite campaign whose story is then put at its end."""
-    await stage.play(f"{who} /play game:Microlite20\n{who} [Amazon]")
+    await stage.play(f"{who} /play game:Microlite20\n{joining or f'{who} [Amazon]'}")
     found, here = await campaigns(stage, who)
     table = table_of(found[here])
     saga = table.get(Saga, "")
@@ -58,6 +58,16 @@ async def test_only_a_manager_replaces_and_never_once_there_is_a_character(stage
     assert "already played here" in await stage.say("gm: [Microlite20]")
     assert "under way" in await stage.say("gm: /play game:osr")
     assert list((await campaigns(stage, "gm:"))[0]) == ["Black Death 1"]
+
+
+async def test_a_player_who_led_may_play_again_but_never_keeps_the_campaign(stage):
+    await finish(stage, "gm:", "ann: [Amazon]\nbob: [Join, or my sheet]\nbob: [Paladin]")
+    assert "leader: ann" in await stage.say("bob: [Play again]")
+    assert "Microlite20" in (await stage.say("ann: [Another game]")).buttons
+    await stage.play("ann: [Play again]\nann: [Amazon]")
+    assert (await campaigns(stage, "gm:"))[1] == "Microlite20 2"
+    assert "who began" in await stage.say("ann: /campaign export")
+    assert "Undone" in await stage.say("ann: /gm undo")
 
 
 async def test_a_campaign_with_no_character_is_kept_if_anything_was_done_in_it(stage):

@@ -89,7 +89,8 @@ async def test_a_channel_needs_a_manager_who_then_leads_without_being_gm(stage):
     await stage.play("gm: /play\nann: /char new name:Greta quick:true")
     for command in ("/gm panel", "/gm log", "/gm edit who:Greta field:luck value:9"):
         assert "I am the GM here" in await stage.say(f"gm: {command}")
-    for command in ("/gm undo", "/campaign export", "/campaign option", "/gm chair"):
+    assert "leader" in await stage.say("bob: /gm undo")
+    for command in ("/campaign export", "/campaign option", "/gm chair"):
         assert "leader" in await stage.say(f"ann: {command}")
     assert (await stage.say("gm: /campaign chronicle")).files
     assert await stage.suggest("gm: /campaign option name:")
