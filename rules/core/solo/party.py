@@ -6,11 +6,13 @@ from typing import TypeVar
 from rules.core import limits
 from rules.core.engine import Table
 from rules.core.engine.solo import Errand
+from rules.core.fight.turns import AskFirst
 from rules.core.model import CHARACTER, Campaign, Persona
 from rules.core.model.documents import Seat
 from rules.core.model.saga import Saga
 from rules.core.refusal import Refusal
 from rules.core.solo import decks
+from rules.core.solo.waiting import is_quiet
 from rules.core.solo.words import solo_of
 from rules.core.text import listed
 
@@ -67,15 +69,25 @@ def recruit(table: Table, calling: str = "", owner: int = 0) -> Persona:
 def growth(
     table: Table, key: str, label: str, ready: Sequence[P], grow: Callable[[list[P]], None]
 ) -> Iterator[Errand]:
-    """One button for all who have earned something, which improves only the presser's own."""
+    """One button for all who have earned something, which improves the presser's own.
+
+    With nothing of their own to spend, they may do it for absent players, as with Play for.
+    """
     ready = [one for one in ready if one.owner]
-    own, names = [one for one in ready if one.owner == table.user.id], listed(o.name for o in ready)
+    user, guarded, names = table.user, table.guarded, listed(one.name for one in ready)
+    own = [one for one in ready if one.owner == user.id]
+    absent = [one for one in ready if one.away or is_quiet(table, one)]
 
     def run() -> None:
-        if not own:
-            raise Refusal(f"That is for whoever plays {names}. You have nothing to spend yet.")
+        if not (own or absent or user.may("lead")):
+            raise Refusal(
+                f"That is for whoever plays {names}, or the leader. "
+                "Anyone may, once they have kept the party waiting for a day."
+            )
+        if guarded and not (own or absent):
+            raise AskFirst(f"This chooses the gains for {names}, in their player's place.")
         table.headline("Lessons learnt", "good")
-        grow(own)
+        grow(own or absent or [*ready])
 
     if ready:
         yield Errand(key, label, f"the suggested gains, for {names}", run, personal=True)

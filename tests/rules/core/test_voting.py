@@ -1,8 +1,12 @@
 """Who decides with no GM: votes, ties, and the party's leader."""
 
+import pytest
+
 from benchmarks.player import LEADER, Run
 from rules.core.engine import User
+from rules.core.model import Persona
 from rules.core.model.sites import Visit
+from rules.core.refusal import Refusal
 from rules.core.sites.card import options
 from rules.core.sites.delve import Delve
 from rules.core.solo.actions import Choose, Join
@@ -11,6 +15,7 @@ from rules.microlite.game import MICROLITE
 from tests.rules.core.test_bot_as_gm import BOB
 from tests.rules.core.test_handing_over import hero, hours_pass, said
 from tests.rules.d20.test_solo import go_on
+from tests.rules.d20.test_solo_ledger import press
 
 CAT = User(4, name="cat")
 
@@ -75,3 +80,29 @@ def test_the_first_to_join_leads_until_whoever_began_has_a_character():
     assert leader_of(run.table()) == BOB.id
     run.do(Join("amazon"))
     assert leader_of(run.table()) == LEADER.id
+
+
+def with_a_level_owed_to_bob():
+    run = company(LEADER, BOB, CAT)
+    table = run.table()
+    table.get(Persona, hero(run, BOB).id).xp = 10
+    run.save(table)
+    return run, Choose(run.saga.step, "level")
+
+
+def test_anyone_may_level_a_player_who_has_been_quiet_for_a_day():
+    run, level = with_a_level_owed_to_bob()
+    run.do(Choose(run.saga.step, "go"), CAT)
+    with pytest.raises(Refusal):
+        run.do(level, CAT)
+    hours_pass(run, 24)
+    run.do(level, CAT)
+    assert [hero(run, user).level for user in (LEADER, BOB, CAT)] == [1, 2, 1]
+
+
+def test_the_leader_may_level_another_at_once_but_is_asked_first():
+    run, level = with_a_level_owed_to_bob()
+    run.do(level)
+    assert hero(run, BOB).level == 1
+    press(run, "Do it anyway")
+    assert hero(run, BOB).level == 2
