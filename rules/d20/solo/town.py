@@ -13,7 +13,7 @@ from rules.core.model.saga import Quest, Saga
 from rules.core.solo import decks, market, party
 from rules.core.solo.market import Sale, Ware
 from rules.core.solo.quiet import quietly, run_quietly
-from rules.core.solo.words import filled, plot_of
+from rules.core.solo.words import bill, filled, plot_of
 from rules.core.text import listed
 from rules.d20.solo import company
 from rules.d20.solo.descent import Descent, depth, funds, pay
@@ -65,8 +65,8 @@ def errands(game: Hooks, table: Table, saga: Saga) -> Iterator[Errand]:
     health = partial(table.game.combat.health, table)
     patients = [one for one in everyone if health(one) < 1 or game.ailments(table, one)]
     if patients:
-        fee = min(money(game, table, HEALERS_FEE * len(patients)), means)
-        hint = f"{show(fee)}, to mend every wound and sickness"
+        fee = money(game, table, HEALERS_FEE * len(patients))
+        hint = f"{bill(table, fee)}, to mend every wound and sickness"
         yield Errand("healer", "The healer", hint, partial(_healer, game, table, patients, fee))
     if "inn" not in saga.visited:
         hint = "rumours, and whatever else the evening brings"
@@ -75,7 +75,8 @@ def errands(game: Hooks, table: Table, saga: Saga) -> Iterator[Errand]:
     yield Errand("drill", "Drill for a week", hint, partial(_drill, game, table, saga))
     fee = money(game, table, HIRE)
     if len(everyone) <= party.FULL and party.has_room(table) and fee <= means:
-        label, hint = f"Hire a fighter ({show(fee)})", "serves for one descent, and takes a share"
+        label = f"Hire a fighter ({show(fee)})"
+        hint = "a companion for one descent, who takes a share"
         yield Errand("hire", label, hint, partial(_hire, game, table, fee), menu=True)
 
 
@@ -86,8 +87,10 @@ def _wares(game: Hooks, table: Table) -> list[Ware]:
 
 
 def out_of_reach(game: Hooks, table: Table) -> Ware | None:
-    """The cheapest thing that the party wants and can't pay for."""
-    means, bought = funds(table), table.get(Saga, "").visited
+    """The cheapest thing that the party wants and can't pay for, even by selling its loot."""
+    saga = table.get(Saga, "")
+    sale, bought = _sale(game, table, saga), saga.visited
+    means = funds(table) + (sale.takings if sale else 0)
     dear = (one for one in _wares(game, table) if one.price > means and one.key not in bought)
     return min(dear, key=lambda one: one.price, default=None)
 
@@ -103,8 +106,8 @@ def _sale(game: Hooks, table: Table, saga: Saga) -> Sale | None:
 
 
 def remedies(game: Hooks, table: Table, saga: Saga, who: Persona) -> Iterator[Errand]:
-    fee = min(money(game, table, CALLED_OUT * HEALERS_FEE), funds(table))
-    hint = f"{table.game.npcs.coins.show(fee)}, for a sure cure"
+    fee = money(game, table, CALLED_OUT * HEALERS_FEE)
+    hint = f"{bill(table, fee)}, for a sure cure"
     yield Errand("healer", "Send for the healer", hint, partial(_healer, game, table, [who], fee))
 
 
@@ -153,4 +156,5 @@ def _sell(game: Hooks, table: Table, takings: int) -> None:
 def _hire(game: Hooks, table: Table, fee: int) -> None:
     table.headline("A sword for hire", "good")
     pay(table, fee)
-    table.ensure(Descent).hired = party.recruit(table, next(iter(game.parts))[0]).id
+    table.ensure(Descent).hired = hired = party.recruit(table, next(iter(game.parts))[0]).id
+    table.get(Bearer, hired).purse = 0  # or a newcomer's savings would pay back part of the fee

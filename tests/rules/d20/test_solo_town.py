@@ -1,0 +1,40 @@
+"""A town with no GM charges what its card says."""
+
+from rules.core.model import Menu, Persona
+from rules.core.solo.actions import Choose
+from rules.d20.solo.descent import funds, pay
+from rules.microlite.game import MICROLITE
+from rules.microlite.model.items import Chest, Item
+from rules.osr.game import OSR
+from tests.rules.core.test_handing_over import edit, said
+from tests.rules.d20.test_solo import begun, both, choose
+from tests.rules.d20.test_solo_ledger import come_home, offered, then
+
+
+@both
+def test_what_is_bought_from_the_menu_costs_what_the_menu_says(game):
+    run = begun(game)
+    come_home(run, 2)
+    then(run, doom=2, pending=["gain:400"])
+    for key in ("spy", "candles", "hire"):
+        [menu] = [event for event in run.card() if isinstance(event, Menu)]
+        [shown] = [one for one in menu.choices if one.value == Choose(run.saga.step, key).code()]
+        before = funds(run.table())
+        paid = game.npcs.coins.show(before - funds(choose(run, key)))
+        assert f"({paid})" in shown.label or f"pay {paid}," in shown.hint
+
+
+def test_the_healer_says_when_the_fee_is_all_that_is_left():
+    run = begun(OSR)
+    edit(run, lambda table: pay(table, funds(table) - 1))
+    edit(run, lambda table: setattr(table.party(Persona)[0], "hp", 1))
+    assert "all that you have" in offered(run)["healer"].hint
+    assert funds(choose(run, "healer")) == 0 and "healer" not in offered(run)
+
+
+def test_nothing_is_too_dear_that_the_loot_would_pay_for():
+    run = begun(MICROLITE)
+    edit(run, lambda table: pay(table, funds(table)))
+    assert "too dear" in said(run.card())
+    edit(run, lambda table: table.ensure(Chest).put([Item(id="emerald"), Item(id="sapphire")]))
+    assert "kit" in offered(run) and "too dear" not in said(run.card())
