@@ -84,12 +84,14 @@ def gain_level(table: Table, character: Creature, die: RollDie) -> None:
     character.prepared = fit_to_slots(table, character, character.prepared)
 
 
-def _skill_choice(character: Creature, skill: Skill) -> Choice:
+def _skill_choice(table: Table, character: Creature, skill: Skill) -> Choice:
     points, bonus = skills.points_in(character, skill), bonus_for(character.scores[skill.ability])
     now, then = skills.odds(points + bonus if points else 0), skills.odds(points + 1 + bonus)
     if (short := 1 - points - bonus) > 1:
         why = f"{skill.ability.upper()} {bonus:+} cancels this point. {skill.text}"
         return Choice(skill.id, f"{skill.name}: {short} points to reach 1 in 6", why)
+    if tool := skills.missing_tool(table, character, skill):
+        then += f", with {tool.name.lower()}"
     return Choice(skill.id, f"{skill.name}: {now} → {then}", skill.text)
 
 
@@ -101,7 +103,9 @@ def spend_points(table: Table, interview: Interview, character: Creature) -> lis
         # Suggest a spread over the class's likeliest skills, passing over hopeless ones.
         likely = [s for s in open_to if bonus_for(character.scores[s.ability]) >= 0] or open_to
         suggested = min(likely[:3], key=lambda skill: character.skills.get(skill.id, 0))
-        choices = [_skill_choice(character, s) for s in sorted(open_to, key=lambda s: s.name)]
+        choices = [
+            _skill_choice(table, character, s) for s in sorted(open_to, key=lambda s: s.name)
+        ]
         choices.append(Choice(SAVE_THEM, "Save the rest", "Spend them later with /char advance."))
         prompt = f"Raise a skill: {counted(character.points, 'point')} to spend"
         chosen = interview.ask(f"skill{len(raised)}", prompt, choices, suggested.id)

@@ -74,12 +74,16 @@ def _attacks(table: Table, character: Creature) -> Iterator[str]:
         yield f"{arms.title(table, character, weapon)}{held}: {to_hit + picks:+} to hit, {dice}"
 
 
+def _skills(table: Table, character: Creature) -> Iterator[str]:
+    for skill in table.book[Skill]:
+        if (steps := total(skills.skill_terms(table, character, skill))) > 0:
+            tool = skills.missing_tool(table, character, skill)
+            lack = f" (no {tool.name.lower()})" if tool else ""
+            yield f"{skill.name} {skills.odds(steps)}{lack}"
+
+
 def _lines(table: Table, character: Creature) -> Iterator[tuple[str, str]]:
-    opened = ((skill, skills.skill_terms(table, character, skill)) for skill in table.book[Skill])
-    odds = (
-        f"{skill.name} {skills.odds(total(terms))}" for skill, terms in opened if total(terms) > 0
-    )
-    yield "Skills", " · ".join(odds)
+    yield "Skills", " · ".join(_skills(table, character))
     yield "Features", ", ".join(_features(table, character))
     yield "Styles", ", ".join(style_names(table, character))
     if class_of(table, character).magic == "divine":
@@ -118,11 +122,12 @@ def _character_sheet(table: Table, character: Creature, whole: bool) -> None:
     table.scores(scores[:3], "bold")
     table.scores(scores[3:], "bold")
     table.scores(_saves(table, character))
-    most = counted(hirelings.hireling_limit(character), "hireling")
     moves = f"Moves {arms.speed(table, character)} ft"
     if load.is_counted(table):
         moves += f" · {load.load_text(table, character)}"
-    table.note(f"{moves} · may keep {most}", "small")
+    if not table.saga:  # or the town hires out companions, whom Charisma doesn't limit
+        moves += f" · may keep {counted(hirelings.hireling_limit(character), 'hireling')}"
+    table.note(moves, "small")
     table.note("Attacks", "bold")
     for text in dict.fromkeys(_attacks(table, character)):
         table.note(text)

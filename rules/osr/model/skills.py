@@ -29,6 +29,13 @@ def points_in(creature: Creature, skill: Skill) -> int:
     return creature.skills.get(skill.id, 0) + skill.free
 
 
+def missing_tool(table: Table, creature: Creature, skill: Skill) -> Gear | None:
+    """What a skill is a step lower without, if they don't carry it (OSR-TOOLS)."""
+    if skill.tool and not pack.count_of(creature.pack, skill.tool):
+        return table.book[Gear][skill.tool]
+    return None
+
+
 def skill_terms(table: Table, creature: Creature, skill: Skill) -> list[Term]:
     """What makes up a skill's steps on the ladder. Nothing counts without a point (OSR-ZERO)."""
     points = points_in(creature, skill)
@@ -39,8 +46,8 @@ def skill_terms(table: Table, creature: Creature, skill: Skill) -> list[Term]:
         *creature.term(skill.ability),
         *condition_bonuses(table, creature, "skill"),
     ]
-    if skill.tool and not pack.count_of(creature.pack, skill.tool):
-        terms.append((f"no {table.book[Gear][skill.tool].name.lower()}", -1))
+    if tool := missing_tool(table, creature, skill):
+        terms.append((f"no {tool.name.lower()}", -1))
     return terms
 
 

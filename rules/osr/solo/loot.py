@@ -13,9 +13,9 @@ from rules.d20.solo import company
 from rules.d20.solo.descent import Descent, depth, is_regular
 from rules.osr.characters import awards
 from rules.osr.equipment import lore, magic_items, treasure
-from rules.osr.model import arms
+from rules.osr.model import arms, skills
 from rules.osr.model.creature import MOST_PLUS, Chest, Creature, Item
-from rules.osr.model.entries import ABILITIES, COINS, GP, Armor, Weapon, ware
+from rules.osr.model.entries import ABILITIES, COINS, GP, Armor, Skill, Weapon, ware
 from rules.osr.model.spells import Potion
 from rules.osr.solo import characters
 
@@ -165,6 +165,7 @@ def wares(table: Table, level: int) -> Iterator[Ware]:
     count, plus = 2 + level, min(level // 2, MOST_PLUS)
     price, give = count * table.book[Potion]["healing"].price, partial(potion, table, count)
     yield Ware("potions", f"{count} healing potions", "each heals 1d6+1, at need", price, give)
+    yield from _tools(table)
     yield from _surgery(table, level)
     regulars = _regulars(table)
     stock: dict[str, list[Weapon | Armor]] = {
@@ -180,6 +181,16 @@ def wares(table: Table, level: int) -> Iterator[Ware]:
             better = "a better attack" if kind == "weapons" else "a better AC"
             hint = f"{better} for {listed(one.name for one, _ in order)}"
             yield Ware(kind, name, hint, price, partial(_deliver, table, order))
+
+
+def _tools(table: Table) -> Iterator[Ware]:
+    """For the skills that players have put points in."""
+    for one in (one for one in _regulars(table) if one.owner):
+        for skill in (skill for skill in table.book[Skill] if one.skills.get(skill.id)):
+            if tool := skills.missing_tool(table, one, skill):
+                name, hint = f"{tool.name.lower()} for {one.name}", f"{skill.name} +1 in 6"
+                give = partial(pack.top_up, one.pack, Item(id=tool.id, count=tool.bundle))
+                yield Ware(f"{tool.id}{one.id}", name, hint, tool.price, give)
 
 
 def _surgery(table: Table, level: int) -> Iterator[Ware]:

@@ -1,14 +1,16 @@
 """A town with no GM charges what its card says."""
 
-from rules.core.model import Menu, Persona
-from rules.core.solo.actions import Choose
+from benchmarks.player import Run
+from rules.core.characters.roster import ShowSheet
+from rules.core.model import Advance, Menu, Persona
+from rules.core.solo.actions import Choose, Join
 from rules.d20.solo.descent import funds, pay
 from rules.microlite.game import MICROLITE
 from rules.microlite.model.items import Chest, Item
 from rules.osr.game import OSR
 from tests.rules.core.test_handing_over import edit, said
 from tests.rules.d20.test_solo import begun, both, choose
-from tests.rules.d20.test_solo_ledger import come_home, offered, then
+from tests.rules.d20.test_solo_ledger import come_home, hero, offered, then, told
 
 
 @both
@@ -38,3 +40,16 @@ def test_nothing_is_too_dear_that_the_loot_would_pay_for():
     assert "too dear" in said(run.card())
     edit(run, lambda table: table.ensure(Chest).put([Item(id="emerald"), Item(id="sapphire")]))
     assert "kit" in offered(run) and "too dear" not in said(run.card())
+
+
+def test_a_skills_missing_tool_is_named_and_then_sold():
+    run = Run(1, game=OSR)
+    run.do(Join("occultiste"))
+    come_home(run)
+    edit(run, lambda table: setattr(table.party(Persona)[0], "points", 1))
+    [menu] = [event for event in run.do(Advance()).events if isinstance(event, Menu)]
+    assert any(one.label.endswith("with surgeon's kit") for one in menu.choices)
+    edit(run, lambda table: table.party(Persona)[0].skills.update(surgery=3))
+    assert "(no surgeon's kit)" in told(run.do(ShowSheet(hero(run).id)))
+    choose(run, f"surgeons_kit{hero(run).id}")
+    assert [item.count for item in hero(run).pack if item.id == "surgeons_kit"] == [5]
