@@ -24,6 +24,7 @@ from bot.pipeline.context import ActionContext
 from rules.core.engine import Table
 from rules.core.fight.moves import state_of
 from rules.core.gm.last_word import QUESTION_TITLES
+from rules.core.inventory.purse import Bearer
 from rules.core.model import (
     CHARACTER,
     HENCHMAN,
@@ -76,6 +77,10 @@ def _tell_own(table: Table, who: Persona, missed: list[Missed]) -> set[str]:
     for event in events:
         if isinstance(event, Changed) and event.who == who.name:
             steps.setdefault(event.what, []).append(event)
+    if (money := steps.get("money")) and isinstance(who, Bearer):
+        now = table.game.npcs.coins.show(who.purse)
+        if now != money[-1].after:  # a shared bill isn't logged purse by purse
+            money.append(Changed(who.name, "money", money[-1].after, now))
     name = re.compile(rf"\b{re.escape(who.name)}(?!\w)")
     grave = {words_of(e): e for e in reversed(events) if _is_grave(e) and name.match(words_of(e))}
     befell = [line for line in reversed(grave) if not isinstance(grave[line], Changed)]

@@ -37,7 +37,9 @@ def pay(table: Table, amount: int) -> None:
     amount = min(amount, left)
     for one in (one for one in table.party(Bearer) if one.purse):
         share = amount * one.purse // left
-        amount, left, one.purse = amount - share, left - one.purse, one.purse - share
+        amount, left = amount - share, left - one.purse
+        with table.in_detail():
+            table.game.npcs.coins.pay(table, one, -share)
 
 
 def is_regular(table: Table, one: Bearer) -> bool:

@@ -2,7 +2,7 @@
 
 from benchmarks.player import Run
 from rules.core.characters.roster import ShowSheet
-from rules.core.model import Advance, Menu, Persona
+from rules.core.model import Advance, Changed, Menu, Persona
 from rules.core.solo.actions import Choose, Join
 from rules.d20.solo.descent import funds, pay
 from rules.microlite.game import MICROLITE
@@ -53,3 +53,12 @@ def test_a_skills_missing_tool_is_named_and_then_sold():
     assert "(no surgeon's kit)" in told(run.do(ShowSheet(hero(run).id)))
     choose(run, f"surgeons_kit{hero(run).id}")
     assert [item.count for item in hero(run).pack if item.id == "surgeons_kit"] == [5]
+
+
+@both
+def test_each_purses_share_of_a_bill_is_logged_behind_more(game):
+    table = begun(game).table()
+    paying = [one.name for one in table.party(Persona) if one.purse]
+    pay(table, funds(table))
+    shares = [(e.who, e.after, e.detail) for e in table.events if isinstance(e, Changed)]
+    assert shares == [(name, game.npcs.coins.show(0), True) for name in paying]

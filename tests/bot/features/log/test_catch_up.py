@@ -3,6 +3,9 @@
 import pytest
 
 from bot.features.log.recap import COLUMNS
+from bot.games.tables import table_of
+from bot.store import Commit
+from rules.core.model import Persona
 from tests.support import campaigns
 from tests.support.invariants import snapshot
 
@@ -58,6 +61,15 @@ async def test_a_waiting_level_is_only_its_owners_to_see(stage):
     await stage.say("gm: /char away who:Greta played_by:bot")
     assert "Level up: Greta" in (await catch_up(stage)).buttons
     assert "level 2" in (await stage.say("ann: [Level up: Greta]")).text.lower()
+
+
+async def test_money_ends_at_what_the_purse_holds_now(stage):
+    await campaigns.begin(stage, "microlite")
+    await stage.say("gm: /gm edit who:Greta field:money value:999")
+    table = table_of(stored := await snapshot(stage))
+    table.party(Persona)[0].purse = 0  # as by a bill that names no purse
+    await stage.bot.services.store.commit(stored, Commit(documents=table.changes()))
+    assert "→ 0 silver" in await catch_up(stage)
 
 
 async def test_what_is_owed_in_a_scene_says_where_and_stays_from_the_others(prague):
