@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 LIMIT = 100
 MORE = "+"  # the `field` of a button that runs its view again, privately
+AGAIN = "?"  # and of one that reopens a refused form, whose key is its `code`
 
 
 class Stamp(NamedTuple):
@@ -20,7 +21,7 @@ class Stamp(NamedTuple):
 class Press(NamedTuple):
     stamp: Stamp
     place: int  # on its card, since no two ids there may be the same
-    field: str  # a menu's, marked * if it takes a list; a page number; or MORE
+    field: str  # a menu's, marked * if it takes a list; a page number; MORE; or AGAIN
     code: str
 
     def custom_id(self) -> str:

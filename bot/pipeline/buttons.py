@@ -5,7 +5,8 @@ from typing import Any, cast
 
 import discord
 
-from bot.cards.press import MORE, Press, Stamp
+from bot.cards.press import AGAIN, MORE, Press, Stamp
+from bot.delivery.responder import Responder
 from bot.pipeline.referee import Referee, Request
 from rules.core.model.events import APART
 
@@ -18,6 +19,10 @@ async def pressed(referee: Referee, interaction: discord.Interaction) -> None:
         press = Press.read(data["custom_id"])
     except ValueError:
         press = Press(Stamp(), 0, "", "")  # refused as too old
+    if press.field == AGAIN:
+        reply = referee.forms.reopen(interaction.user.id, press.code)
+        await reply.send(interaction, Responder(interaction))
+        return
 
     fields: dict[str, Any] = dict(_blanks(data.get("components", [])))
     code, values = press.code, data.get("values")

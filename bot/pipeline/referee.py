@@ -12,7 +12,6 @@ import discord
 import msgspec
 
 from bot.cards.compose import is_private, notice
-from bot.cards.message import modal_of
 from bot.cards.press import Stamp
 from bot.delivery.directory import names_anyone
 from bot.delivery.responder import Responder
@@ -21,11 +20,12 @@ from bot.pipeline import access, alarms, direct
 from bot.pipeline.autocomplete import with_values
 from bot.pipeline.context import CROWD, ActionContext, Handler, Postponed
 from bot.pipeline.faults import explain
+from bot.pipeline.forms import Forms
 from bot.pipeline.presses import Taps, check_history
 from bot.pipeline.rate_limit import RateLimit
 from bot.pipeline.reply import Reply, deliver_unasked, reply_to
 from bot.pipeline.services import Services
-from bot.store import Unconfirmed
+from bot.store import Repeated, Unconfirmed
 from rules.core.fight.actions import Anyway
 from rules.core.gm.scenes import OpenScene
 from rules.core.model import Action, Button, Form, Who, decode_action
@@ -59,6 +59,7 @@ class Referee:
     ) -> None:
         self.services = services
         self.handlers = dict(handlers)
+        self.forms = Forms()
         self._actions = {game: game.actions_with(handlers) for game in GAMES.values()}
         self._rate_limit = RateLimit(per_minute)
         self._taps = Taps()
@@ -145,7 +146,12 @@ class Referee:
         except Exception as error:
             if isinstance(error, Unconfirmed):
                 services.check_back()  # for any announcement or alarm that was saved
-            return Reply([notice(explain(error, interaction))])
+            card = notice(explain(error, interaction))
+            is_form = interaction.type is discord.InteractionType.modal_submit
+            if is_form and request.stamp and not isinstance(error, Repeated | Unconfirmed):
+                code = str(request.action)
+                self.forms.offer_again(card, interaction, code, request.fields, request.stamp)
+            return Reply([card])
 
     async def _attempt(
         self,
@@ -193,7 +199,7 @@ class Referee:
         events = context.table.events
         if form := next((event for event in events if isinstance(event, Form)), None):
             direct.refuse_from_afar(interaction, context.snapshot)
-            return Reply([], modal=modal_of(form, context.stamp))
+            return self.forms.show(interaction.user.id, form, context.stamp)
 
         if context.snapshot and context.snapshot.owner and not (action.view or context.read_only):
             await _make_present(context, action, request.stamp)
