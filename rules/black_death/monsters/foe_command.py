@@ -12,6 +12,7 @@ from rules.black_death.model.gear import Gear
 from rules.black_death.model.skills import ABILITIES, ABILITY_NAMES, Skill
 from rules.black_death.model.stat_blocks import NUMERALS, CreatureKind, Special, StatBlock
 from rules.black_death.model.traits import NaturalAttack
+from rules.black_death.monsters import printed
 from rules.black_death.monsters.spawning import find_foe, is_foe_name
 from rules.core import limits
 from rules.core.engine import Table
@@ -21,7 +22,7 @@ from rules.core.model import Book, Entry, MakeFoe, Modifier, Term, total
 from rules.core.model.effects import Effect
 from rules.core.model.fitting import read_as
 from rules.core.refusal import Refusal
-from rules.core.text import Names, clean, lists
+from rules.core.text import Names, clean, lists, shortened
 
 EXAMPLE = "undead, STR 5, CON 7, Fighting 6, armor 1, damage 2, attacks 2, halberd, moan"
 
@@ -45,14 +46,18 @@ _SPELLINGS = {
 }
 _LEVEL = re.compile(r"(?ai)\b(?:level|lvl)[ :=]*(iv|v|i{1,3})\b")
 # The headings of a printed stat block, and the totals in brackets after its skills.
-_PRINTED = re.compile(r"(?i)\b(?:skills|specials?|equipment|gear):|(?<=\d) ?\(\d+\)")
+_PRINTED = re.compile(r"(?i)\b(?:skills|specials?|equipment|gear):(?: none\b)?|(?<=\d) ?\(\d+\)")
+# As the book prints a speed, "flight (90' per round)", and armour, "Cuirass (+2)".
+_SPEED = re.compile(r"(?i)\b(flight|speed) \((\d+) ?(?:['’]|ft\.?|feet)(?: (?:per|a) round)?\)")
+_WORN = re.compile(r"(?P<name>[^\d(]+?) ?\( ?\+?(?P<armor>\d)\)")
+_NUMBER_WITH_REMARK = re.compile(r"(?P<number>[^\W\d]+ \+?\d+) \(.+\)")
 # An attack as the book prints one, "2 claws (1/+2)", as a card does, "Maul (damage 4, +1 to hit)",
 # or in words: "tail lash for 3 damage".
 _ATTACK = re.compile(
     r"(?i)(?:(?P<count>\d\d?) ?[x×]? )?(?P<name>[^\W\d][^\d(]{0,31}?):? ?"
     r"(?:\((?:damage )?(?P<printed>\d\d?)(?: damage)?"
-    r"(?:(?:/|, ?(?=[+-]))(?P<bonus>[+-]?\d\d?)(?: to hit)?)?"
-    r"(?:, (?:range )?(?P<reach>\d{1,3}) ?(?:yards|yds?))?\)"
+    r"(?:(?:/ ?|, ?(?=[+-]))(?P<bonus>[+-]?\d\d?)(?: to hit)?)?"
+    r"(?:(?:/ ?|, )(?:range )?(?P<reach>\d{1,3}) ?(?:yards|yds?\.?))?\)"
     r"| (?:for |does )?(?P<before>\d\d?) damage(?: to CON)?| damage (?P<after>\d\d?))"
     r"(?: (?:at |range )?(?P<yards>\d{1,3}) ?(?:yards|yds?))?(?P<rest> .*)?"
 )
@@ -109,10 +114,27 @@ class _Draft:
         self.effects: list[Effect] = list(block.effects)
         self.notes: list[str] = []
         self.level_given = False
+        self.is_pasted = False  # its words are the book's, and not abbreviations of ours
         self.damage: int | None = None  # of whatever it turns out to attack with
         self.numbers, self.words = _vocabulary(book)
 
+    def read_block(self, block: printed.Printed) -> None:
+        if block.kind.lower() in _KINDS:
+            self.fields["kind"] = block.kind.lower()
+        elif block.kind:
+            self.notes.append(clean(block.kind, "line", limits.STAT_LINE))
+        for key, value in block.scores.items():
+            if value is None:
+                self.fields["skills"].pop(key, None)
+            else:
+                self._number(key, value)
+        self.is_pasted = True
+        self.read(_one_line(block.lists))
+        if block.description:
+            self.notes.append(_one_line(shortened(block.description, limits.STAT_LINE)))
+
     def read(self, line: str) -> None:
+        line = _SPEED.sub(r"\1 \2", line)
         line = _LEVEL.sub(lambda found: f"level {NUMERALS.index(found[1].upper())}", line)
         for part in lists.parts(_PRINTED.sub(",", line.replace("−", "-"))):
             entries = lists.entries(part, self.words.knows)
@@ -127,8 +149,16 @@ class _Draft:
             return self._word(text)
         attack = _ATTACK.fullmatch(text)
         if attack and not self.numbers.knows(attack["name"]):
+            if re.search(r"(?i)\battacks? (?:or|deals)\b", attack["name"]):
+                return False  # a sentence about its attacks, and not the name of one
             self._attack(attack)
             return not attack["rest"]
+        if (worn := _WORN.fullmatch(text)) and self._wear(worn["name"], int(worn["armor"])):
+            return True
+        remarked = _NUMBER_WITH_REMARK.fullmatch(text)
+        if remarked and self.numbers.knows(remarked["number"].split()[0]):
+            self._entry(remarked["number"])
+            return False
         try:
             scores = lists.scores(text, self.numbers)
         except Refusal:
@@ -138,11 +168,14 @@ class _Draft:
                 raise
             return False
         for key, value in scores.items():
-            low, high = _RANGES.get(key, (0, 99))
-            if not low <= value <= high:
-                raise Refusal(f"Keep {key.replace('_', ' ')} from {low} to {high}.")
             self._number(key, value)
         return True
+
+    def _wear(self, name: str, armor: int) -> bool:
+        gear = self.words.recognised(name)
+        if not isinstance(gear, Gear) or gear.is_weapon or gear.armor != armor:
+            return False
+        return self._word(name)
 
     def _attack(self, found: re.Match[str]) -> None:
         name, bonus = found["name"].strip(), int(found["bonus"] or 0)
@@ -169,6 +202,9 @@ class _Draft:
         self.effects = [*kept, attack]
 
     def _number(self, key: str, value: int) -> None:
+        low, high = _RANGES.get(key, (0, 99))
+        if not low <= value <= high:
+            raise Refusal(f"Keep {key.replace('_', ' ')} from {low} to {high}.")
         if key in ABILITIES:
             self.fields["abilities"][key] = value
         elif key in ("level", "speed", "flight"):
@@ -200,7 +236,9 @@ class _Draft:
 
     def _word(self, part: str) -> bool:
         typed = re.sub(r"(?i)^(?:no |without |[-−])", "", part)
-        if not self.words.matches(typed):
+        found = self.words.matches(typed)
+        is_guess = found[1:] or not (" " in typed or self.words.knows(typed))
+        if not found or (self.is_pasted and is_guess):
             return False
         meant = self.words.find(typed)
         if isinstance(meant, str):
@@ -244,7 +282,31 @@ def new_block(book: Book, line: str) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if key not in Entry.__struct_fields__}
 
 
+def _one_line(text: str) -> str:
+    return text.strip() and clean(text.replace("\n", ","), "line", limits.STAT_LINE)
+
+
+def _named(table: Table, action: MakeFoe) -> MakeFoe:
+    """With a name, which its line may begin with."""
+    if action.name.strip():
+        return action
+    if block := printed.read(action.stats):
+        name, stats = block.name, action.stats
+    else:
+        name, stats = [*re.split(r"[:,;\n]", action.stats.strip(), maxsplit=1), ""][:2]
+        numbers, words = _vocabulary(table.book)
+        is_stat = numbers.knows(name) or words.knows(name) or re.search(r"\d", name)
+        if is_stat or _LEVEL.search(name) or _PRINTED.match(f"{name}:"):
+            name = ""
+        elif (title := printed.TITLE.fullmatch(name.strip())) and title["kind"]:
+            name, stats = title["name"], f"{title['kind']}, {stats}"
+    if not name.strip():
+        raise Refusal(f"Give it a name, or begin its line with one. Bog Wight: {EXAMPLE}")
+    return replace(action, name=name, stats=stats)
+
+
 def make_foe(table: Table, action: MakeFoe) -> None:
+    action = _named(table, action)
     name = clean(action.name, limit=LONGEST_NAME)
     blocks = table.book[StatBlock]
     known = next(iter(blocks.names.exactly(name)), None)
@@ -269,9 +331,10 @@ def _save_foe(table: Table, action: MakeFoe, name: str, known: StatBlock | None)
     if action.like or (not known and is_foe_name(table, name)):
         _, model, gear = find_foe(table, action.like or name)
     draft = _Draft(table.book, model, gear)
-    draft.read(
-        action.stats.strip() and clean(action.stats.replace("\n", ","), "line", limits.STAT_LINE)
-    )
+    if block := printed.read(action.stats):
+        draft.read_block(block)
+    else:
+        draft.read(_one_line(action.stats))
     fields = draft.finished()
     del fields["id"]
     if known:
