@@ -57,7 +57,7 @@ def propose(
     action = RiskDisease(tuple(one.id for one in exposed), exposure, disease)
     for earlier in offers.waiting(table, TOPIC):
         if earlier.choices[0][1] == action.code():  # overtaken, so that they never pile up
-            table.drop(earlier)
+            skip(table, earlier)
     source = table.book[Exposure][exposure].name.lower()
     what = "Contagion" if disease else f"Risk of disease ({source})"
     whom = {1: exposed[0].name, 2: "both"}.get(len(exposed), f"all {len(exposed)}")
@@ -66,6 +66,13 @@ def propose(
     for one in exposed:
         offer_luck(table, one)
     table.halt(WAITING, table.audience)
+
+
+def skip(table: Table, offer: offers.Offer) -> None:
+    """Drop a test that the GM never answered, and say so to whoever saw it proposed."""
+    table.drop(offer)
+    with table.privately() if offer.secret else nullcontext():
+        table.note(f"Skipped, with no test · {offer.text}")
 
 
 def _still_exposed(table: Table, test: RiskDisease) -> list[Creature]:
@@ -89,7 +96,7 @@ def withdraw_place_tests(table: Table) -> None:
     for offer in offers.waiting(table, TOPIC):
         test = offers.choice_of(table, offer)
         if isinstance(test, RiskDisease) and test.exposure in ("C", "D") and not test.disease:
-            table.drop(offer)
+            skip(table, offer)
 
 
 def _catches(table: Table, who: Creature, exposure: Exposure, disease: str) -> bool:

@@ -7,6 +7,8 @@ from rules.core.engine import Table, offers
 from rules.core.engine.seclusion import may_name
 from rules.core.model import Action, Who
 from rules.core.model.actions import SetRegion
+from rules.core.model.sites import Visit
+from rules.core.sites.delve import company_of
 from rules.core.text import counted, percent
 
 PESTILENCE = "pestilence"  # the topic of its offers
@@ -28,6 +30,11 @@ def _plague_check(table: Table, who: Creature) -> rolls.Task:
     return rolls.make_task(table, who, "endure", dice=4, tags=("disease",))
 
 
+def skip_pestilence(table: Table) -> None:
+    for offer in offers.waiting(table, PESTILENCE):
+        exposure.skip(table, offer)
+
+
 def notice_pestilence(table: Table) -> None:
     """Propose a test for plague, once in each visit to a stricken town (ruling pestilence)."""
     where, condition = table.ensure(place.Whereabouts), place.condition_here(table)
@@ -36,7 +43,7 @@ def notice_pestilence(table: Table) -> None:
     if not (exposed := _susceptible(table)):
         return
     where.plague_test = table.calendar.day
-    offers.lapse(table, PESTILENCE)
+    skip_pestilence(table)
     choices = {"GM: test for plague": RiskPestilence(), "GM: they keep clear": None}
     table.halt(exposure.WAITING)
     offers.offer(table, PESTILENCE, f"Plague in {where.settlement}.", choices)
@@ -94,9 +101,15 @@ def notice_long_stay(table: Table) -> None:
         letter, first, spot = "C", FIRST_CROWDED, where.settlement
     else:
         return
+    exposed = _susceptible(table)
+    if letter == "C" and (visits := table.all(Visit)):  # ruling disease-prompt
+        inside = {who.id for visit in visits for who in company_of(table, visit)}
+        exposed = [who for who in exposed if who.id not in inside]
+        if all(who.id in inside for who in table.party(Creature)):
+            where.since = table.calendar.day
     if where.plague_test and (table.calendar.day - where.plague_test).days < WEEK:
         return  # ruling pestilence
-    if days >= first and (days - first) % WEEK == 0 and (exposed := _susceptible(table)):
+    if days >= first and (days - first) % WEEK == 0 and exposed:
         why = f"{counted(days, 'day')} in {spot}"
         waive = {"GM: no more tests this stay": SetRegion(condition=WAIVE)}
         exposure.propose(table, exposed, letter, why, other_answers=waive)

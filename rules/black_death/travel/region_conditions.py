@@ -50,7 +50,7 @@ def begin_stay(table: Table, settlement: str = "", ground: place.Ground = "") ->
     where.settlement, where.ground, where.plague_test = settlement, ground, None
     where.spared = where.unmolested = False
     where.since = table.calendar.day if settlement or ground else None
-    offers.lapse(table, exposures.PESTILENCE)
+    exposures.skip_pestilence(table)
     offers.lapse(table, war.BLAST)
     withdraw_place_tests(table)
     if size := place.size_here(table):

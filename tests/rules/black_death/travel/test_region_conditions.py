@@ -7,10 +7,12 @@ from rules.black_death.model.place import Land, condition_here
 from rules.black_death.model.prices import price_factor
 from rules.core.calendar.clock import PassTime, SetDate
 from rules.core.calendar.reminders import Remind
-from rules.core.model import Buy, Travel
+from rules.core.engine import offers
+from rules.core.model import Buy, Note, Travel
 from rules.core.model.actions import Infect, Rest, SetRegion, ShowPlace
+from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
-from tests.support.rules_session import ANN, BOB, text
+from tests.support.rules_session import ANN, BOB, text, told
 
 
 @pytest.mark.parametrize(
@@ -158,9 +160,38 @@ def test_pestilence_in_mid_stay_replaces_that_weeks_exposure(road):
 def test_a_places_exposure_lapses_when_the_party_leaves(road):
     road.at("Prague")
     road.do(PassTime(2))
-    road.do(Travel("Pilsen"))
+    assert len(skipped(road.do(Travel("Pilsen")))) == 1
     with pytest.raises(Refusal, match="moment has passed"):
         road.press("GM: test both")
+
+
+def skipped(card):
+    return [e.text for e in told(card, Note, ANN) if "Skipped" in e.text and not e.detail]
+
+
+def test_an_exposure_that_the_next_overtakes_is_said_to_be_skipped(road):
+    road.at("Prague")
+    assert not skipped(road.do(PassTime(30)))
+    (line,) = skipped(road.press("Continue"))
+    assert "2 days in Prague" in line and len(offers.waiting(road.table(), "exposure")) == 1
+
+
+def test_a_plague_town_left_untested_is_said_to_be_skipped(road):
+    road.at("Prague", condition="Pestilence")
+    assert len(skipped(road.at("Moravia"))) == 1
+
+
+def test_days_in_a_ruin_are_not_days_in_the_citys_crowds(road):
+    road.at("Prague")
+    with road.editing() as table:
+        table.put(Visit(site="1", where="A crypt"))
+    road.do(PassTime(10))
+    assert not offers.waiting(road.table(), "exposure")
+    with road.editing() as table:
+        table.drop(table.find(Visit))
+    left = road.today
+    road.do(PassTime(10))
+    assert (road.today - left).days == 2  # more than 24 hours (p. 33)
 
 
 @pytest.mark.parametrize(("decree", "face", "food"), [("Starvation year", 6, 2), ("Good", 1, 1)])
