@@ -29,6 +29,8 @@ DAY = (
     Moment.SEASON,
     Moment.MOON,
 )
+# In `table.totals`: when a wait of under a day began, as opposed to a rest, a march or a fight.
+WAITING_SINCE = ("waiting since",)
 
 
 class PassTime(Action, frozen=True):
@@ -306,7 +308,10 @@ def _pass_and_tell(table: Table, minutes: int) -> None:
     table.fire(Moment.CATCH_UP)
     minute = table.calendar.minute
     undisturbed = minute + minutes < reminders.next_today(table, minute)
+    if minutes < MINUTES_A_DAY:
+        table.totals[WAITING_SINCE] = table.calendar.now
     pass_minutes(table, minutes)
+    del table.totals[WAITING_SINCE]
     if undisturbed:
         table.lead(f"{span(minutes)} passed")
         _tell_time(table)

@@ -177,6 +177,10 @@ class Narrator(ABC):
         """Let “the party” be every character for a while, as it is when time passes."""
         return self._with(whole_party=True)
 
+    def group_only(self) -> AbstractContextManager[None]:
+        """Within `everyone`, let “the party” be the present group again."""
+        return self._with(whole_party=False)
+
     def in_detail(self) -> AbstractContextManager[None]:
         return self._with(_detail=True)
 

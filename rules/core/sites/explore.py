@@ -222,6 +222,7 @@ CHAPTER = Chapter(
         Moment.SETTLED: _back_to_the_room,
         Moment.STATUS: turns.tell_status,
         Moment.CATCH_UP: turns.catch_up,
+        Moment.HOURS: turns.count_wait,
         Moment.EXPIRY: turns.burn_out,
     },
 )

@@ -26,6 +26,25 @@ def spend_turn(delve: Delve) -> None:
         strike_light(delve)
 
 
+def count_wait(table: Table) -> None:
+    """A wait that the GM calls for takes turns, and burns whatever is lit."""
+    if not (since := table.totals.pop(clock.WAITING_SINCE, 0)):
+        return
+    for visit in table.all(Visit):
+        length = table.game.dungeon.turn_minutes
+        turns = table.calendar.now // length - since // length  # so that short waits add up
+        visit.turns += turns
+        if visit.id != table.group:  # it would tell of another scene; they relight as they move
+            visit.light_left = max(visit.light_left - turns, 0)
+            continue
+        with table.group_only():
+            while 0 < visit.light_left <= turns:
+                turns -= visit.light_left
+                lose_light(Delve(table, visit))
+        visit.light_left = max(visit.light_left - turns, 0)
+        table.note(time_there(table, visit), "small")
+
+
 def _light(table: Table, visit: Visit) -> str:
     """The party's light, by its bearer's name unless they have fallen or gone."""
     bearer, _, light = visit.light.rpartition("'s ")

@@ -145,3 +145,17 @@ def test_a_spent_share_does_not_return_with_the_next_find(game, loot, label):
     session.do(old := find(), ANN)
     new = find()
     assert session.table().is_spent(old) and not session.table().is_spent(new)
+
+
+@pytest.mark.parametrize(
+    ("waits", "turns", "light", "torches"),
+    [([30], 3, 3, 1), ([5, 5], 1, 5, 1), ([80], 8, 4, 0), ([180], 18, 0, 0)],
+)
+def test_a_wait_in_a_site_takes_turns_and_burns_torches(waits, turns, light, torches):
+    ruin = Ruin("crypt")  # a torch lasts an hour, and one of two is lit
+    began = ruin.table().calendar.now
+    for minutes in waits:
+        ruin.do(PassTime(minutes=minutes))
+    assert (ruin.visit.turns, ruin.visit.light_left) == (turns, light)
+    assert sum(item.count for item in ruin["Greta"].pack) == torches
+    assert ruin.table().calendar.now + ruin.visit.minutes == began + sum(waits)
