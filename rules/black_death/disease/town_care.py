@@ -14,7 +14,7 @@ from rules.black_death.model.skills import ABILITIES
 from rules.core.engine import Table, acting, times_used
 from rules.core.model import Action, Buy, Choice, Who
 from rules.core.refusal import Refusal
-from rules.core.text import percent
+from rules.core.text import listed, percent
 
 VISIT, PRAYER = 2 * GROSCHEN, 12 * GROSCHEN
 _ABILITY = 4  # a professional's; skill points make up the rest of their total
@@ -65,6 +65,18 @@ def _require_funds(table: Table, fee: int) -> None:
         raise Refusal(f"That costs {MONEY.show(fee)}, and {lacking}. Sell something first.")
 
 
+def _who_pays(table: Table, patient: Creature, fee: int) -> str:
+    names = [name for name, _ in shared_bills.payers(table, patient, fee)]
+    return f"Paid by {listed(names)}" if names else "More than the party has"
+
+
+def alert_payers(table: Table, patient: Creature, fee: int) -> None:
+    """Ping the other players whose money is about to be spent."""
+    purses = (purse for _, purse in shared_bills.payers(table, patient, fee))
+    heroes = (one for one in purses if isinstance(one, Creature))
+    table.ping(*(one for one in heroes if table.player_of(one) != table.user.id))
+
+
 def pay(table: Table, patient: Creature, fee: int, why: str) -> None:
     _require_funds(table, fee)
     with shared_bills.itemised(table, why):
@@ -72,22 +84,22 @@ def pay(table: Table, patient: Creature, fee: int, why: str) -> None:
 
 
 def help_for(table: Table, patient: Creature) -> Iterator[Choice]:
-    def choice(kind: str, label: str, hint: str) -> Choice:
-        return Choice(f"{patient.id} {kind}", f"{patient.name}: {label}", hint)
+    def choice(kind: str, label: str, fee: int, hint: str) -> Choice:
+        label = f"{patient.name}: {label} ({MONEY.show(fee)})"
+        return Choice(f"{patient.id} {kind}", label, hint)
 
     if _better_doctor(table) and not patient.condition(ConditionId.ATTENDED):
         when = " once the disease is over" if illness.bars_healing(table, patient) else ""
-        hint = f"{MONEY.show(VISIT)} a day, to restore lost CON{when}"
-        yield choice("doctor", "hire a doctor", hint)
+        hint = f"{_who_pays(table, patient, VISIT)}. Daily, to restore lost CON{when}"
+        yield choice("doctor", "hire a doctor", VISIT, hint)
     priest = professional(table, "priest", "prayer")
     if priest and not times_used(table, patient, prayer_key(table), "adventure"):
         odds = percent(rolls.make_task(table, priest, "prayer").chance)
-        yield choice(
-            "priest", "ask a priest", f"{MONEY.show(PRAYER)}, once: {odds} to cure a Saint"
-        )
+        hint = f"{_who_pays(table, patient, PRAYER)}. Once: {odds} to cure a Saint"
+        yield choice("priest", "ask a priest", PRAYER, hint)
     medicine = table.book[Gear]["medicine"]
     if 0 < (price := ceil(medicine.price * price_factor(table, medicine.sold_as))) <= patient.purse:
-        yield choice("medicine", "buy medicine", f"{MONEY.show(price)} a dose")
+        yield choice("medicine", "buy medicine", price, f"Paid by {patient.name}. One dose")
 
 
 def offer_help(table: Table, patients: Iterable[Creature]) -> None:
@@ -120,6 +132,8 @@ def _hire_doctor(table: Table, patient: Creature) -> None:
         f"One try at Healing each day that CON is down, for {MONEY.show(VISIT)} a visit, "
         f"until {patient.name} is whole or the party leaves."
     )
+    table.note(f"{_who_pays(table, patient, VISIT)}, as things stand.", "small")
+    alert_payers(table, patient, VISIT)
     if disease := illness.bars_healing(table, patient):
         table.note(f"The visits begin once {disease.name} is fought off.")
 

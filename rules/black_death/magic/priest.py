@@ -18,6 +18,7 @@ def ask_priest(table: Table, action: town_care.AskPriest) -> None:
         raise Refusal(
             f"The priests here have prayed for {patient.name} in this adventure. Try another town."
         )
+    town_care.alert_payers(table, patient, town_care.PRAYER)
     town_care.pay(table, patient, town_care.PRAYER, "the priest")
     table.note(f"The offering is {MONEY.show(town_care.PRAYER)}.")
     prayer = Casting(cure.name, cure, "prayer", TIERS[cure.dice], priest, [patient], "")

@@ -38,14 +38,29 @@ def collect(table: Table, dues: Iterable[tuple[Creature, int]], bill: str) -> in
         record(table, bill, payer.name if payer else "", who, paid)
         raised += paid
         short += [(who, due - paid)] if paid < due else []
-    purses: list[tuple[str, Creature | Chest]] = [(THE_CHEST, table.ensure(Chest))]
-    purses += [(hero.name, hero) for hero in sorted(party.values(), key=lambda hero: -hero.purse)]
+    purses = _common_purses(table)
     for who, due in short:
         for name, purse in purses:
             paid = _draw(purse, due)
             record(table, bill, name, who, paid)
             raised, due = raised + paid, due - paid
     return raised
+
+
+def _common_purses(table: Table) -> list[tuple[str, Creature | Chest]]:
+    richest = sorted(table.party(Creature), key=lambda hero: -hero.purse)
+    return [(THE_CHEST, table.ensure(Chest)), *((hero.name, hero) for hero in richest)]
+
+
+def payers(table: Table, who: Creature, due: int) -> list[tuple[str, Creature | Chest]]:
+    """The purses that `collect` would draw on for one bill, if they can meet it."""
+    own = who.master or who.id
+    drawn = []
+    for name, purse in sorted(_common_purses(table), key=lambda pair: pair[1].id != own):
+        if due > 0 and purse.purse:
+            drawn.append((name, purse))
+            due -= purse.purse
+    return drawn if due <= 0 else []
 
 
 def record(table: Table, bill: str, payer: str, whom: Creature, amount: int) -> None:

@@ -7,7 +7,17 @@ import pytest
 from rules.black_death.disease import illness, lethality
 from rules.black_death.disease.town_care import SeekHelp
 from rules.core.gm.panel import everything_waiting
-from rules.core.model import Button, Check, Expose, Menu, Rolled, SickList, Travel, decode_action
+from rules.core.model import (
+    Button,
+    Check,
+    Expose,
+    Menu,
+    People,
+    Rolled,
+    SickList,
+    Travel,
+    decode_action,
+)
 from rules.core.model.actions import Infect, SetRegion
 from rules.core.refusal import Refusal
 from tests.support.black_death import BlackDeathSession
@@ -210,3 +220,15 @@ def test_a_hidden_test_takes_no_luck_which_would_give_it_away(hidden, luck_left)
     with game.editing(dice=[1] * 4) as table, table.privately() if hidden else nullcontext():
         table.run(Expose("B", "Greta"))
     assert game["Greta"].luck == luck_left
+
+
+@pytest.mark.parametrize(
+    ("purse", "payers", "left"), [(0, "Odo", 56), (44, "Greta and Odo", 100), (144, "Greta", 200)]
+)
+def test_the_priests_price_and_payers_are_shown_first_and_a_payer_is_told(purse, payers, left):
+    game = greta("Prague", "Cholera", purse=purse).add("Odo", by=BOB, purse=200)
+    menus = told(game.do(SickList(), ANN), Menu, ANN)
+    (choice,) = (one for menu in menus for one in menu.choices if one.value.endswith("priest"))
+    assert "12 Gr" in choice.label and choice.hint.startswith(f"Paid by {payers}.")
+    pinged = [user for event in told(seek(game, "priest"), People, BOB) for user in event.users]
+    assert (game["Odo"].purse, BOB.id in pinged) == (left, left < 200)
