@@ -95,13 +95,19 @@ def _skill_choice(table: Table, character: Creature, skill: Skill) -> Choice:
     return Choice(skill.id, f"{skill.name}: {now} → {then}", skill.text)
 
 
+def _would_rise(character: Creature, skill: Skill) -> bool:
+    points, bonus = skills.points_in(character, skill), bonus_for(character.scores[skill.ability])
+    return skills.ladder(points + 1 + bonus) != skills.ladder(points + bonus if points else 0)
+
+
 def spend_points(table: Table, interview: Interview, character: Creature) -> list[str]:
     """Ask where each skill point goes. Returns the names of the skills raised."""
     open_to = [table.book[Skill][id] for id in class_of(table, character).skills]
     raised: list[str] = []
     while character.points:
         # Suggest a spread over the class's likeliest skills, passing over hopeless ones.
-        likely = [s for s in open_to if bonus_for(character.scores[s.ability]) >= 0] or open_to
+        rising = [s for s in open_to if _would_rise(character, s)] or open_to
+        likely = [s for s in rising if bonus_for(character.scores[s.ability]) >= 0] or rising
         suggested = min(likely[:3], key=lambda skill: character.skills.get(skill.id, 0))
         choices = [
             _skill_choice(table, character, s) for s in sorted(open_to, key=lambda s: s.name)

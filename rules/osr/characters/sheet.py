@@ -80,6 +80,8 @@ def _skills(table: Table, character: Creature) -> Iterator[str]:
             tool = skills.missing_tool(table, character, skill)
             lack = f" (no {tool.name.lower()})" if tool else ""
             yield f"{skill.name} {skills.odds(steps)}{lack}"
+        elif spent := character.skills.get(skill.id):
+            yield f"{skill.name} {skills.odds(0)} ({counted(spent, 'point')})"
 
 
 def _lines(table: Table, character: Creature) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,11 @@
 import pytest
 
+from rules.core.characters.roster import ShowSheet
+from rules.core.engine.interview import npc_interview
 from rules.core.model import Advance, Award, Button, Menu
 from rules.core.refusal import Refusal
+from rules.osr.characters.advancement import spend_points
+from rules.osr.model.creature import Creature
 from tests.support.rules_session import ANN, text, told
 
 
@@ -56,6 +60,23 @@ def test_a_point_that_a_low_ability_cancels_says_how_many_are_needed(evening):
     labels = [one.label for menu in told(evening.do(Advance()), Menu) for one in menu.choices]
     assert "First aid: 2 points to reach 1 in 6" in labels
     assert not any("→ 0 in 6" in label for label in labels)
+
+
+def test_the_suggested_point_is_one_that_raises_a_skill(evening):
+    evening.enter("Odo", "Guerrier", str=8, wis=8)
+    evening.edit("Odo", "skill points", 1)
+    table = evening.table()
+    odo = table.get(Creature, evening["Odo"].id)
+    odo.skills = {}
+    spend_points(table, npc_interview(table, odo.class_id), odo)
+    assert odo.skills == {"climb": 1}  # its free point has already met the -1
+
+
+def test_the_sheet_shows_a_point_that_raises_nothing_yet(evening):
+    evening.enter("Odo", "Guerrier", wis=8)
+    with evening.editing() as table:
+        table.get(Creature, evening["Odo"].id).skills = {"perception": 1}
+    assert "Perception 0 in 6 (1 point)" in text(evening.do(ShowSheet("Odo")))
 
 
 def test_a_level_is_offered_only_once_earned(evening):
