@@ -57,7 +57,8 @@ def propose(
     action = RiskDisease(tuple(one.id for one in exposed), exposure, disease)
     for earlier in offers.waiting(table, TOPIC):
         if earlier.choices[0][1] == action.code():  # overtaken, so that they never pile up
-            skip(table, earlier)
+            # Its text names the carrier, who may be in a private scene.
+            skip(table, earlier, "An earlier contagion." if disease else "")
     source = table.book[Exposure][exposure].name.lower()
     what = "Contagion" if disease else f"Risk of disease ({source})"
     whom = {1: exposed[0].name, 2: "both"}.get(len(exposed), f"all {len(exposed)}")
@@ -68,11 +69,11 @@ def propose(
     table.halt(WAITING, table.audience)
 
 
-def skip(table: Table, offer: offers.Offer) -> None:
+def skip(table: Table, offer: offers.Offer, called: str = "") -> None:
     """Drop a test that the GM never answered, and say so to whoever saw it proposed."""
     table.drop(offer)
     with table.privately() if offer.secret else nullcontext():
-        table.note(f"Skipped, with no test · {offer.text}")
+        table.note(f"Skipped, with no test · {called or offer.text}")
 
 
 def _still_exposed(table: Table, test: RiskDisease) -> list[Creature]:

@@ -29,8 +29,7 @@ DAY = (
     Moment.SEASON,
     Moment.MOON,
 )
-# In `table.totals`: when a wait of under a day began, as opposed to a rest, a march or a fight.
-WAITING_SINCE = ("waiting since",)
+WAITING_SINCE = ("waiting since",)  # in `table.totals`: when a GM's wait of under a day began
 
 
 class PassTime(Action, frozen=True):
