@@ -9,7 +9,7 @@ from rules.core.engine.conditions import ends_with_fight, run_out
 from rules.core.engine.resolve import name_is_taken
 from rules.core.fight import people
 from rules.core.fight.actions import EndFight
-from rules.core.fight.aid import offer_aid
+from rules.core.fight.aid import left_to_the_foes, offer_aid
 from rules.core.fight.defeated import keep_reward
 from rules.core.fight.foe_turns import called
 from rules.core.fight.turns import current, join, leave, next_turn, victor
@@ -144,10 +144,12 @@ def _outcome(table: Table, fight: Fight) -> str:
     )
     if all(c.side == "foes" for c in fight.combatants):
         return f"The fight with {foes or 'its foes'} was broken off."
-    ran = not fight.ids("party")
+    ours = {c.id: c.name for c in fight.combatants if c.side == "party"}
+    ran = [name for id, name in ours.items() if id in fight.fled]
+    if ran and (fallen := [ours[id] for id in left_to_the_foes(table, fight)]):
+        return f"{listed(ran)} fled from {foes}, and {listed(fallen)} fell."
     verb = {"party": "beat", "foes": "fled from" if ran else "fell to"}
-    ours = [c.name for c in fight.combatants if c.side == "party"]
-    who = listed(ours) if ours and table.scenes else "The party"
+    who = listed(ours.values()) if ours and table.scenes else "The party"
     return f"{who} {verb.get(victor(table, fight) or '', 'fought')} {foes or 'its foes'}."
 
 
@@ -220,6 +222,7 @@ def end_fight(table: Table, action: EndFight) -> None:
     table.headline(f"The fight is over, in round {fight.round}")
     table.note(_outcome(table, fight), story=True)
     _keep_shares(table, fight)
+    abandoned = left_to_the_foes(table, fight)
     table.settling = action.settle
     table.fire(Moment.AFTERMATH)
     table.drop(fight)
@@ -232,7 +235,7 @@ def end_fight(table: Table, action: EndFight) -> None:
     if action.settle:
         table.fire(Moment.SETTLED)
     if not (table.silent or table.saga):
-        offer_aid(table)  # last, where no other card buries it
+        offer_aid(table, abandoned)  # last, where no other card buries it
 
 
 def _keep_shares(table: Table, fight: Fight) -> None:

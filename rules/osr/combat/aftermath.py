@@ -1,6 +1,6 @@
 """The end of a fight: XP, the time that it took, and first aid."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import nullcontext
 from itertools import islice
 
@@ -8,7 +8,7 @@ from rules.core.calendar import clock
 from rules.core.engine import Chapter, Moment, Table, lift
 from rules.core.engine.conditions import skip_minutes
 from rules.core.engine.game import Waiting
-from rules.core.fight.aid import tell_aid
+from rules.core.fight.aid import left_to_the_foes, tell_aid
 from rules.core.fight.defeated import defeated
 from rules.core.fight.turns import current
 from rules.core.model import Check, Choice, Fight
@@ -30,12 +30,13 @@ def _aftermath(table: Table) -> None:
         for condition, status in condition_entries(table, member):
             if status.brawl:
                 lift(table, member, condition, quietly=True)
+    abandoned = () if table.saga else left_to_the_foes(table, fight)  # a story carries them off
     _award_xp(table, fight)
     table.drop(table.ensure(Encounter, table.group))
     if minutes := fight.round // table.game.rounds_a_minute:
         skip_minutes(company, minutes)
         clock.pass_minutes(table, minutes)
-    _offer_first_aid(table, company)
+    _offer_first_aid(table, company, abandoned)
     ask_again_about_deaths(table)
 
 
@@ -56,15 +57,17 @@ def _award_xp(table: Table, fight: Fight) -> None:
         share_xp(table, earners, xp)
 
 
-def _offer_first_aid(table: Table, company: list[Creature]) -> None:
+def _offer_first_aid(table: Table, company: list[Creature], abandoned: Container[str]) -> None:
     patients = [c for c in company if c.hp < c.max_hp and not harm.is_dead(c)]
     for patient in patients:
         patient.hurt = table.calendar.minute
         table.note(f"{patient.name}: {harm.health_text(table, patient)}")
     able = (c for c in company if c.skills.get("first_aid") and not harm.is_down(table, c))
-    choices = [Choice(patient.id, patient.name) for patient in patients]
-    have_a_card = not table.saga and all(harm.is_down(table, one) for one in patients)
-    with table.in_detail() if have_a_card else nullcontext():
+    patients = [one for one in patients if one.id not in abandoned]
+    # The fallen have a card of their own, which follows.
+    unserved = [one for one in patients if table.saga or not harm.is_down(table, one)]
+    choices = [Choice(patient.id, patient.name) for patient in unserved or patients]
+    with nullcontext() if unserved else table.in_detail():
         for healer in islice(able, HEALERS):
             aid = Check("first_aid", healer.id)
             table.menu(f"First aid from {healer.name}", aid, "vs", choices)
