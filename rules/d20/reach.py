@@ -51,9 +51,11 @@ def step_in(table: Table, who: Persona, target: Persona) -> bool:
 
 def advance(table: Table, who: Persona) -> Tally:
     """Spend a turn of plain tactics on closing in."""
-    if table.game.combat.speed(table, who):
+    if distance.run_length(table, who):
         table.note_grouped("Closing in", who)
         distance.run(table, current(table), who)
+    else:
+        table.note_grouped("Can't reach anyone", who)
     return Tally()
 
 

@@ -36,8 +36,9 @@ def can_cover(fight: Fight, who: Persona, yards: int) -> bool:
 
 
 def run_length(table: Table, who: Persona) -> int:
-    """The yards that someone covers in a turn spent running."""
-    return int(table.game.combat.run * table.game.combat.speed(table, who))
+    """The yards that someone covers in a turn spent running. One owed a last blow can't run."""
+    combat = table.game.combat
+    return int(combat.run * combat.speed(table, who)) if combat.health(table, who) else 0
 
 
 def ground_gained(table: Table, fight: Fight, who: Persona, *, back: bool = False) -> int:
@@ -78,7 +79,7 @@ def _runner(table: Table, actor: str) -> tuple[Fight, Persona]:
     fight, who = current(table), acting(table, Persona, actor)
     if who.id not in fight.ids():
         raise Refusal(f"{who.name} isn't in the fight.")
-    if table.game.combat.is_down(table, who) or not table.game.combat.speed(table, who):
+    if table.game.combat.is_down(table, who) or not run_length(table, who):
         raise Refusal(f"{who.name} can't run as things stand. The GM can overrule that.")
     note_turn(table, who)
     return fight, who

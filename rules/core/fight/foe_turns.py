@@ -115,7 +115,7 @@ def runs(table: Table, fight: Fight, foe: Persona, *, shaken: bool = False) -> b
         if not (tested and combat.breaks(table, foe)):
             return False
         rout(fight, [foe])
-    if not combat.speed(table, foe):
+    if not distance.run_length(table, foe):
         return False
     away = distance.try_to_flee(table, fight, foe)
     table.note_grouped(

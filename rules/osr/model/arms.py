@@ -120,7 +120,7 @@ def speed(table: Table, creature: Creature, baggage: int = 0) -> int:
 def combat_speed(table: Table, creature: Creature) -> int:
     """The yards in a move. Neither party to a grapple can make one (OSR-SPECIAL)."""
     held = creature.condition(ConditionId.GRAPPLED) or creature.condition(ConditionId.GRAPPLING)
-    if held or creature.hp <= 0:
+    if held or (creature.hp <= 0 and not creature.condition(ConditionId.LAST_BLOW)):
         return 0
     feet = stat_block_of(table, creature).move if creature.stat_block else speed(table, creature)
     return yards(feet * 2 if creature.condition(ConditionId.HASTED) else feet)

@@ -4,7 +4,7 @@ from rules.core.fight.actions import EndFight, NextTurn
 from rules.core.fight.forecast import Forecast
 from rules.core.fight.lifecycle import RemoveFromFight, StartFight
 from rules.core.gm.effects import AddEffect
-from rules.core.model import Attack, Check, Fight, Menu, Rolled
+from rules.core.model import Attack, Check, Fight, Menu, Note, Rolled
 from rules.core.model.actions import RollTable
 from rules.core.refusal import Refusal
 from tests.support.rules_session import ANN, text, told
@@ -54,6 +54,17 @@ def test_one_felled_on_a_tie_still_strikes(evening):
     evening.do(NextTurn())
     evening.press("Roll their attacks", dice=[20, 1, 2])
     assert evening["Odo"].hp == hp - 3 and evening.live_card()[0].text == "The foes are beaten"
+
+
+@pytest.mark.parametrize(("yards", "reaches"), [(10, True), (11, False)])  # it moves 30 ft
+def test_one_shot_down_on_a_tie_has_its_move_but_no_run(evening, yards, reaches):
+    evening.enter("Odo", "Guerrier", gear="short bow, 20 arrows")
+    evening.do(StartFight("Spitting cobra", distance=yards), dice=[1, 3, 3])  # its HP come first
+    evening.do(Attack("Spitting cobra 1", weapon="short bow"), dice=[19])
+    turn = foes_turn(evening, *[19, 2, 20] * reaches)
+    assert evening["Odo"].max_hp - evening["Odo"].hp == 2 * reaches
+    assert evening.table().fight.distance == (0 if reaches else yards)
+    assert any("Spitting cobra 1" in note.text for note in told(turn, Note))
 
 
 def test_surprise_spares_the_alert_and_the_aware(evening):
