@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from rules.core import free_roll, lookup, oracle
 from rules.core.absence import away, late, owed, pace, waiting
-from rules.core.calendar import clock, reminders, rest_proposals
+from rules.core.calendar import clock, lying_up, reminders, rest_proposals
 from rules.core.characters import notes, roster, welcome
 from rules.core.engine import Chapter, Table, blind, interview, leave, offers, resolve
 from rules.core.fight import (
@@ -86,6 +86,7 @@ BASE_CHAPTERS = (
     own_roll.CHAPTER,
     blind.CHAPTER,
     clock.CHAPTER,
+    lying_up.CHAPTER,
     rest_proposals.CHAPTER,
     reminders.CHAPTER,
     forecast.CHAPTER,

@@ -42,6 +42,7 @@ class Moment(Enum):
     OVERVIEW = auto()  # someone looks at the whole fight in private; add the GM's buttons
     AFTERMATH = auto()  # a fight is ending; its foes can still be read
     ROOM = auto()  # a room's card is being drawn, and its moves come next
+    FOUGHT = auto()  # a fight has ended, and so have the conditions that end with it
     SETTLED = auto()  # it is over, and the GM has asked to go straight on
     STATUS = auto()  # add a line on where things stand to a digest or the GM's panel
     ALARM = auto()  # real time has reached the campaign's Alarm

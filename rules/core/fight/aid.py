@@ -20,8 +20,8 @@ def offer_aid(table: Table, out_of_reach: Container[str]) -> None:
         tell_aid(table, out_of_reach)
 
 
-def tell_aid(table: Table, out_of_reach: Container[str] = ()) -> None:
-    """Offer the potions, cures and first aid that those still standing could give."""
+def tell_aid(table: Table, out_of_reach: Container[str] = ()) -> bool:
+    """Offer any potions, cures and first aid that those still standing could give."""
     combat, company = table.game.combat, table.company(Persona)
     down = [one for one in company if combat.is_down(table, one)]
     helpers = [one for one in company if one not in down]
@@ -31,8 +31,9 @@ def tell_aid(table: Table, out_of_reach: Container[str] = ()) -> None:
         if found := [(one, move) for one, move in found if move.action.fits_a_button]:
             ways[patient.name] = found
     if not ways:
-        return
+        return False
     table.headline(f"{listed(ways)} {'need' if len(ways) > 1 else 'needs'} help", "bad")
     for place in range(WAYS):  # everyone's first before anyone's second, as room is short
         for helper, move in (found[place] for found in ways.values() if found[place:]):
             table.button(f"{helper.name}: {move.priced}", move.action, main=not place)
+    return True

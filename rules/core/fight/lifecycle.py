@@ -232,6 +232,7 @@ def end_fight(table: Table, action: EndFight) -> None:
     for persona in table.company(Persona):
         for condition in [c for c in persona.conditions if ends_with_fight(table, c)]:
             run_out(table, persona, condition)
+    table.fire(Moment.FOUGHT)
     if action.settle:
         table.fire(Moment.SETTLED)
     if not (table.silent or table.saga):

@@ -2,6 +2,7 @@
 
 from rules.core.engine import Chapter, Moment, Table, offers
 from rules.core.fight.defeated import defeated
+from rules.core.fight.moves import state_of
 from rules.core.fight.turns import current
 from rules.core.model import Action, Document, PersonaId, Who
 from rules.core.model.actions import Loot
@@ -59,7 +60,8 @@ def _aftermath(table: Table) -> None:
     found = (table.find(Creature, id) for id in fight.sharers())
     heroes = [hero for hero in found if hero and not hero.is_foe]
     for hero in heroes:
-        table.note(f"{hero.name}: {health_text(table, hero)}")
+        state = state_of if table.game.combat.is_down(table, hero) else health_text
+        table.note(f"{hero.name}: {state(table, hero)}")
     survivors = [hero.id for hero in heroes if hero.standing == "active"]
     worths = [foe.worth for foe in defeated(table, fight)] if survivors else []
     if worths:

@@ -5,11 +5,13 @@ from contextlib import nullcontext
 from itertools import islice
 
 from rules.core.calendar import clock
+from rules.core.calendar.lying_up import offer_time
 from rules.core.engine import Chapter, Moment, Table, lift
 from rules.core.engine.conditions import skip_minutes
 from rules.core.engine.game import Waiting
 from rules.core.fight.aid import left_to_the_foes, tell_aid
 from rules.core.fight.defeated import defeated
+from rules.core.fight.moves import state_of
 from rules.core.fight.turns import current
 from rules.core.model import Check, Choice, Fight
 from rules.d20.hit_points import ask_again_about_deaths
@@ -61,7 +63,11 @@ def _offer_first_aid(table: Table, company: list[Creature], abandoned: Container
     patients = [c for c in company if c.hp < c.max_hp and not harm.is_dead(c)]
     for patient in patients:
         patient.hurt = table.calendar.minute
-        table.note(f"{patient.name}: {harm.health_text(table, patient)}")
+    for one in company:
+        if harm.is_down(table, one) and not harm.is_dead(one):
+            table.note(f"{one.name}: {state_of(table, one)}")
+        elif one in patients:
+            table.note(f"{one.name}: {harm.health_text(table, one)}")
     able = (c for c in company if c.skills.get("first_aid") and not harm.is_down(table, c))
     patients = [one for one in patients if one.id not in abandoned]
     # The fallen have a card of their own, which follows.
@@ -73,10 +79,16 @@ def _offer_first_aid(table: Table, company: list[Creature], abandoned: Container
             table.menu(f"First aid from {healer.name}", aid, "vs", choices)
 
 
+def _help(table: Table) -> None:
+    if not tell_aid(table):
+        table.headline("Nobody can give aid", "bad")
+        offer_time(table)
+
+
 def _waiting(table: Table) -> Iterator[Waiting]:
     for one in () if table.fight or table.saga else table.company(Creature):
         if harm.DEAD < one.hp < 0:
-            yield Waiting(f"dying:{one.id}", f"{one.name} is dying, and needs healing.", tell_aid)
+            yield Waiting(f"dying:{one.id}", f"{one.name} is dying, and needs healing.", _help)
 
 
 CHAPTER = Chapter(hooks={Moment.AFTERMATH: _aftermath}, waiting=_waiting)
