@@ -112,8 +112,10 @@ async def test_a_pause_pings_the_table_and_any_player_carries_on(prague):
         await prague.wait(HALF)
     assert {name for _, name in await pings_after(prague, HALF)} == {"ann", "bob", "gm"}
     assert "Join with" in await prague.say("dan: [Carry on]")
+    for who in ("ann", "bob"):
+        caught_up = await prague.say(f"{who}: [Catch me up]")
+        assert "paused" in caught_up and ", due" not in caught_up
     await prague.say("ann: [Carry on]")
-    await prague.wait(HOUR)
     assert (await log(prague)).count("TimeUp") == 3
     assert await prague.bot.services.store.next_due() is not None
 

@@ -13,7 +13,7 @@ async def come_back(context: ActionContext, action: ComeBack) -> None:
     if characters[0].owner != user.id:
         return
     with table.apart(user.id) as told:
-        await recap(context, missed)
+        await recap(context, missed, acted=True)
 
     async def show() -> None:
         card = compose(told, Origin(context.stamp, view=missed), user)

@@ -1,9 +1,11 @@
 """The top of a catch-up: what its reader owes or whom play awaits, and the buttons for it."""
 
+from msgspec.structs import replace
+
 from rules.core.absence.away import ComeBack, GoAway
 from rules.core.absence.late import LABEL
 from rules.core.absence.owed import Owed, all_owed
-from rules.core.absence.pace import by_post, deadline
+from rules.core.absence.pace import CarryOn, by_post, deadline, is_paused
 from rules.core.characters.roster import SetOrder
 from rules.core.engine import Table, offers
 from rules.core.engine.offers import Offer
@@ -46,17 +48,26 @@ def _offer_to_settle(table: Table, owed: Owed) -> None:
         table.button("The fight", ShowTracker(), main=True)
 
 
-def _tell_awaited(table: Table, own: list[Persona], others: list[Owed]) -> None:
+def _when_due(table: Table, owed: Owed, text: str, paused: list[Owed]) -> Note:
+    if owed in paused:
+        return Note(f"{text}. Play is paused.")
+    due = deadline(table, owed)
+    return Note(text + ", due" * bool(due), at=due)
+
+
+def _tell_awaited(table: Table, own: list[Persona], others: list[Owed], paused: list[Owed]) -> None:
     """Only in the reader's own scenes, since another's may be private."""
     table.note(f"You owe nothing. It is {written(table.calendar.day)}.", "bold")
     groups = {table.group, *(table.scenes.group_of(one) for one in own if table.scenes)}
     known = [owed for owed in others if table.user.is_gm or owed.group in groups]
     for owed in known[:AWAITED]:
-        who, due = listed(one.name for one in owed.by) or "the GM", deadline(table, owed)
+        who = listed(one.name for one in owed.by) or "the GM"
         text = f"Waiting for {who}: {owed.what}{_place(table, owed)}"
-        table.tell(Note(text + ", due" * bool(due), at=due))
+        table.tell(_when_due(table, owed, text, paused))
     if not (known or table.bot_is_gm or table.user.is_gm):
         table.note("Waiting for the GM to go on.")
+    for owed in [one for one in paused if one.settle and one.group == table.group][:1]:
+        table.button("Carry on", CarryOn(owed.key))
 
 
 def offer_absence(table: Table, own: list[Persona]) -> None:
@@ -69,21 +80,23 @@ def offer_absence(table: Table, own: list[Persona]) -> None:
             table.button("I'll be away", GoAway())
 
 
-def tell_owed(table: Table, own: list[Persona]) -> None:
+def tell_owed(table: Table, own: list[Persona], *, acted: bool) -> None:
+    """A reader who has `acted` has just ended any pause here, though that isn't saved yet."""
     user, told = table.user, len(table.events)
     everyones = list(all_owed(table).values())
+    stopped = (owed for owed in everyones if is_paused(table, owed.key))
+    paused = [owed for owed in stopped if not (acted and owed.group == table.group)]
     for owed in everyones:
         mine = [one.name for one in owed.by if user.id in (one.owner, table.player_of(one))]
         if mine or (user.is_gm and not owed.by):
             whose = f" for {listed(mine)}" if mine and len(own) != 1 else ""
-            due = deadline(table, owed)
-            text = f"You owe {owed.what}{whose}{_place(table, owed)}" + ", due" * bool(due)
-            table.tell(Note(text, "bold", at=due))
+            text = f"You owe {owed.what}{whose}{_place(table, owed)}"
+            table.tell(replace(_when_due(table, owed, text, paused), style="bold"))
             if owed.group == table.group:  # a press plays in the channel where it is made
                 _offer_to_settle(table, owed)
     owes = len(table.events) > told
     if not owes:
-        _tell_awaited(table, own, everyones)
+        _tell_awaited(table, own, everyones, paused)
     early = may_act_early(table, table.fight) if table.fight else []
     if any(table.player_of(one) == user.id for one in early):
         table.button("Act now", ActNow(), main=not owes)

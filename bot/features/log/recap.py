@@ -199,7 +199,7 @@ def _title(action: Recap, start: int) -> str:
     )
 
 
-async def recap(context: ActionContext, action: Recap) -> None:
+async def recap(context: ActionContext, action: Recap, *, acted: bool = False) -> None:
     table = context.table
     company = (*table.all(Persona, CHARACTER), *table.all(Persona, HENCHMAN))
     own = [one for one in company if one.owner == context.user.id]
@@ -208,7 +208,7 @@ async def recap(context: ActionContext, action: Recap) -> None:
     missed = await missed_since(context, start, {one.id for one in own})
     table.headline(_title(action, start))
     if not action.whole:
-        tell_owed(table, active)
+        tell_owed(table, active, acted=acted)
         told = {line for one in own for line in _tell_own(table, one, missed)}
         _tell_briefly(table, missed[-RECAPPED:], own, told)
     else:

@@ -185,9 +185,7 @@ def pause(table: Table, action: PausePlay) -> None:
 
 
 def _is_resumed(table: Table, action: CarryOn) -> bool:
-    timers = table.find(Timers)
-    timer = timers.running.get(action.key) if timers else None
-    return timer is None or timer.stage != "paused"
+    return not pace.is_paused(table, action.key)
 
 
 def carry_on(table: Table, action: CarryOn) -> None:
@@ -197,6 +195,8 @@ def carry_on(table: Table, action: CarryOn) -> None:
     if _is_resumed(table, action):
         raise Refusal("Play is no longer paused. Use the newest card.")
     table.headline("Play goes on")
+    if (owed := all_owed(table).get(action.key)) and owed.settle and owed.group == table.group:
+        table.then = TimeUp(action.key)
 
 
 CHAPTER = Chapter(

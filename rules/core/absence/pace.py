@@ -140,8 +140,6 @@ def wound_up(table: Table, action: Action, actor: int) -> Timers | None:
         if (timer := _kept(before, owed)) is None:
             timer = _fresh(table, owed)
             timer.unanswered = unanswered
-        elif isinstance(action, CarryOn) and key == action.key and owed.settle:
-            timer = replace(timer, stage="reminded", at=table.now)
         elif isinstance(action, RemindLate) and key in action.keys:
             # From now, so that an outage never takes the second half away.
             at = later if owed.settle else None
@@ -175,6 +173,11 @@ def _heard_from(timers: Timers, group: str, now: datetime) -> None:
 
 def by_post(table: Table) -> bool:
     return table.house_rule(PACE.id) in HALF_TIME
+
+
+def is_paused(table: Table, key: str) -> bool:
+    timer = _stored(table).get(key)
+    return timer is not None and timer.stage == "paused"
 
 
 def deadline(table: Table, owed: Owed) -> datetime | None:
