@@ -6,7 +6,7 @@ from rules.core.base_chapters import BASE_CHAPTERS
 from rules.core.engine import Game
 from rules.core.engine.game import Combat, Roster
 from rules.core.fight import targeting
-from rules.d20 import foe_moves, reach, travel
+from rules.d20 import reach, travel
 from rules.d20.foe_sheet import foe_sheet
 from rules.osr import upgrades
 from rules.osr.characters import (
@@ -79,7 +79,6 @@ OSR = Game(
     chapters=(
         *BASE_CHAPTERS,
         targeting.CHAPTER,
-        foe_moves.CHAPTER,
         creation.CHAPTER,
         edits.CHAPTER,
         advancement.CHAPTER,

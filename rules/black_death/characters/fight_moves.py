@@ -18,7 +18,8 @@ PATIENTS = 2
 
 def wounded_friends(table: Table, who: Creature) -> list[Creature]:
     """Those of someone's side who have lost CON, the worst off first."""
-    hurt = [one for one in side(table, Creature, who) if "CON" in one.lost and not one.is_foe]
+    friends = (one for one in side(table, Creature, who) if one.is_foe == who.is_foe)
+    hurt = [one for one in friends if "CON" in one.lost]
     return sorted(hurt, key=lambda one: current_score(table, one, "CON"))
 
 

@@ -6,15 +6,16 @@ from functools import lru_cache
 from rules.black_death.characters.fight_moves import wounded_friends
 from rules.black_death.combat.tactics import ARTS
 from rules.black_death.magic import aids, casting, effects
-from rules.black_death.magic.entries import HOSTILE, TIERS, Art, Spell
+from rules.black_death.magic.entries import HOSTILE, TIERS, Art, DemonRank, Spell
 from rules.black_death.model import rolls
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.harm import is_down
 from rules.black_death.model.ids import ConditionId
-from rules.black_death.model.scores import active_effects, current_score, immunity_of
+from rules.black_death.model.scores import active_effects, current_score, immunity_of, skill_points
 from rules.black_death.model.stat_blocks import StatBlock
 from rules.core.engine import Move, Table, times_used, use
 from rules.core.fight.homebrew_foes import is_well_known
+from rules.core.fight.targeting import side
 from rules.core.model import Book, Cast, Fight
 
 UNRESISTED = 0.8  # of spells at a middling foe, whose own resistance is the GM's secret
@@ -29,25 +30,28 @@ def _fighting_spells(book: Book) -> list[tuple[Spell, str]]:
 
 
 def _untried(table: Table, who: Creature, art: Art) -> Iterator[Spell]:
-    """The spells that a caster can still try, without a demon's price."""
+    """The spells that a caster can still try. Only a foe is offered those with a demon's price."""
     invokes = art == "invocation"
     if invokes and who.condition(ConditionId.MUTE):
         return
     for spell, key in _fighting_spells(table.book):
         tried = key in who.uses and times_used(table, who, key, "adventure")
-        if not tried and not (invokes and spell.dice == HOSTILE.dice):
+        if not tried and (who.is_foe or not _needs_a_demon(spell, art)):
             yield spell
+
+
+def _needs_a_demon(spell: Spell, art: Art) -> bool:
+    return art == "invocation" and spell.dice == HOSTILE.dice  # ruling spell-demonic
 
 
 def _patient(table: Table, who: Creature, spell: Spell) -> Creature | None:
     if spell.heals == "CON":
         return next(iter(wounded_friends(table, who)), None)
-    return next((one for one in table.company(Creature) if "WIL" in one.lost), None)
+    return next((one for one in side(table, Creature, who) if "WIL" in one.lost), None)
 
 
 def moves(table: Table, who: Creature, target: Creature) -> Iterator[Move]:
-    trained = any(map(who.skills.get, ARTS))
-    if not trained:
+    if not any(skill_points(table, who, art) for art in ARTS):
         return
     art = aids.usual_art(table, who)
     score = rolls.make_task(table, who, art).target
@@ -55,14 +59,20 @@ def moves(table: Table, who: Creature, target: Creature) -> Iterator[Move]:
         whom = _patient(table, who, spell) if spell.heals else target
         if whom is None or (not spell.heals and _is_plainly_proof(table, whom, spell, art)):
             continue
+        demon = _least_demon(table) if _needs_a_demon(spell, art) else ""
         yield Move(
             f"Cast {spell.name} on {whom.name}",
-            Cast(spell.name, who.id, whom.id),
+            Cast(spell.name, who.id, whom.id, using=demon),
             f"{spell.dice}D, once an adventure. {spell.text}",
             spell=spell.name,
             hostile=not spell.heals,
+            cost=demon and f"by {demon}",
             harm=rolls.chance(spell.dice, score) * UNRESISTED if spell.harms else 0,
         )
+
+
+def _least_demon(table: Table) -> str:
+    return min(table.book[DemonRank], key=lambda rank: rank.bonus).demons[-1]
 
 
 def _is_plainly_proof(table: Table, foe: Creature, spell: Spell, art: Art) -> bool:

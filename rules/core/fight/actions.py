@@ -25,6 +25,14 @@ class ActNow(Action, frozen=True):
     private = True
 
 
+class ChooseFoeMove(Action, frozen=True):
+    """Look at all that the foes who are up can do, their spells included."""
+
+    who = Who.GM
+    view = True
+    private = True
+
+
 class AimSpell(Action, frozen=True):
     """Look at the foes on whom each of a caster's spells could be cast."""
 

@@ -1,13 +1,16 @@
-"""Private cards from which a player acts ahead of their turn, or aims a spell."""
+"""Private cards from which to act ahead of one's turn, aim a spell, or play a foe by hand."""
 
-from rules.core.engine import Chapter, Table, acting
+from rules.core.engine import Chapter, Moment, Table, acting
 from rules.core.engine.resolve import controls
-from rules.core.fight.actions import ActNow, AimSpell
+from rules.core.fight.actions import ActNow, AimSpell, ChooseFoeMove
+from rules.core.fight.foe_turns import called, foes_up
 from rules.core.fight.live_card import may_act_early, offer_moves
-from rules.core.fight.moves import spells_by_target
-from rules.core.fight.turns import current, ready
-from rules.core.model import Action, Fight, Menu, Persona
+from rules.core.fight.moves import moves_of, spells_by_target
+from rules.core.fight.turns import current, ready, victor
+from rules.core.model import Action, Choice, Fight, Menu, Persona
 from rules.core.refusal import Refusal
+
+KINDS = 4  # of foe, each with a menu
 
 
 def _early(table: Table, fight: Fight) -> list[Persona]:
@@ -48,4 +51,37 @@ def aim_spell(table: Table, action: AimSpell) -> None:
         table.tell(Menu(way, "", "", choices))
 
 
-CHAPTER = Chapter(handlers={ActNow: act_now, AimSpell: aim_spell})
+def _foes_to_play(table: Table, fight: Fight) -> list[Persona]:
+    """The next of each kind that is up."""
+    mobs, first = {one.id: one.mob for one in fight.combatants}, dict[str, Persona]()
+    for foe in () if victor(table, fight) else foes_up(table, fight):
+        first.setdefault(mobs[foe.id] or foe.id, foe)
+    return list(first.values())
+
+
+def _offer_foes_moves(table: Table, fight: Fight, foe: Persona) -> None:
+    main, buttons, menu = moves_of(table, fight, foe)
+    moves = {move.action.code(): move for move in (main, *buttons, *menu)}
+    choices = [Choice(code, move.priced, move.hint) for code, move in moves.items()]
+    table.tell(Menu(f"Play {foe.name} yourself", "", "", choices))
+
+
+def choose_foe_move(table: Table, action: ChooseFoeMove) -> None:
+    fight = current(table)
+    if not (foes := _foes_to_play(table, fight)[:KINDS]):
+        raise Refusal("No foe has a move left this turn. Use the fight's newest card.")
+    table.headline(f"{called(fight, foes)} to act")
+    for foe in foes:
+        _offer_foes_moves(table, fight, foe)
+
+
+def _in_overview(table: Table) -> None:
+    fight = current(table)
+    for foe in _foes_to_play(table, fight)[:1] if table.user.is_gm else ():
+        _offer_foes_moves(table, fight, foe)
+
+
+CHAPTER = Chapter(
+    handlers={ActNow: act_now, AimSpell: aim_spell, ChooseFoeMove: choose_foe_move},
+    hooks={Moment.OVERVIEW: _in_overview},
+)

@@ -10,6 +10,7 @@ from rules.core.engine.trial import chance_of, first_rolls
 from rules.core.fight.actions import (
     ActNow,
     AutomateFoes,
+    ChooseFoeMove,
     ChooseTarget,
     EndFight,
     EndTurn,
@@ -197,23 +198,24 @@ def _turn(table: Table, fight: Fight, up: list[Persona]) -> None:
         table.button("End turn", EndTurn(fight.step))
         if all_broken(table, fight):
             table.button("Let them go", EndFight(fight.began, settle=True))
-        if not fight.distance:
-            _offer_targets(table, fight, up[0])
+        _offer_foes_move(table, fight, up[0])
     else:
         table.button("End turn", EndTurn(fight.step), main=True)
 
 
-def _offer_targets(table: Table, fight: Fight, foe: Persona) -> None:
-    """Let the GM aim the next foe by hand, at the fallen as well."""
-    present = table.each(Persona, fight.ids(other(fight.side_of(foe.id)))[:MENU])
-    enemies = [one for one in present if one.standing == "active"]
+def _offer_foes_move(table: Table, fight: Fight, foe: Persona) -> None:
+    """Let the GM aim the next foe by hand, at the fallen as well, or see its other moves."""
+    present = table.each(Persona, fight.ids(other(fight.side_of(foe.id)))[: MENU - 1])
+    enemies = [one for one in present if one.standing == "active" and not fight.distance]
     choices = [
         Choice(Attack(one.id, foe.id).code(), f"Attack {one.name}", state_of(table, one))
         for one in enemies
     ]
     # Some have only powers, and no plain attack.
-    if choices[1:] and first_rolls(table, lambda trial: trial.run(Attack(enemies[0].id, foe.id))):
-        table.tell(Menu(f"GM: {foe.name}'s move", "", "", choices))
+    aims = choices[1:] and first_rolls(table, lambda t: t.run(Attack(enemies[0].id, foe.id)))
+    # Every foe has this, or the card would show which of them can cast.
+    rest = Choice(ChooseFoeMove().code(), "Spells and other moves…", "Only the GM sees them")
+    table.tell(Menu(f"GM: {foe.name}'s move", "", "", [rest, *(choices if aims else ())]))
 
 
 def _held(table: Table, fight: Fight, held: Held) -> None:

@@ -111,10 +111,11 @@ def moves_of(table: Table, fight: Fight, who: Persona) -> tuple[Move, list[Move]
 def _other_marks(
     table: Table, fight: Fight, who: Persona, own: list[Move], target: Persona
 ) -> Iterator[Move]:
-    if who.owner and any(move.spell and _whom(move) == target.id for move in own):
+    if any(move.spell and _whom(move) == target.id for move in own):
         others = (id for id in fight.ids(fight.side_of(target.id)) if id != target.id)
         if any(still_up(table, [id]) for id in others):
-            yield Move("Cast at another foe…", AimSpell(who.id), "Choose the spell and its target")
+            label = f"Cast at another {'target' if who.is_foe else 'foe'}…"
+            yield Move(label, AimSpell(who.id), "Choose the spell and its target")
 
 
 def spells_by_target(table: Table, fight: Fight, who: Persona) -> dict[str, list[Choice]]:
