@@ -277,8 +277,8 @@ async def test_a_second_blow_and_a_fights_end_say_nothing_twice(stage):
     assert "beat Ogre" in ended and "AP each" in ended and "Defeated" not in ended
 
 
-async def test_act_now_takes_no_button_from_whoever_is_up_and_is_in_no_menu(stage):
-    await begin(stage, "microlite", "Barbarian", "Barbarian")
+async def test_act_now_keeps_its_button_whoever_is_up(stage):
+    await begin(stage, "microlite", "Sorceress", "Barbarian")
     await stage.play("""
         gm: /campaign option name:pace value:daily
         gm: /gm fight start foe:3 Goblins
@@ -286,5 +286,5 @@ async def test_act_now_takes_no_button_from_whoever_is_up_and_is_in_no_menu(stag
     for name in ("Ada", "Goblin"):
         shown = await turn_of(stage, name)
         assert not any("Act now" in menu for menu in shown.menus.values())
-        assert name == "Goblin" or "End turn" in shown.buttons
-    assert "Act now" in shown.buttons
+        assert "Act now" in shown.buttons
+        assert "End turn" in [*shown.buttons, *next(iter(shown.menus.values()))]

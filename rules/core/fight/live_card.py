@@ -37,8 +37,8 @@ BUTTONS = 5
 LINES = 8  # of the order on the live card
 STATES = 3  # the commonest conditions of a mob; Order has them all
 NAMED = 12  # past this many, some of a mob are counted instead
-# Which buttons a full card keeps, by their Actions. A character's own moves rank 2.
-_NEED = {"EndTurn": 0, "ActNow": 1, "Flee": 3, "FightItOut": 4, "Recap": 5, "ShowTracker": 6}
+# Which buttons a full card keeps, by their Actions. A character's own moves rank 1.
+_NEED = {"EndTurn": 0, "ActNow": 2, "Flee": 3, "FightItOut": 4, "Recap": 5, "ShowTracker": 6}
 _ENDINGS = {
     "party": "The foes are beaten",
     "foes": "Nobody in the party is left fighting",
@@ -82,9 +82,7 @@ def add_button(table: Table, label: str, action: Action) -> None:
         return
 
     spares = (one for one in reversed(buttons) if not one.main)
-    is_players_turn = table.fight and any(map(table.player_of, ready(table, table.fight)))
-    need = _NEED | {"ActNow": -1} if is_players_turn else _NEED
-    spare = min(spares, key=lambda one: need.get(one.action.partition("[")[0], 2))
+    spare = min(spares, key=lambda one: _NEED.get(one.action.partition("[")[0], 1))
     table.events.remove(spare)
     if spare.action == ActNow().code():  # the menu is for whoever is up, and Order has this too
         return
