@@ -43,6 +43,8 @@ from rules.core.text import shortened
 ROWS, COLUMNS = 21, 38  # of text on a phone, between a card's title and its buttons
 FEWEST = 5  # rows for speech, and as many for the rest, however much comes before them
 LINE, SPOKEN = 140, 190
+_OPENING = re.compile(r"(Fight|Ambush): ")
+_FELLING = re.compile(r"(\d)? takes [^.]*: (?:down|slain)\b")
 
 
 class Line(NamedTuple):
@@ -106,6 +108,13 @@ def _outcomes(one: Missed) -> list[str]:
     return [f"Timed out: {lines[0]}", *lines[1:]] if lines else [gist(one.seen)]
 
 
+def _weight_in_fight(line: str, own: list[Persona]) -> int:
+    """A fight's start ranks with its end. So does the reader's felling of a foe with a name."""
+    if not (felled := _FELLING.search(line)):
+        return 3 if _OPENING.match(line) else 1
+    return 1 + any(f": {who.name} → " in line for who in own) + (not felled[1])
+
+
 def _lasting(event: AnyEvent, seen: list[AnyEvent]) -> str:
     """A new moon, like any headline with a post of its own, comes with the reader's rolls."""
     heads = event.card and isinstance(event, Headline)
@@ -123,7 +132,7 @@ def _happenings(
         lasting = [e for e in one.seen if e.story and not is_housekeeping(e)]
         going_on = one.fight in began and one.seq >= began[one.fight]
         if going_on or any(_played_for(who, one) for who in own):
-            yield from (Line(line, 1) for line in _outcomes(one))
+            yield from (Line(line, _weight_in_fight(line, own)) for line in _outcomes(one))
         elif not lasting and one.fight is None:
             yield from map(Line, _outcomes(one))
         for event in lasting:

@@ -22,6 +22,7 @@ TREASURE = "Treasure: "
 _SHOWN_AGAIN = ("Play", "BeginOrGoOn", "Explore")  # a room or an episode that was told already
 _HOUSEKEEPING = re.compile(
     r"Answered: |Time is up for |I had to (roll|answer|play) |I played (for |\d)"
+    r"|GM: that is twice running "
     r"|Everyone has rolled |[^.]* has rolled\.$|A fight (won|lost|broken off)$"
 )
 _FIGHT = re.compile(r"[^.]* (beat|fought|fled from|fell to) [^.]*\.$|The fight with ")

@@ -215,3 +215,19 @@ async def test_by_post_it_leads_to_orders_and_absence_which_starts_from_leaving(
     back = (await prague.say("ann: [I'm back]")).text
     assert "While you were away" in back and "carter" in back and "Old news" not in back
     assert "carter" not in await catch_up(prague)
+
+
+async def test_a_fights_start_and_a_felling_blow_outlast_later_misses(prague):
+    await prague.play("""
+        gm: /gm fight start foe:Wolf and 2 Skeletons ambush:party
+        gm: /gm edit who:Wolf 1 field:CON value:=1
+    """)
+    prague.load_dice(1, 1, 2)
+    await prague.say("gm: /attack as:Greta target:Wolf 1")
+    for _ in range(14):
+        prague.load_dice(6, 6, 5)
+        await prague.play("gm: /attack as:Greta target:Skeleton 1\ngm: [Do it anyway]")
+    await prague.say(f"gm: /say text:{'The wind howls. ' * 12}")
+    card = await catch_up(prague)
+    assert " of " in next(line for line in card.text.splitlines() if "What happened" in line)
+    assert "Ambush: Wolf" in card and "Greta → Wolf 1" in card
