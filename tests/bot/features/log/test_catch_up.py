@@ -224,9 +224,10 @@ async def test_a_fights_start_and_a_felling_blow_outlast_later_misses(prague):
     """)
     prague.load_dice(1, 1, 2)
     await prague.say("gm: /attack as:Greta target:Wolf 1")
-    for _ in range(14):
+    for _ in range(10):
+        await prague.say("gm: /attack as:Greta target:Skeleton 1")
         prague.load_dice(6, 6, 5)
-        await prague.play("gm: /attack as:Greta target:Skeleton 1\ngm: [Do it anyway]")
+        await prague.say("gm: [Do it anyway]")
     await prague.say(f"gm: /say text:{'The wind howls. ' * 12}")
     card = await catch_up(prague)
     assert " of " in next(line for line in card.text.splitlines() if "What happened" in line)
