@@ -208,7 +208,7 @@ def _take_effect(casting: Casting, typed: str) -> None:
     if spell.aim == "undead":
         table.make_final()  # it shows who isn't undead, too
     SPELL_EFFECTS[spell.works](casting)
-    announce_spell(table, caster, spell.name, targets, "" if spell.aim else typed.strip())
+    announce_spell(table, caster, spell.name, casting.targets, "" if spell.aim else typed.strip())
 
 
 def _mention_aids(table: Table, caster: Creature, spell: Spell, action: Cast) -> None:

@@ -219,6 +219,7 @@ def _sleep(c: Casting) -> None:
         if left < 0:
             spared = roll_call(one.name for one in awake[place:])
             c.table.note(f"The spell is spent before it reaches {spared}.")
+            c.targets = awake[:place] or c.targets  # those whom the headline names
             return
         if not c.resisted(target):
             c.leave_on(target)

@@ -142,7 +142,8 @@ def test_sleep_names_all_whom_it_does_not_reach(party):
     caster(party, "Sleep", 1, "Dagger")
     party.fight("Fallen")
     party.do(AddToFight("Goblin", 6))
-    assert "reaches Goblin 5, 6, Fallen 1." in text(cast(party, "Sleep", "all foes", [1] * 4))
+    said = text(cast(party, "Sleep", "all foes", [1] * 4))
+    assert "reaches Goblin 5, 6, Fallen 1." in said and "on 4 targets" in said
 
 
 def test_conjured_armour_replaces_weaker_and_runs_out(party):
