@@ -79,10 +79,14 @@ def _ability(ability: Ability, table: Table, creature: Creature, action: Check) 
 
 def _reaction(table: Table, creature: Creature, action: Check) -> None:
     table.headline(f"{creature.name} speaks for the party")
+    terms = creature.term("cha") + given(action.mod)
+    if table.bot_is_gm:
+        reaction(table, terms, creature.name)
+        return
     table.note("Only the GM sees how it is taken.")
     with table.privately():
         table.headline("How it is taken")  # a headline sends the GM the roll unasked
-        reaction(table, creature.term("cha") + given(action.mod), creature.name)
+        reaction(table, terms, creature.name)
 
 
 def _morale(table: Table, creature: Creature, action: Check) -> None:

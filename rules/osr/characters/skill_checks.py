@@ -24,7 +24,7 @@ def check_skill(table: Table, creature: Creature, skill: Skill, action: Check) -
         table.lead(
             f"{creature.name} {outcome} {clean(action.vs or LISTENER)}", "good" if won else "bad"
         )
-    elif not skill.secret_roll or not points_in(creature, skill):
+    elif not skill.secret_roll or table.bot_is_gm or not points_in(creature, skill):
         roll_skill(table, creature, skill, given(action.mod))
     else:
         table.headline(f"{creature.name} tries {skill.name}")

@@ -2,6 +2,7 @@
 
 from rules.core.engine import Table, offers
 from rules.core.model import Action, Who
+from rules.d20.solo.descent import Descent
 from rules.osr.model.creature import Chest, Creature, Item, feature_rank
 from rules.osr.model.entries import COINS, GP
 
@@ -26,8 +27,11 @@ def add_to_haul(table: Table, coin: int) -> None:
     coin += unrewarded(table)
     offers.lapse(table, TOPIC)
     if coin >= GP:
+        # With no GM, earlier finds have been put by already.
+        descent = table.find(Descent) if table.saga else None
+        haul = coin + (descent.haul if descent else 0)
         text = (
-            f"The party's treasure, {COINS.show(coin)} so far, is worth {coin // GP:,} XP among "
+            f"The party's treasure, {COINS.show(haul)} so far, is worth {haul // GP:,} XP among "
             "them once it is brought home."
         )
         offers.offer(table, TOPIC, text, {"GM: award the XP": BringHome(coin), "GM: no XP": None})

@@ -6,7 +6,7 @@ from benchmarks.player import Run
 from rules.core.engine import User, offers
 from rules.core.engine.interview import Draft
 from rules.core.lookup import LookUp
-from rules.core.model import Advance, Button, Persona, decode_action
+from rules.core.model import Advance, Button, Check, Persona, Rolled, decode_action
 from rules.core.model.saga import Quest
 from rules.core.model.sites import Visit
 from rules.core.refusal import Refusal
@@ -205,3 +205,18 @@ def test_each_player_takes_their_own_level_with_the_hit_die_already_shown():
     with pytest.raises(Refusal, match=first.name):
         run.do(level, bob)
     assert run.do(level).party(Persona)[0].level == 2
+
+
+def test_the_treasure_so_far_counts_every_find():
+    run = begun(OSR)
+    then(run, pending=["loot"], agenda=["play:gilded_saint"])
+    go_on(run, table := run.table(), screen="", pending=["gain:10"], agenda=["play:gilded_saint"])
+    haul = table.game.npcs.coins.show(table.ensure(Descent).haul)
+    assert any(f"{haul} so far" in getattr(event, "text", "") for event in table.events)
+
+
+@pytest.mark.parametrize("what", ["Search", "Reaction"])
+def test_a_roll_that_a_gm_would_hide_is_shown(what):
+    run = begun(OSR)
+    run.do(Check(what))
+    assert any(isinstance(event, Rolled) for event in run.reply)
