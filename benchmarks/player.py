@@ -151,8 +151,10 @@ class Run:
             onward = 2 * bool(unexplored) + 1.5 * ("untried" in control.hint)
             # A stubborn door gives way to other ways, but it may be the only one.
             onward -= min(self.tries[label] / 3, 2) * bool(re.search("force|pick", label))
-            onward += 3 * (label in ("Talk", "Search", "Explore on"))
+            onward += 3 * (label in ("Talk", "Search", "Explore on", "Fight the guards"))
             return luck + onward - 9 * label.startswith("Leave")
+        if control.code.startswith("BreakOff"):  # only a hopeless fight is given up
+            return 1 if label == "Break off" else -1
         if not control.code.startswith("Choose"):  # in a fight, the card's first move
             return (
                 luck
@@ -208,7 +210,7 @@ def _controls(events: list[AnyEvent]) -> list[Control]:
         "ChooseTarget",
         "ChooseGame",
     )
-    return [control for control in found if not control.code.startswith(looks)]
+    return [one for one in found if one.label == "Fight on" or not one.code.startswith(looks)]
 
 
 def _lines(events: list[AnyEvent]) -> list[str]:

@@ -47,6 +47,7 @@ class Handover(Record, kw_only=True):
     standing: list[PersonaId]
     health: Annotated[int, Bound(0, 100)]
     party_health: Annotated[int, Bound(0, 100)]
+    quiet: bool = False  # they didn't ask for it, and nothing is stopped for them
 
 
 class Fight(Document, kw_only=True):

@@ -72,3 +72,8 @@ class Saga(Document, kw_only=True):
     ending: Ending | None = None
     leaving: Text = ""  # the label of the present site's way out, which gives its price
     skimped: bool = False  # the quest's site was passed by, which halves its pay
+
+    @property
+    def faces_fight(self) -> bool:
+        """Whether a fight comes next, as it does where a site's farthest room is guarded."""
+        return bool(self.pending) and self.pending[0].startswith("fight")

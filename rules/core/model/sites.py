@@ -169,5 +169,6 @@ class Visit(Document, kw_only=True):
     light: Text = ""  # what is burning
     light_left: Count = 0  # in turns
     meeting: Meeting | None = None
+    challenged: bool = False  # with no GM, the party has taken on the farthest room's guards
     note: Text = ""  # how the GM's note on the room begins
     entered: Annotated[int | None, Bound(clock="minute")] = None  # compared with Calendar.now

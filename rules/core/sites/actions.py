@@ -114,6 +114,7 @@ Deed = Literal[
     "fight",
     "talk",
     "flee",
+    "challenge",
 ]
 
 

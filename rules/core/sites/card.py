@@ -10,7 +10,7 @@ from rules.core.model.actions import CloseScene
 from rules.core.model.events import Picture
 from rules.core.model.journal import JournalEntry
 from rules.core.model.scenes import MAIN
-from rules.core.model.sites import OUTSIDE, Door, Meeting, Trap, Visit
+from rules.core.model.sites import OUTSIDE, Door, Meeting, Visit
 from rules.core.sites import actions, rooms, turns
 from rules.core.sites.actions import SiteMove
 from rules.core.sites.delve import Delve, company_of, group_name
@@ -55,15 +55,15 @@ def tell_room(delve: Delve, outcome: str = "") -> None:
     with table.apart(table.audience) as dangers:
         if visit.meeting:
             _tell_meeting(delve, visit.meeting)
-        if room.trap and room.trap_found:
-            sign = table.book[Trap][room.trap].sign
-            table.note(f"A trap: {sign} You can step around it.", "plain" if outcome else "bold")
+        rooms.tell_trap(delve, bold=not outcome)
     table.events[:0] = dangers
     table.lead(outcome or room.name, "grim" if visit.meeting else "plain")
     if room.text and not outcome:
         table.note(room.text)
     if not visit.meeting:
         _tell_contents(delve)
+        if visit.room == delve.guarded_room and table.game.solo:
+            table.note(table.game.solo.site_words[1], "bold")
     rooms.tell_note(delve)
     others = delve.others_in_view()
     _tell_others(delve, [one for one in others if one.room == visit.room])
@@ -177,7 +177,7 @@ def options(delve: Delve) -> list[Option]:
         jobs.append(Option(f"Buy {TORCHES} torches", SiteMove(step, "light")))
     for at, (caster, _) in enumerate(delve.light_spells() if delve.in_the_dark else (), 1):
         jobs.append(Option(f"{caster.name}: cast Light", SiteMove(step, "light", at)))
-    onward = [Option("Explore on", SiteMove(step, "on"))] if rooms.way_on(delve) else []
+    onward = list(_onward(delve))
     search = [Option("Search", SiteMove(step, "search"))] * (free and not room.searched)
     jobs += search + onward if room.clue and not room.foes else onward + search
     if free and room.searched:
@@ -192,9 +192,16 @@ def options(delve: Delve) -> list[Option]:
     ways = sorted(delve.ways().items(), key=is_old)
     exits = [option for way, door in ways for option in _ways_through(delve, way, door)]
     walks = list(_walks(delve))
-    if walks and walks[0].action.deed == "leave" and not _with_ways_untried(delve):
+    if walks and walks[0].action.deed == "leave" and not (onward or _with_ways_untried(delve)):
         jobs.append(walks.pop(0)._replace(hint=""))  # all is seen, so the way on is out
     return [*jobs, *exits, *others, *walks]
+
+
+def _onward(delve: Delve) -> Iterator[Option]:
+    if delve.visit.room == delve.guarded_room:
+        yield Option("Fight the guards", SiteMove(delve.visit.step, "challenge"))
+    elif rooms.way_on(delve):
+        yield Option("Explore on", SiteMove(delve.visit.step, "on"))
 
 
 def _with_ways_untried(delve: Delve) -> set[int]:

@@ -61,6 +61,7 @@ class Delve:
         self.found = _findings(table, self.site, visit.id)
         self.map_grew = False
         self.alarmed = False  # a trap has gone off or the last light has failed, so a walk stops
+        self.trap_told = False
 
     def others(self) -> list[Visit]:
         """The site's other groups."""
@@ -156,6 +157,13 @@ class Delve:
         for roll in self.table.events[first:]:
             if isinstance(roll, Rolled):
                 roll.what, roll.detail = f"{roll.what} {purpose}".strip(), True
+
+    @property
+    def guarded_room(self) -> int | None:
+        """With no GM, the room whose guards bar the way on, once the party has been there."""
+        saga = self.table.saga
+        is_guarded = saga and saga.screen == "site" and saga.faces_fight
+        return saga.goal if saga and is_guarded and saga.goal in self.found.seen else None
 
     @property
     def must_stop(self) -> bool:

@@ -134,17 +134,18 @@ def _gives_pause(delve: Delve, goal: int) -> bool:
     room, way = delve.room, rooms.way_on(delve)
     if delve.must_stop or room.foes or room.clue or room.entries or delve.visit.room == goal:
         return True
-    return not way or _leads_to_a_lock(delve, way[-1])
+    return not way or _stops_short(delve, way[-1])
 
 
-def _leads_to_a_lock(delve: Delve, last: int) -> bool:
+def _stops_short(delve: Delve, last: int) -> bool:
+    """Whether the way on ends in a known room, as before a lock or the guards."""
     return {*delve.site.doors[last].ends} <= {*delve.found.seen}
 
 
 def _take_next_way(delve: Delve, action: SiteMove, *, name_the_way: bool) -> str | None:
-    """Walk back to the nearest untried way, and take it."""
+    """Walk back to the best untried way, and take it."""
     *back, last = rooms.way_on(delve)
-    if _leads_to_a_lock(delve, last):
+    if _stops_short(delve, last):
         return _walk(delve, [*back, last])
     _walk(delve, back)
     if delve.must_stop:
@@ -249,6 +250,11 @@ def _fight(delve: Delve, action: SiteMove) -> None:
     meetings.start_fight(delve, delve.visit.meeting or meetings.meet(delve, delve.room.foes))
 
 
+def _challenge(delve: Delve, action: SiteMove) -> None:
+    """The guards are the story's, so the director takes it from here."""
+    delve.visit.challenged = True
+
+
 def _talk(delve: Delve, action: SiteMove) -> str | None:
     table, meeting = delve.table, delve.visit.meeting
     assert meeting  # or it wouldn't be on offer
@@ -301,4 +307,5 @@ PLAYS: dict[actions.Deed, Play] = {
     "fight": _fight,
     "talk": _talk,
     "flee": _flee,
+    "challenge": _challenge,
 }

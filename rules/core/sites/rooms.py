@@ -60,9 +60,16 @@ def _come_upon_trap(delve: Delve) -> bool:
     delve.room.clue = "trap"
     if not delve.in_the_dark and (lookout := delve.attempt("spot")):
         delve.room.trap_found = delve.alarmed = True
-        delve.table.note(f"{lookout.name} spots it in time.")
+        tell_trap(delve, f"{lookout.name} spots a trap in time")
         return False
     return spring_trap(delve)
+
+
+def tell_trap(delve: Delve, opening: str = "A trap", *, bold: bool = True) -> None:
+    """Say what shows of the room's trap, once a card."""
+    if delve.room.trap and delve.room.trap_found and not delve.trap_told:
+        sign, delve.trap_told = delve.table.book[Trap][delve.room.trap].sign, True
+        delve.table.note(f"{opening}: {sign} You can step around it.", "bold" if bold else "plain")
 
 
 def spring_trap(delve: Delve, on: Persona | None = None) -> bool:
@@ -189,20 +196,23 @@ def route(delve: Delve, goal: int) -> list[int]:
 
 
 def way_on(delve: Delve) -> list[int]:
-    """The doors to the nearest untried way, and through it. Locks with no key are left to last.
+    """The doors to the nearest untried way and through it, or back to the guards, once found.
 
+    Forcing is slow and noisy, so stuck doors come after the rest, and locks with no key last.
     The walk ends before such a lock, since the party may pick it or break it.
     """
     site, found, been = delve.site, delve.found, {*delve.found.seen, OUTSIDE}
     safe = (at for at in within_reach(delve) if at != OUTSIDE)
     near = [delve.visit.room, *(at for at in safe if not _holds_known_foes(site.rooms[at]))]
+    if (goal := delve.guarded_room) is not None and goal in near:
+        return route(delve, goal)
     untried = [
         (room, at)
         for room in near
         for at in delve.doors_by_room[room]
         if at in found.known and site.doors[at].beyond(room) not in been
     ]
-    for room, at in untried:
+    for room, at in sorted(untried, key=lambda way: site.doors[way[1]].state == "stuck"):
         if site.doors[at].state != "locked" or at in found.keys:
             return [*route(delve, room), at]
     return route(delve, untried[0][0]) if untried else []

@@ -17,7 +17,7 @@ from rules.core.sites.turns import end_visit
 from rules.core.solo import fight_card, ledger, outcomes, party, peril, quests
 from rules.core.solo.prospects import is_decided, is_won
 from rules.core.solo.quiet import is_closed, quietly, run_openly, run_quietly, without_gm
-from rules.core.solo.rounds import Stretch, result_of
+from rules.core.solo.rounds import Stretch, quiet_players, result_of
 from rules.core.solo.words import at_finale, players, solo_of
 from rules.core.text import listed
 
@@ -55,10 +55,11 @@ def direct(table: Table) -> None:
     if isinstance(table.then, MobAttack):
         table.then = None
     table.totals.clear()  # they have been told
+    quiet = quiet_players(table)  # while the table still knows who has pressed
     with as_gm(table):
         for _ in range(MOST_STEPS):
             with ledger.earnings(table):
-                if not (answer(table) or _fight(table, saga) or _go_on(table, saga)):
+                if not (answer(table) or _fight(table, saga, quiet) or _go_on(table, saga)):
                     break
             close_accounts(table)
     table.events[:] = [event for event in without_gm(table.events) if not is_closed(table, event)]
@@ -97,23 +98,25 @@ def answer(table: Table) -> bool:
     return True
 
 
-def _fight(table: Table, saga: Saga) -> bool:
+def _fight(table: Table, saga: Saga, quiet: set[int]) -> bool:
     """Play on until a player has a choice. Returns whether the fight has ended."""
     if (fight := table.fight) is None:
         return False
-    stretch = Stretch(table, fight)
+    stretch = Stretch(table, fight, quiet)
     with table.apart() as told:
         for _ in range(MOST_STEPS):
-            if not answer(table) and (
-                question_waiting(table) or is_decided(table, saga, fight) or not stretch.step()
-            ):
+            if not answer(table) and (_is_over(table, saga, fight) or not stretch.step()):
                 break
             close_accounts(table)
-    if question_waiting(table) or not is_decided(table, saga, fight):
+    if not _is_over(table, saga, fight):
         stretch.tell(told)
         return False
     end_fight(table, saga, fight, partial(stretch.tell, told))
     return True
+
+
+def _is_over(table: Table, saga: Saga, fight: Fight) -> bool:
+    return not question_waiting(table) and is_decided(table, saga, fight)
 
 
 def end_fight(
@@ -190,7 +193,7 @@ def _go_on(table: Table, saga: Saga) -> bool:
         return _watch_site(table, saga)
     if saga.screen in ("episode", "town"):
         return False
-    if not players(table) and saga.pending and saga.pending[0].startswith("fight"):
+    if not players(table) and saga.faces_fight:
         return False  # until a newcomer can take part in it
     _next_beat(table, saga)
     return True
@@ -209,11 +212,14 @@ def _next_beat(table: Table, saga: Saga) -> None:
 
 
 def _is_through(table: Table, saga: Saga) -> bool:
-    """End a site whose farthest room is won, on the card that won it."""
+    """End a site whose farthest room is won, on the card that won it. Guards wait for a press."""
     visit = table.find(Visit, table.group)
     if visit is None or visit.room != saga.goal or visit.meeting or not players(table):
         return False
-    table.note(outcomes.site_words(table, saga, 1), "bold")
+    if saga.faces_fight and not visit.challenged:
+        return False
+    if not saga.faces_fight:  # or the room's card has said it
+        table.note(outcomes.site_words(table, saga, 1), "bold")
     with quietly(table):  # with no word of leaving, as the room's guards may be yet to come
         end_visit(table, visit)
     saga.screen = ""

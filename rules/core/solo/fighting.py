@@ -10,7 +10,7 @@ from rules.core.refusal import Refusal
 from rules.core.sites.actions import SiteMove
 from rules.core.solo import director, prospects, waiting
 from rules.core.solo.actions import BreakOff, FightItOut, PlayFor
-from rules.core.solo.words import players, why_absent
+from rules.core.solo.words import why_absent
 from rules.core.text import listed
 
 MOVED_ON = "The fight has moved on since that card. /play brings back the present one."
@@ -68,11 +68,12 @@ def fight_it_out(table: Table, action: FightItOut) -> None:
     if prospects.why_hopeless(table, fight):
         fight.pressed_on = fight.round
         fight.handed.clear()  # the same blows would do no better
+        prospects.go_on(table, fight)
         table.note("The party fights on.")
         return
-    # A question that was put to all is answered for all.
-    halted = [one for one in players(table) if one.id in fight.handed]
-    for one in (*own, *(halted if prospects.why_halted(table, fight) else ())):
+    if prospects.why_halted(table, fight):
+        prospects.go_on(table, fight)
+    for one in own:
         fight.handed[one.id] = prospects.as_it_stands(table, fight, one)
     if waiting.in_company(table):
         table.note(f"Turns left to me, until the fight goes badly: {names}.", "small")
@@ -97,6 +98,4 @@ def break_off(table: Table, action: BreakOff) -> None:
             return
     table.note(f"{runner.name} tries to lead the party away, and is caught.", "bold", story=True)
     fight.done += _ids(standing)
-    for one in players(table):
-        if one.id in fight.handed:
-            fight.handed[one.id] = prospects.as_it_stands(table, fight, one)
+    prospects.go_on(table, fight)

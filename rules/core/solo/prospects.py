@@ -13,13 +13,25 @@ FRUITLESS_ROUNDS, LONG_ROUNDS = 6, 30
 IN_DANGER = 50  # percent of health
 
 
+def is_quiet(fight: Fight, who: Persona) -> bool:
+    """Whether the bot plays someone because their player has kept the others waiting."""
+    return who.id in fight.handed and fight.handed[who.id].quiet
+
+
+def _attending(table: Table, fight: Fight, group: list[Persona]) -> list[Persona]:
+    """Those of a group whose players are there to be asked."""
+    return [
+        one for one in group if one.owner and not (table.bot_plays(one) or is_quiet(fight, one))
+    ]
+
+
 def is_won(table: Table, saga: Saga, fight: Fight) -> bool:
     leaderless = saga.screen == "fight" and fight.leader and not still_up(table, [fight.leader])
     return bool(leaderless) or victor(table, fight) == "party" or all_broken(table, fight)
 
 
 def is_decided(table: Table, saga: Saga, fight: Fight) -> bool:
-    theirs = [one.id for one in players(table)]
+    theirs = [one.id for one in players(table) if not is_quiet(fight, one)]
     fled = bool(theirs) and all(id in fight.fled for id in theirs)
     if fled or victor(table, fight) is not None or is_won(table, saga, fight):
         return True
@@ -85,11 +97,26 @@ def why_halted(table: Table, fight: Fight) -> str:
     """Why the whole fight waits to be told whether to go on, on nobody's turn in particular."""
     # A player who is down, or is losing their turns, can't be stopped for on one of them.
     able = [id for id in fight.ids("party") if id in fight.acted or id not in fight.done]
-    if fight.handed and not any(one.owner for one in still_up(table, able)):
-        for one in players(table):
-            if one.id in fight.handed and (why := why_stop(table, fight, one, on_turn=False)):
+    if not _attending(table, fight, still_up(table, able)):
+        for one in _to_ask(table, fight):
+            if one.id not in fight.handed:
+                return f"{one.name} is down"
+            if why := why_stop(table, fight, one, on_turn=False):
                 return why
     return why_hopeless(table, fight)
+
+
+def _to_ask(table: Table, fight: Fight) -> list[Persona]:
+    """The players' characters who get no turn to choose on: the handed over and the fallen."""
+    is_down, present = table.game.combat.is_down, _attending(table, fight, players(table))
+    fallen = [one.id for one in present if one.id in fight.ids("party") and is_down(table, one)]
+    return [one for one in present if one.id in (*fight.handed, *fallen)]
+
+
+def go_on(table: Table, fight: Fight) -> None:
+    """Settle a halt for all whom it asked, until things are worse than they are now."""
+    for one in _to_ask(table, fight):
+        fight.handed[one.id] = as_it_stands(table, fight, one)
 
 
 def fastest(table: Table, fight: Fight) -> Persona:

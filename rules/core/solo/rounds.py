@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from rules.core.absence import owed
 from rules.core.engine import Table
 from rules.core.fight.actions import MobAttack
 from rules.core.fight.careful import take_careful_turn
@@ -10,27 +11,48 @@ from rules.core.fight.turns import asked_of, next_turn, question_waiting, ready,
 from rules.core.model import AnyEvent, Fight, Headline, Persona, Tone
 from rules.core.solo import prospects, waiting
 from rules.core.solo.quiet import run_openly, tucked
-from rules.core.solo.words import hurts
+from rules.core.solo.words import hurts, players
 from rules.core.text import counted, listed, stacked
 
 LONG = 2  # rounds begun in one stretch, from which it is summed up
 
 
+def quiet_players(table: Table) -> set[int]:
+    """Those to be played for until they return, so long as somebody is left to play."""
+    everyone = players(table)
+    quiet = {table.player_of(one) for one in everyone if waiting.is_quiet(table, one)} - {0}
+    return quiet if {table.player_of(one) for one in everyone} - {0, *quiet} else set()
+
+
+def _stand_in(table: Table, fight: Fight, quiet: set[int]) -> None:
+    """Take over from the quiet, and give their turns back to those who have been heard from."""
+    for one in table.company(Persona):
+        if table.player_of(one) in quiet:
+            fight.handed[one.id] = prospects.as_it_stands(table, fight, one)
+            fight.handed[one.id].quiet = True
+        elif prospects.is_quiet(fight, one):
+            del fight.handed[one.id]
+
+
 class Stretch:
     """The turns that the bot plays between one choice of a player's and the next."""
 
-    def __init__(self, table: Table, fight: Fight) -> None:
+    def __init__(self, table: Table, fight: Fight, quiet: set[int]) -> None:
+        _stand_in(table, fight, quiet)
         self.table, self.fight, self.first_round = table, fight, fight.round
         self.party = table.each(Persona, fight.ids("party"))
         self.has_title = any(isinstance(e, Headline) and not e.detail for e in table.events)
         # With nothing told yet, a player has pressed Fight it out.
         self.is_asked_for = bool(fight.handed) and not self.has_title
+        self.follows_opening = self.has_title and fight.began == table.seq
         self.turns = 0
         self.stops: list[str] = []
 
     def step(self) -> bool:
-        """Play one turn, unless the next is a player's to choose."""
+        """Play one turn or give one answer, unless the next is a player's to choose."""
         table, fight = self.table, self.fight
+        if question_waiting(table):
+            return self._play_for_the_quiet()
         if why := prospects.why_halted(table, fight):
             self.stops += [why] * bool(self.turns)  # or it has been told already
             return False
@@ -44,13 +66,21 @@ class Stretch:
             next_turn(table, fight)
         elif handed := [one for one in up if self._is_handed(one)]:
             take_careful_turn(table, fight, handed[0], "bold")
-        else:
+        elif not self._play_for_the_quiet():
             return False
         self.turns += 1
         return True
 
+    def _play_for_the_quiet(self) -> bool:
+        """By their standing orders, since they never chose to fight boldly."""
+        awaited = waiting.owed_in_fight(self.table)
+        late = [one for one in awaited.by if prospects.is_quiet(self.fight, one)] if awaited else []
+        if awaited and late:
+            owed.settle(self.table, awaited, late[:1])
+        return bool(late)
+
     def _is_handed(self, who: Persona) -> bool:
-        if who.id not in self.fight.handed:
+        if who.id not in self.fight.handed or prospects.is_quiet(self.fight, who):
             return False
         if why := prospects.why_stop(self.table, self.fight, who):
             self.stops.append(why)
@@ -75,7 +105,16 @@ class Stretch:
         if is_long:
             lines.insert(0, f"I played {counted(rounds + bool(result) or 1, 'round')}.")
         if title:
-            _head(table, title, tone, lines)
+            self._head(title, tone, lines)
+
+    def _head(self, title: str, tone: Tone, lines: list[str]) -> None:
+        """Lead the card, unless it has told how this fight came about."""
+        if self.follows_opening:
+            self.table.headline(title, tone)
+            for line in lines:
+                self.table.note(line)
+        else:
+            self.table.lead(title, tone, *lines)
 
     def _standing(self) -> list[str]:
         """Those of the party who are hurt now and, unless all are, the foes who are out."""
@@ -87,17 +126,6 @@ class Stretch:
             beaten = ", ".join(stacked(kind, number) for kind, number in out.items())
             lines.append(f"Foes down or fled: {beaten}.")
         return lines
-
-
-def _head(table: Table, title: str, tone: Tone, lines: list[str]) -> None:
-    """Lead the card, unless the story that led to this fight does."""
-    first = next((event for event in table.events if not event.detail), None)
-    if isinstance(first, Headline) and first.story and first.tone != "grim":
-        table.headline(title, tone)
-        for line in lines:
-            table.note(line)
-    else:
-        table.lead(title, tone, *lines)
 
 
 def result_of(fight: Fight, *, won: bool, beaten: bool) -> tuple[str, Tone]:

@@ -1,12 +1,15 @@
 """A site's rooms with no GM."""
 
+from unittest import mock
+
 import pytest
 
 from rules.core.model import Persona
 from rules.core.model.saga import Saga
 from rules.core.model.sites import OUTSIDE, Band, Door, Rect, Room, Site, Visit
-from rules.core.sites import explore
+from rules.core.sites import card, explore, meetings
 from rules.core.sites.actions import SiteMove
+from rules.core.sites.delve import Delve
 from rules.core.solo.director import as_gm
 from rules.osr.game import OSR
 from rules.osr.model import harm
@@ -49,6 +52,26 @@ def test_explore_on_passes_an_empty_room_and_stops_at_anything_of_interest(third
 def test_explore_on_stops_at_the_goal_and_not_for_hidden_treasure():
     assert explore_on(in_a_row(goal=1)).get(Site, "9").seen == [0, 1]
     assert explore_on(in_a_row(treasure=1)).get(Site, "9").seen[:4] == [0, 1, 2, 3]
+
+
+def test_the_guards_wait_for_a_press_and_explore_on_leads_back_to_them():
+    run = in_a_row(goal=1)
+    table = run.table()
+    table.saga.pending = ["fight_locals", "edge"]
+    run.save(table)
+
+    def move(deed):
+        table = run.table()
+        offered = card.options(Delve(table, table.find(Visit)))
+        with mock.patch.object(meetings, "check_for_wanderers"):
+            return run.do(next(one.action for one in offered if one.action.deed == deed))
+
+    for deed, room in ("on", 1), ("search", 1), ("go", 2), ("on", 1):
+        table = move(deed)
+        assert (table.fight, table.find(Visit).room, table.saga.faces_fight) == (None, room, True)
+    table = move("challenge")
+    assert table.find(Visit) is None and not table.saga.faces_fight
+    assert table.fight or table.saga.edge
 
 
 def test_the_fallen_are_tended_before_the_card_says_how_they_stand():

@@ -40,6 +40,24 @@ def test_explore_on_walks_back_for_an_open_way_and_stops_before_a_lock():
     assert "Explore on" not in offered(ruin, card)
 
 
+def test_explore_on_walks_back_for_a_plain_door_before_it_forces_one():
+    ruin = with_cellar(Ruin())
+    ruin.move("on")
+    with ruin.editing() as table:
+        table.get(Site, "1").doors[2].state = "stuck"
+    ruin.move("on", dice=[6])
+    assert (ruin.visit.room, ruin.site.doors[2].state) == (3, "stuck")
+
+
+def test_a_trap_is_told_once_and_after_the_door_that_led_to_it():
+    ruin = Ruin(trap="stairs")
+    with ruin.editing() as table:
+        table.get(Site, "1").doors[1].state = "stuck"
+    card = ruin.move("on", dice=[*PASS, *PASS])
+    forced, trap, *rest = (note.text for note in told(card, Note, ANN) if not note.detail)
+    assert "forces" in forced and "spots a trap" in trap and "step around" not in str(rest)
+
+
 def test_explore_on_stops_for_foes_on_the_way_and_avoids_those_fled_from():
     ruin = with_cellar(Ruin())
     ruin.move("on")
