@@ -85,7 +85,8 @@ async def test_the_dying_come_last_after_a_fight_and_carry_no_torch(stage):
 
 
 async def test_what_a_hit_may_bring_is_spelt_out_once(stage):
-    await stage.play(f"{PARTY}gm: /gm foe name:Gaunt stats:{CLAWS}, HP 9")
+    claws = CLAWS.replace("paralysis", "energy drain")
+    await stage.play(f"{PARTY}gm: /gm foe name:Gaunt stats:{claws}, HP 9")
     stage.load_dice(1, 1, 6)
     await stage.say("gm: /gm fight start foe:Gaunt count:2")
     stage.load_dice(*[1, 19, 1, 19, 1, 2, 19, 1, 19, 1])

@@ -92,7 +92,7 @@ async def test_a_fight_ends_in_one_press_with_rewards_aid_and_the_room(stage):
 @pytest.mark.parametrize(
     ("game", "stats"),
     [
-        ("microlite", "HD 3, AC 14, Claw +30 (1d2 plus poison)"),
+        ("microlite", "HD 3, AC 14, Claw +30 (1d2 plus energy drain)"),
         ("osr", "HD 3, AC 14, damage 1d2, SA swallows whole"),
     ],
 )
