@@ -145,7 +145,9 @@ async def test_a_caster_in_the_dark_is_offered_light_and_the_fallen_are_named(st
     """)
     for who in ("ann", "bob"):
         await stage.say(f"{who}: /item drop item:all torches")
-    await stage.say("gm: /explore site:Old Crypt")
+    await stage.say("gm: /gm edit who:Alys field:hp value:=1")  # too weak to pay for it
+    assert "Alys: cast Light" not in (await stage.say("gm: /explore site:Old Crypt")).buttons
+    await stage.play("gm: /gm edit who:Alys field:hp value:=9\nann: /explore")
     assert "Alys's light spell" in await stage.say("ann: [Alys: cast Light]")
     await stage.say("gm: /gm edit who:Alys field:hp value:=0")
     room = await stage.say("bob: /explore")

@@ -109,6 +109,14 @@ async def test_the_first_roll_comes_within_six_presses(stage):
     assert any(isinstance(event, Rolled) and not event.detail for event in told)
 
 
+async def test_a_blind_roll_that_nobody_would_see_is_refused(stage):
+    await stage.play(f"{DM} /play\n{DM} [Landsknecht]\n{DM} [Money]")
+    seq = (await snapshot(stage)).seq
+    for command in ("/check what:Stealth", "/roll dice:1d6"):
+        assert "Use secret" in await stage.say(f"{DM} {command} secret:blind")
+    assert (await snapshot(stage)).seq == seq
+
+
 async def test_friends_join_and_a_majority_decides(stage):
     async def saga():
         return table_of(await invariants.snapshot(stage)).saga

@@ -292,6 +292,8 @@ class Table(Documents, Narrator):
         """Keep what follows to the audience of this person's action."""
         secrecy = getattr(action, "secret", "")
         if secrecy == "blind":
+            if (campaign := self.find(Campaign)) and campaign.bot_is_gm and not campaign.is_lent:
+                raise Refusal("A blind roll goes to the GM, and this game has none. Use secret.")
             title = f"{self.user.name} rolls blind"
             self.tell(Headline(title, details="GM: result", stand_in=True))
             self.audience = GM

@@ -8,10 +8,11 @@ from rules.core.model import Book, Cast, Condition, Modifier, Term, total
 from rules.core.model.sites import Band, Reaction, Site, Trap
 from rules.d20 import dungeon
 from rules.microlite.equipment import delving, treasure
-from rules.microlite.magic.casting import castable
+from rules.microlite.magic.casting import knows
+from rules.microlite.magic.paying import can_pay
 from rules.microlite.model import harm
 from rules.microlite.model.creature import Creature, is_down, is_immune, party_level, stat_block_of
-from rules.microlite.model.entries import Skill, Task
+from rules.microlite.model.entries import Skill, Spell, Task
 from rules.microlite.model.ids import SpellId, TaskId
 from rules.microlite.model.rolls import beats, saves, skill_terms, standard_dc, tool_terms
 from rules.microlite.model.stat_blocks import StatBlock
@@ -108,8 +109,9 @@ def light(table: Table, who: Creature) -> tuple[str, int] | None:
 
 
 def light_spell(table: Table, who: Creature) -> Cast | None:
-    knows = any(spell.id == SpellId.LIGHT for spell in castable(table, who))
-    return Cast(SpellId.LIGHT, who.id) if knows else None
+    light = table.book[Spell][SpellId.LIGHT]
+    able = knows(table, who, light) and can_pay(table, who, light)
+    return Cast(light.id, who.id) if able else None
 
 
 def loot(table: Table, rolls: int, level: int) -> None:
