@@ -22,15 +22,28 @@ _OWN = {
 }
 _XP = re.compile(r"(?i)(?:cl/xp[ :=]*[^/]+/|xp[ :=]*)(\d[\d,]{0,6})")
 _SPECIAL = re.compile(r"(?i)(?:sa|specials?(?: attacks| abilities)?)\b[ :=]*(.+)")
+_SPELLS = re.compile(r"(?i)spells?[ :=]+(.+)")
 # What it is proof against, or weak to, is no power of its own.
 _DEFENCE = re.compile(r"(?i)immun|resist|vulnerab|unaffected|\b(?:no|not|only|vs|from|to)\b")
 _ALSO_CALLED = {"paralyze": "paralysis", "paralyse": "paralysis", "regenerate": "regeneration"}
 
 
-def _spell_ids(book: Book, typed: str) -> list[str]:
+def _take_spells(book: Book, line: StatLine) -> list[str]:
+    """Those after "casts" or "Spells:". A note goes once all of it is played."""
     # Where both lists have a spell, the arcane one comes later and so is the one kept.
     known = Names({spell.name: spell.id for spell in book[Spell]}.items(), "spell")
-    return [known.find(name) for name in typed.split("/")]
+    casts = dict(line.own).get("casts")
+    ids = [known.find(name) for name in casts[0].split("/")] if casts else []
+    for note in list(line.notes):
+        headed = _SPELLS.fullmatch(note)
+        names = lists.entries((headed[1] if headed else note).replace("/", ","))
+        found = [known.recognised(name) for name in names]
+        # A comma ends "casts", and leaves the rest of its list as a note.
+        if headed or (casts and found and found[0]):
+            ids += filter(None, found)
+            if all(found):
+                line.notes.remove(note)
+    return list(dict.fromkeys(ids))
 
 
 def _blows(line: StatLine) -> list[Strike]:
@@ -73,8 +86,8 @@ def _own_fields(book: Book, line: StatLine) -> Fields:
     own = dict(line.own)
     if "range" in own:
         fields["range"] = int(own["range"][0])
-    if "casts" in own:
-        fields["spells"] = _spell_ids(book, own["casts"][0])
+    if spells := _take_spells(book, line):
+        fields["spells"] = spells
     if "powers" in own:
         fields["powers"] = [book[Power].find(name).id for name in own["powers"][0].split("/")]
     if "tag" in own:

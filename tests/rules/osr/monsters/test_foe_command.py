@@ -52,3 +52,18 @@ def test_a_foe_is_kept_and_its_hit_dice_set_its_attack_and_worth(evening, hd, bo
     card = evening.do(Attack("Odo", "Thing 1"), dice=[10 - bonus, 9 - bonus])
     assert told(card, Headline)[0].text.startswith("1 of 2 HIT")
     assert evening.table().book[Monster].find("Thing").xp == xp
+
+
+@pytest.mark.parametrize(
+    ("spells", "notes"),
+    [
+        ("casts Sleep/Magic Missile/Web", ()),
+        ("casts sleep, magic missile, web", ()),
+        ("Spells: sleep, magic missile and web", ()),
+        ("Spells: sleep, magic missile, web, wish", ("Spells: sleep, magic missile, web, wish",)),
+    ],
+)
+def test_spells_are_read_from_any_list(evening, spells, notes):
+    evening.do(MakeFoe("Witch", f"AC 11, HD 3, Att 1 staff (1d4), ML 7, {spells}"))
+    foe = evening.table().book[Monster].find("Witch")
+    assert (foe.spells, foe.notes) == (("a_sleep", "a_magic_missile", "a_web"), notes)
