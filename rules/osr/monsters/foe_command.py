@@ -30,9 +30,11 @@ _ALSO_CALLED = {"paralyze": "paralysis", "paralyse": "paralysis", "regenerate": 
 
 def _take_spells(book: Book, line: StatLine) -> list[str]:
     """Those after "casts" or "Spells:". A note goes once all of it is played."""
+    casts = dict(line.own).get("casts")
+    if not casts and not any(map(_SPELLS.fullmatch, line.notes)):
+        return []
     # Where both lists have a spell, the arcane one comes later and so is the one kept.
     known = Names({spell.name: spell.id for spell in book[Spell]}.items(), "spell")
-    casts = dict(line.own).get("casts")
     ids = [known.find(name) for name in casts[0].split("/")] if casts else []
     for note in list(line.notes):
         headed = _SPELLS.fullmatch(note)
