@@ -17,9 +17,9 @@ from rules.core.model.actions import Recap
 
 RECAPPED = 200
 REACH = 5000
-_NO_NEWS = ("RemindLate", "PausePlay", "CarryOn", "Undone", "PostFight", "Play")
+_NO_NEWS = ("RemindLate", "PausePlay", "CarryOn", "Undone", "PostFight")
 # Everyone sees these, but doing one is no sign of having caught up.
-_NOT_ACTING = (*_NO_NEWS, SPEECH, "SetOrder", "SwitchCharacter", "Explore")
+_NOT_ACTING = (*_NO_NEWS, SPEECH, "Play", "SetOrder", "SwitchCharacter", "Explore")
 
 
 class Missed(NamedTuple):
@@ -59,11 +59,17 @@ def _fight_of(entry: LogEntry) -> str | None:
     return next((group for kind, _, group in keys if kind == Fight.kind), None)
 
 
+def _is_news(entry: LogEntry) -> bool:
+    if entry.action_name == "Play":  # it may only show a room again, or set the bot playing on
+        return _fight_of(entry) is not None or any(e.story for e in read_events(entry.events))
+    return entry.action_name not in _NO_NEWS
+
+
 async def _news(context: ActionContext, after: int) -> AsyncIterator[LogEntry]:
     async for batch in batches(context, after=max(after, context.seq - REACH)):
         for entry in batch:
             known = entry.user == context.user.id and not _is_acting(entry)
-            if not (entry.undone or known or entry.action_name in _NO_NEWS):
+            if not (entry.undone or known) and _is_news(entry):
                 yield entry
 
 
