@@ -172,6 +172,9 @@ def own_buttons(entry: LogEntry, user: User, secrecy: str) -> list[Button]:
     # A draft has Back, and an undo has Redo.
     drafting = entry.before and all(key.startswith("draft:") for key in entry.before)
     own_way_back = drafting or entry.action_name == "Undone"
-    if entry.before is not None and not own_way_back and (user.may("undo") or not entry.rolled):
+    # With no dice, /play has only noted who is here, and taking that back would set them aside.
+    only_came = entry.action_name == "Play" and not entry.rolled
+    has_undo = entry.before is not None and not (own_way_back or only_came)
+    if has_undo and (user.may("undo") or not entry.rolled):
         buttons.insert(0, Button("Undo", Undo(entry.seq).code()))
     return buttons

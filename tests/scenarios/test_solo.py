@@ -236,3 +236,27 @@ async def test_the_kit_is_one_press_and_one_undo(stage):
     assert "Buy the suggested kit" not in newest_buttons(stage)
     await stage.say(f"{DM} /gm undo")
     assert await documents(stage) == before
+
+
+async def test_a_quiet_player_comes_back_to_the_fight_that_play_finished(stage):
+    stage.seed(1)
+    await stage.play(
+        """
+        gm: /setup campaign name:Prague
+        ann: /char new name:Greta class:Landsknecht quick:true
+        bob: /char new name:Hans class:Landsknecht quick:true
+        gm: /gm fight start foe:Villager count:3
+        gm: /gm chair leader:@ann
+        gm: [Hand it over]
+        ann: [Play]
+        ann: [Fight it out]
+        """
+    )
+    await stage.wait(timedelta(days=2).total_seconds())
+    assert table_of(await invariants.snapshot(stage)).fight
+    await stage.say("ann: /play")
+    assert not table_of(await invariants.snapshot(stage)).fight
+    back = await stage.say("bob: /play")
+    assert "no longer played" in back and "[Undo]" not in back
+    await stage.say("bob: /char sheet")
+    assert "The party beat" in await stage.say("bob: [Catch me up]")

@@ -22,7 +22,7 @@ TREASURE = "Treasure: "
 _SHOWN_AGAIN = ("Play", "BeginOrGoOn", "Explore")  # a room or an episode that was told already
 _HOUSEKEEPING = re.compile(
     r"Answered: |Time is up for |I had to (roll|answer|play) |I played (for |\d)"
-    r"|GM: that is twice running "
+    r"|GM: that is twice running |[^.]*( has kept the others waiting |: no longer played by me)"
     r"|Everyone has rolled |[^.]* has rolled\.$|A fight (won|lost|broken off)$"
 )
 _FIGHT = re.compile(r"[^.]* (beat|fought|fled from|fell to) [^.]*\.$|The fight with ")

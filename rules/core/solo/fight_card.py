@@ -85,7 +85,8 @@ def _offer_in_company(table: Table, fight: Fight) -> None:
 def offer_to_play_for(table: Table) -> None:
     """Behind Order, which is private, so that nobody is offered their own character."""
     awaited = waiting.owed_in_fight(table) if table.saga else None
-    late = [one for one in awaited.by if table.player_of(one) != table.user.id] if awaited else []
+    others = [one for one in awaited.by if table.player_of(one) != table.user.id] if awaited else []
+    late = [one for one in others if waiting.may_play_for(table, one)]
     if late and (fight := table.fight):
         label = shortened(f"Play for {listed(one.name for one in late)}", LABEL)
         table.button(label, PlayFor(fight.step))

@@ -23,10 +23,9 @@ def play_for(table: Table, action: PlayFor) -> None:
     late = [one for one in awaited.by if table.player_of(one) != table.user.id] or awaited.by
     if not table.user.may("lead"):
         _own(table)
-        names, user = listed(one.name for one in late), table.user.id
-        late = [one for one in late if waiting.is_quiet(table, one) or table.player_of(one) == user]
-        if not late:
-            raise Refusal(f"{names} may take a day over it. Until then, only the leader can ask.")
+    names = listed(one.name for one in late)
+    if not (late := [one for one in late if waiting.may_play_for(table, one)]):
+        raise Refusal(f"{names} may take a day over it. Until then, only the leader can ask.")
     with director.as_gm(table):
         owed.settle(table, awaited, late)
     table.note(f"I played for {listed(one.name for one in late)}, as asked.", "small")
@@ -63,7 +62,7 @@ def fight_it_out(table: Table, action: FightItOut) -> None:
     fight, names = table.get(Fight, table.group), listed(one.name for one in own)
     if action.stop:
         fight.handed = {id: then for id, then in fight.handed.items() if id not in _ids(own)}
-        table.note(f"{names}: no longer played by me.")
+        waiting.tell_given_back(table, own)
         return
     if prospects.why_hopeless(table, fight):
         fight.pressed_on = fight.round

@@ -30,6 +30,7 @@ def _stand_in(table: Table, fight: Fight, quiet: set[int]) -> None:
         if table.player_of(one) in quiet:
             fight.handed[one.id] = prospects.as_it_stands(table, fight, one)
             fight.handed[one.id].quiet = True
+            waiting.tell_taken_over(table, one)
         elif prospects.is_quiet(fight, one):
             del fight.handed[one.id]
 

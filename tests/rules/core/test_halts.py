@@ -6,7 +6,7 @@ from rules.core.engine import offers
 from rules.core.fight import lifecycle
 from rules.core.fight.actions import EndTurn
 from rules.core.fight.turns import question_waiting
-from rules.core.model import Headline, Persona
+from rules.core.model import EVERYONE, Headline, Note, Persona
 from rules.core.solo import director, prospects
 from rules.core.solo.actions import BreakOff, FightItOut, Play
 from rules.core.solo.waiting import PATIENCE, Awaited
@@ -47,6 +47,17 @@ def test_a_quiet_player_is_played_for_until_they_act():
     assert table.fight.round > first and prospects.is_quiet(table.fight, hero(run, BOB))
     assert not run.do(Play(), BOB).fight.handed
     assert not run.do(Play()).fight.handed
+
+
+def test_taking_over_and_giving_back_are_each_told_once():
+    def told(user):
+        notes = [e for e in run.do(Play(), user).events if isinstance(e, Note)]
+        return [e.to for e in notes if "others waiting" in e.text or "no longer played" in e.text]
+
+    run = outnumbered()
+    with_bob(run)
+    bob_goes_quiet(run)
+    assert [told(one) for one in (LEADER, LEADER, BOB, BOB)] == [[EVERYONE], [], [BOB.id], []]
 
 
 def test_a_quiet_player_on_their_feet_does_not_keep_the_fallen_from_being_asked():

@@ -9,7 +9,7 @@ from benchmarks.player import LEADER
 from bot.games.registry import DEFAULT_GAME, GAMES
 from rules.core.engine import Moment
 from rules.core.fight import lifecycle
-from rules.core.fight.actions import EndTurn, Flee
+from rules.core.fight.actions import EndTurn, Flee, ShowTracker
 from rules.core.fight.turns import still_up
 from rules.core.model import Button, Note, Persona, Rolled, decode_action
 from rules.core.model.saga import Quest
@@ -89,10 +89,16 @@ def leaders_turn(run):
 
 
 def test_anyone_may_have_a_quiet_leaders_turn_played_after_a_day(run):
+    def is_offered():
+        order = run.do(ShowTracker(), BOB).events
+        return PlayFor(step).code() in [e.action for e in order if isinstance(e, Button)]
+
     step = leaders_turn(run)
+    assert not is_offered()
     with pytest.raises(Refusal, match="a day"):
         run.do(PlayFor(step), BOB)
     hours_pass(run, 24)
+    assert is_offered()
     table = run.do(PlayFor(step), BOB)
     assert table.fight is None or table.fight.step != step
 
