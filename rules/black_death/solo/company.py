@@ -165,9 +165,12 @@ def _learn(table: Table, own: list[Creature]) -> None:
     for who in own:
         with table.apart() as told, table.tersely():
             spend_ap(table, who)
-        for event in told:  # a gain has a line of its own, but a failure has only its roll
-            if isinstance(event, Rolled) and event.tone == "bad":
-                event.detail = False
+        # A gain has a line of its own, but a failure has only its roll. Beside a failure at the
+        # same thing, a gain needs its roll too.
+        rolls = [event for event in told if isinstance(event, Rolled)]
+        failed = {roll.what for roll in rolls if roll.tone == "bad"}
+        for roll in rolls:
+            roll.detail &= roll.what not in failed
         table.events += told
 
 

@@ -28,6 +28,7 @@ DECLINED = {
     "hire": "They won't come. A town has hirelings.",
     "journey": "Not now. Journeys begin from a town.",
 }
+REQUESTS = ("selling", "approval", "gear")
 MOST_STEPS = 500
 LEFT_FOR_DEAD = 1  # in 6, that one who falls in a lost fight never gets up
 
@@ -88,7 +89,8 @@ def answer(table: Table) -> bool:
         table.drop(offer)
         if why := next((DECLINED[t] for t in DECLINED if offer.topic.startswith(t)), ""):
             table.note(why, "bold")
-    elif offer.topic.startswith(("selling", "approval", "gear")):  # a player is waiting to hear
+    elif offer.topic in table.game.combat.pauses or offer.topic.startswith(REQUESTS):
+        # A player is waiting to hear how a blow has landed, or what the answer is.
         with table.apart() as told:
             offers.settle(table, offer, choice)
         table.events += told
