@@ -57,7 +57,8 @@ def _ways(table: Table, saga: Saga) -> list[Errand]:
     if len(ways) > 1 or is_decisive(saga):
         return ways
     walk_on = partial(_walk_on, table, saga)
-    return [*ways, Errand("pass", "Walk on", "nothing changes", walk_on)]
+    hint = outcomes.price(table, saga, []) or "nothing changes"
+    return [*ways, Errand("pass", "Walk on", hint, walk_on)]
 
 
 def _walk_on(table: Table, saga: Saga) -> None:

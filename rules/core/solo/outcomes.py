@@ -32,11 +32,13 @@ _HINTS = {
     "next": "the story goes on",
     "skimp": "half the quest's pay",
 }
-_COUNTS = ("edge", "threat", "doom")
+_DANGERS = ("threat", "doom")
+_COUNTS = ("edge", *_DANGERS)
 _FINDS = ("loot", "hoard")  # each says what it has found
 _EARNINGS = ("xp", "ap")
+_DIVERSIONS = ("next", "play", "draw", "win", "lose", "damned")
 # Outcomes that take the story elsewhere, and tell of that themselves.
-_TURNS = ("next", "play", "draw", "win", "lose", "damned", "fight", "showdown", "site")
+_TURNS = (*_DIVERSIONS, "fight", "showdown", "site")
 
 
 def _amount(values: Values) -> int:
@@ -82,9 +84,24 @@ def hints(table: Table, outcome: Sequence[str]) -> list[str]:
     return [stacked(*pair) for pair in Counter(filter(None, found)).items()]
 
 
+def _wasted(table: Table, outcome: Sequence[str]) -> list[str]:
+    """Relief from threat or doom when there is none, without which a price would seem senseless."""
+    reliefs = [one for one in map(parts, outcome) if one[0] in _DANGERS and _amount(one[1]) < 0]
+    moved = (_count(table, *one) for one in reliefs)
+    return [f"no {count} to lift" for count, by in moved if not by]
+
+
+def _days_after(saga: Saga, outcome: Sequence[str]) -> list[str]:
+    """The days that the quest takes before its next scene, unless an outcome turns it aside."""
+    if any(word in _DIVERSIONS for word, _ in map(parts, outcome)):
+        return []
+    return list(takewhile(lambda beat: beat.startswith("days:"), saga.agenda))
+
+
 def price(table: Table, saga: Saga, outcome: Sequence[str]) -> str:
-    """A choice's hints, with what a new moon in its days would add."""
-    found = hints(table, outcome)
+    """A choice's hints, with what a new moon before the next choice would add."""
+    found = hints(table, outcome) + _wasted(table, outcome)
+    outcome = [*outcome, *_days_after(saga, outcome)]
     ahead = list(takewhile(lambda one: one[0] not in ("win", "lose"), map(parts, outcome)))
     days = sum(max(_amount(values), 1) for word, values in ahead if word == "days")
     if days and (moons := quests.moons_within(table, saga, days)):

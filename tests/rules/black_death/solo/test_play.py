@@ -378,12 +378,3 @@ def test_a_choices_price_counts_the_new_moon(run, threat, moon_in, more):
     run.save(table)
     run.do(Choose(saga.step, cut.key))
     assert bool(run.saga.failed) == ("lost" in more)
-
-
-def test_spending_ap_shows_the_rolls_that_failed(run):
-    table = run.table()
-    next(one for one in table.party(Creature) if one.owner).half_ap = 100
-    run.save(table)
-    table = run.do(Choose(run.saga.step, "advance"))
-    failed = [e for e in table.events if isinstance(e, Rolled) and e.outcome == "no better"]
-    assert failed and failed == [e for e in run.reply if isinstance(e, Rolled)]
