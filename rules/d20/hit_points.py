@@ -58,7 +58,7 @@ def why_spared(who: Persona) -> str:
 
 def ask_again_about_deaths(table: Table) -> None:
     """As a fight ends, bring any death that still waits for the GM down to its last card."""
-    for offer in offers.waiting(table, "death"):
+    for offer in offers.waiting_here(table, "death"):
         offers.show_offer(table, offer)
 
 

@@ -110,9 +110,7 @@ def _ends_with_fight(table: Table, condition: Condition) -> bool:
 
 def _tidy_up(table: Table) -> None:
     """Have the company get up, pick up their weapons and reload."""
-    for offer in offers.waiting(table):
-        if offer.topic in (tricks.SWEPT, weapons.FORBIDDEN, magic_bullets.STRAY):
-            table.drop(offer)
+    offers.lapse_here(table, tricks.SWEPT, weapons.FORBIDDEN, magic_bullets.STRAY)
     for who in table.company(Creature):
         stand_down(table, who)
 
@@ -146,7 +144,7 @@ def aftermath(table: Table) -> None:
     for who in _poisoned(table):
         table.note(f"{who.name} is still poisoned, and will die of it.", "bold")
         table.button(f"Next round: {who.name}", Linger(who.id))
-    for offer in offers.waiting(table, harm.DEATH):
+    for offer in offers.waiting_here(table, harm.DEATH):
         offers.show_offer(table, offer)
 
 

@@ -154,8 +154,8 @@ def _next_question(table: Table, who: Creature) -> Offer | None:
 
 
 def asks_first(table: Table, who: Creature | None = None) -> bool:
-    """Ask again about a held wound, theirs or anyone's, and return whether there is one."""
-    held = next(iter(offers.waiting(table, HELD_WOUND, who)), None)
+    """Ask again about a held wound, theirs or anyone's here, and return whether there is one."""
+    held = next(iter(harm.held_wounds(table, who)), None)
     if held is None:
         return False
     if table.fight:  # whose own card, with the question, is in plain sight
@@ -188,7 +188,7 @@ def try_luck(table: Table, action: harm.SpendLuck) -> None:
 def after_fight(table: Table) -> None:
     """Have the last round's wounds offered now, since their victims get no next turn."""
     harm.settle_held_wounds(table)
-    for offer in offers.waiting(table, TAKEN_WOUND):
+    for offer in offers.waiting_here(table, TAKEN_WOUND):
         offer.text = ""
         table.involved[offer.about] = None
 

@@ -232,7 +232,7 @@ def stop_reading(table: Table, action: StopReading) -> None:
 
 
 def put_books_away(table: Table) -> None:
-    offers.lapse(table, READING)
+    offers.lapse_here(table, READING)
 
 
 def suggest_spells(table: Table, filled: Mapping[str, str]) -> Iterator[tuple[str, str]]:

@@ -257,12 +257,18 @@ def luck_in(table: Table, offer: offers.Offer) -> SpendLuck:
     return action
 
 
+def held_wounds(table: Table, victim: Creature | None) -> list[offers.Offer]:
+    if victim:
+        return offers.waiting(table, HELD_WOUND, victim)
+    return offers.waiting_here(table, HELD_WOUND)
+
+
 def settle_held_wounds(table: Table, victim: Creature | None = None, but: int = 0) -> None:
     """Answer for whoever hasn't: Luck is tried on a wound that is dire or has a rider.
 
     Those dealt by the action numbered `but` are left, to be asked about in turn.
     """
-    for offer in offers.waiting(table, HELD_WOUND, victim):
+    for offer in held_wounds(table, victim):
         # An earlier one may have been a knock-out, which ends the rest.
         if seq_of(offer.id) != but and table.find(offers.Offer, offer.id):
             table.drop(offer)

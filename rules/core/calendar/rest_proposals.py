@@ -33,7 +33,7 @@ def propose_rest(table: Table, action: ProposeRest) -> None:
 
 
 def _lapse(table: Table) -> None:
-    offers.lapse(table, TOPIC)
+    offers.lapse_here(table, TOPIC)
 
 
 CHAPTER = Chapter(

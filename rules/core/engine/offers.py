@@ -130,8 +130,8 @@ def waiting(table: Table, topic: str = "", about: Persona | None = None) -> list
     ]
 
 
-def waiting_here(table: Table, topic: str) -> list[Offer]:
-    """Those that may be asked again on this card, which other scenes' may not."""
+def waiting_here(table: Table, topic: str = "") -> list[Offer]:
+    """This group's. What happens here may not repeat, settle or end another's."""
 
     def is_here(offer: Offer) -> bool:
         if (about := table.find(Persona, offer.about)) and not about.is_foe:
@@ -144,6 +144,12 @@ def waiting_here(table: Table, topic: str) -> list[Offer]:
 def lapse(table: Table, topic: str = "", about: Persona | None = None) -> None:
     for offer in waiting(table, topic, about):
         table.drop(offer)
+
+
+def lapse_here(table: Table, *topics: str) -> None:
+    for offer in waiting_here(table):
+        if offer.topic in topics:
+            table.drop(offer)
 
 
 def settle(table: Table, offer: Offer, choice: int = -1) -> None:

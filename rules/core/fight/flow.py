@@ -233,7 +233,7 @@ def move_on(table: Table, fight: Fight, action: Action) -> None:
     if question_waiting(table) or not fight.round or victor(table, fight):
         return
     if fight.slot and not ready(table, fight) and not isinstance(action, EndTurn | MobAttack):
-        offers.lapse(table, SLIP)
+        offers.lapse_here(table, SLIP)
         next_turn(table, fight)
         fight.moved_on = True
         if question_waiting(table):  # which the new turn has raised

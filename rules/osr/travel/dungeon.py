@@ -102,7 +102,7 @@ def bearer(table: Table, who: Creature, light: str) -> Creature:
 
 
 def homecoming(table: Table) -> None:
-    for offer in offers.waiting(table, treasure.TOPIC):
+    for offer in offers.waiting_here(table, treasure.TOPIC):
         offers.show_offer(table, offer)
 
 
