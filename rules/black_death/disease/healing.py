@@ -22,9 +22,9 @@ def treatable(table: Table, patient: Creature) -> bool:
     return due and not bars_healing(table, patient)
 
 
-def best_healer(table: Table) -> Creature | None:
-    """The likeliest healer among those who have the skill and are on their feet."""
-    company = table.company(Creature)
+def best_healer(table: Table, patient: Creature | None = None) -> Creature | None:
+    """The likeliest healer who is on their feet, in a patient's group or else in this one."""
+    company = table.company_of(patient) if patient else table.company(Creature)
     able = [c for c in company if skill_points(table, c, "healing") and not is_down(table, c)]
     return max(able, key=lambda one: rolls.make_task(table, one, "healing").chance, default=None)
 

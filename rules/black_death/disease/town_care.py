@@ -46,9 +46,9 @@ def doctor_of(table: Table, patient: Creature) -> Creature | None:
     return professional(table, "doctor", "healing") if hired else None
 
 
-def _better_doctor(table: Table) -> Creature | None:
-    """The town's doctor, unless the party's own healer is as good."""
-    doctor, own = professional(table, "doctor", "healing"), healing.best_healer(table)
+def _better_doctor(table: Table, patient: Creature) -> Creature | None:
+    """The town's doctor, unless a healer who is with the patient is as good."""
+    doctor, own = professional(table, "doctor", "healing"), healing.best_healer(table, patient)
     if doctor and own:
         theirs, ours = (rolls.make_task(table, one, "healing").chance for one in (doctor, own))
         return doctor if theirs > ours else None
@@ -88,7 +88,7 @@ def help_for(table: Table, patient: Creature) -> Iterator[Choice]:
         label = f"{patient.name}: {label} ({MONEY.show(fee)})"
         return Choice(f"{patient.id} {kind}", label, hint)
 
-    if _better_doctor(table) and not patient.condition(ConditionId.ATTENDED):
+    if _better_doctor(table, patient) and not patient.condition(ConditionId.ATTENDED):
         when = " once the disease is over" if illness.bars_healing(table, patient) else ""
         hint = f"{_who_pays(table, patient, VISIT)}. Daily, to restore lost CON{when}"
         yield choice("doctor", "hire a doctor", VISIT, hint)

@@ -41,7 +41,9 @@ def take_medicine(table: Table, giver: Creature, patient: Creature) -> None:
 
 
 def healer_for(table: Table, patient: Creature) -> Creature | None:
-    return None if table.order(patient, TREATMENT.id) == "none" else healing.best_healer(table)
+    if table.order(patient, TREATMENT.id) == "none":
+        return None
+    return healing.best_healer(table, patient)
 
 
 def medicine_for(table: Table, patient: Creature) -> list[tuple[list[Item], Item]]:

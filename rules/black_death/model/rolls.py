@@ -154,7 +154,7 @@ def company_bonuses(table: Table, who: Creature, tags: set[str]) -> list[Term]:
     """What companions lend against a danger. Two of a kind don't stack (ruling class-doctor)."""
     if tags.isdisjoint(("disease", "poison", "injury")) or who.is_foe:
         return []
-    lent = (bonuses(table, other, "company", tags) for other in table.company(Creature))
+    lent = (bonuses(table, other, "company", tags) for other in table.company_of(who))
     return list(dict(chain.from_iterable(lent)).items())
 
 

@@ -16,7 +16,7 @@ from rules.core.engine.documents import CHARACTER_KEY, Documents, encode
 from rules.core.engine.game import Game, Moment
 from rules.core.engine.narrator import Narrator
 from rules.core.engine.options import refuse_unread
-from rules.core.engine.seclusion import seclude, tag_company
+from rules.core.engine.seclusion import group_with, seclude, tag_company
 from rules.core.model import (
     CHARACTER,
     EVERYONE,
@@ -248,6 +248,15 @@ class Table(Documents, Narrator):
     def company(self, kind: type[P]) -> list[P]:
         """The party and its henchmen."""
         return self._present(self.all(kind, CHARACTER) + self.all(kind, HENCHMAN))
+
+    def company_of(self, persona: P) -> list[P]:
+        """Those of the company who are with someone, even while days pass for every group."""
+        with self.everyone():
+            company = self.company(type(persona))
+        if not (scenes := self.scenes):
+            return company
+        group = group_with(self, persona)
+        return [one for one in company if scenes.group_of(one) == group]
 
     def _present(self, personas: list[P]) -> list[P]:
         found = [persona for persona in personas if self.takes_part(persona)]
