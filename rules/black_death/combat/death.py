@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from rules.black_death.combat import sustained
 from rules.black_death.disease import exposure
 from rules.black_death.model import harm, powers
-from rules.black_death.model.chest import Chest
 from rules.black_death.model.conditions import end_conditions
 from rules.black_death.model.creature import Creature
 from rules.black_death.model.ids import ConditionId
@@ -15,7 +14,7 @@ from rules.black_death.model.mutations import DAMNED
 from rules.core.characters.welcome import NameCharacter, invite_successor
 from rules.core.engine import Chapter, Table, offers, times_used, use
 from rules.core.fight.lifecycle import AddToFight, StartFight
-from rules.core.inventory import belongings
+from rules.core.inventory import estates
 from rules.core.model import Action, Rolled, Who
 from rules.core.refusal import Refusal
 
@@ -81,11 +80,10 @@ def ask_for_successor(table: Table, action: Succeed) -> None:
 
 def inherit(table: Table, dead: Creature) -> None:
     """Pass what a dead companion owned to the party chest."""
+    dead.pack = [replace(i, slot="", allowed=False, issued=False) for i in dead.pack]
     if dead.pack or dead.purse:
-        dead.pack = [replace(i, slot="", allowed=False, issued=False) for i in dead.pack]
-        belongings.inherit(table.ensure(Chest), dead)
-        table.note(f"{dead.name}'s gear and money go to the party chest.")
-        table.button(belongings.CHEST, belongings.OpenChest())
+        estates.tell_bequest(table, dead, f"{dead.name}'s gear and money")
+    estates.bequeath(table, dead)
 
 
 def roll_to_rise(table: Table, dead: Creature, tags: Container[str]) -> None:

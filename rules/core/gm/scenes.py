@@ -12,6 +12,7 @@ from rules.core.fight.actions import EndFight
 from rules.core.fight.lifecycle import draw_in
 from rules.core.fight.turns import AskFirst
 from rules.core.gm.group_check import Asked, excuse, yet_to_roll
+from rules.core.inventory.estates import bring_home
 from rules.core.model import Action, Fight, Persona, Who
 from rules.core.model.actions import CloseScene
 from rules.core.model.scenes import MAIN, Scene, Scenes
@@ -88,6 +89,11 @@ def open_scene(table: Table, action: OpenScene) -> None:
     emptied = [other for other in peopled if not present_in(table, other)]
     for other in emptied:
         _close(table, scenes, other)
+        if scene.private:  # the news goes with the survivors
+            scene.lost += other.lost
+        else:
+            with table.everyone(), table.announcing("back"):
+                bring_home(table, other)
     table.group = scene.id
     table.headline(f"Scene: {listed(one.name for one in present_in(table, scene))}", "grim")
     table.ping(*(present_in(table, scene) if action.moved_from else coming))
@@ -176,9 +182,12 @@ def close_scene(table: Table, action: CloseScene) -> None:
     for character in () if ends else leaving:
         _take_out(table, scenes, character)
     table.lead("The scene is closed" if ends else f"Leaving the scene: {names}")
-    if leaving:
-        with table.everyone(), table.announcing("back"):
+    with table.everyone(), table.announcing("back"):
+        if leaving:
             table.note(f"Back with the party: {names}")
+        if ends:
+            bring_home(table, scene)
+    if leaving:
         closed, table.group = table.group, MAIN
         with table.announcing("back"):
             draw_in(table, leaving)

@@ -19,6 +19,7 @@ class Scene(Record, kw_only=True):
     channel: UserId = 0  # 0 after an import, until the GM gives it one
     private: bool = False  # what the table sees there is for those present
     characters: Annotated[list[PersonaId], Bound(most=limits.CHARACTERS)] = []
+    lost: list[PersonaId] = []  # left play in private, so their belongings wait for the closing
 
 
 class Scenes(Document, kw_only=True):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from rules.core.characters.welcome import invite_successor
 from rules.core.engine import Chapter, Table, formula, lift, offers, throw
-from rules.core.inventory.belongings import CHEST, OpenChest, inherit
+from rules.core.inventory.estates import bequeath, tell_bequest
 from rules.core.model import Action, Condition, Who
 from rules.d20.conditions import lift_any
 from rules.d20.hit_points import announce_death, ask_about_death, in_words, why_spared
@@ -19,7 +19,7 @@ from rules.microlite.model.creature import (
 )
 from rules.microlite.model.entries import Attribute, ConditionEntry
 from rules.microlite.model.ids import ConditionId, SpellId
-from rules.microlite.model.items import Chest, gems_in
+from rules.microlite.model.items import gems_in
 
 STONE_SKIN = 10
 WEB_FIRE = formula("2d4")
@@ -222,11 +222,10 @@ def die(table: Table, action: Die) -> None:
     offers.lapse(table, about=hero)
     for item in hero.pack:
         item.worn, item.allowed = "", False
-    inherit(table.ensure(Chest), hero)
+    bequeath(table, hero)
     table.involved[hero.id] = None
     announce_death(table, hero, action.cause)
-    table.note("Their gear and silver go to the party chest.")
-    table.button(CHEST, OpenChest())
+    tell_bequest(table, hero, "Their gear and silver")
     invite_successor(table, hero)
 
 

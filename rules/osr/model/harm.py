@@ -7,7 +7,7 @@ from rules.core.characters.welcome import invite_successor
 from rules.core.engine import Chapter, Moment, Table, after, given, hidden_if_foe, impose, offers
 from rules.core.fight.targeting import enemies_standing
 from rules.core.fight.turns import leave
-from rules.core.inventory.belongings import CHEST, OpenChest, inherit
+from rules.core.inventory.estates import bequeath, tell_bequest
 from rules.core.model import MINUTES_A_DAY, Action, Drew, Term, Who
 from rules.core.refusal import Refusal
 from rules.core.text import counted
@@ -15,7 +15,7 @@ from rules.d20.conditions import book_condition, lift_any
 from rules.d20.hit_points import announce_death, ask_about_death, in_words, why_spared
 from rules.d20.reach import has_fled
 from rules.osr.model import arms
-from rules.osr.model.creature import LOWEST_SCORE, Chest, Creature, condition_entries
+from rules.osr.model.creature import LOWEST_SCORE, Creature, condition_entries
 from rules.osr.model.entries import ABILITIES, TURN, ConditionEntry
 from rules.osr.model.ids import ConditionId
 from rules.osr.model.rolls import roll_save
@@ -258,14 +258,13 @@ def settle_fate(table: Table, action: Fate) -> None:
             table.note(f"{hireling.name} has no master now, and leaves.")
             leave_play(table, hireling)
     if creature.is_character:
-        table.note("Their gear and coin go to the party chest.")
-        table.button(CHEST, OpenChest())
+        tell_bequest(table, creature, "Their gear and coin")
         invite_successor(table, creature)
 
 
 def leave_play(table: Table, creature: Creature) -> None:
     """Take a creature out of play, leaving its belongings to the party."""
-    inherit(table.ensure(Chest), creature)
+    bequeath(table, creature)
     creature.hand = creature.off_hand = creature.armor = ""
     creature.standing = "retired"
     offers.lapse(table, about=creature)
