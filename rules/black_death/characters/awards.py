@@ -70,15 +70,7 @@ def _award_ap(table: Table, action: Award) -> None:
     elif what and numbers.is_unit(what, *_AP):
         _award_openly(table, heroes, read_ap(action.amount), "from the GM")
     elif not deeds.names.exactly(what) and (cause := _allegiance_named(table, heroes, what)):
-        earned = [
-            (hero, deeds[deed].half_ap * _times(action))
-            for hero in heroes
-            for deed, served in zip(FOR_ALLEGIANCE, hero.allegiances, strict=False)
-            if fold(served) == fold(cause)
-        ]
-        if not earned:
-            raise Refusal(f"None of them serves {cause}. The full /gm panel has who serves what.")
-        _award_in_secret(table, earned)
+        _award_servers(table, action, heroes, cause)
     elif (deed := deeds.find(what)).id in FOR_ALLEGIANCE:
         if not action.whom and len(heroes) > 1:
             raise Refusal("Say who served their allegiance, with the “who” option.")
@@ -89,9 +81,34 @@ def _award_ap(table: Table, action: Award) -> None:
         _award_openly(table, heroes, deed.half_ap * times, deed.name)
 
 
+def _award_servers(table: Table, action: Award, heroes: list[Creature], cause: str) -> None:
+    def earnings(among: list[Creature]) -> list[tuple[Creature, int]]:
+        return [
+            (hero, table.book[AwardEntry][deed].half_ap * _times(action))
+            for hero in among
+            for deed, served in zip(FOR_ALLEGIANCE, hero.allegiances, strict=False)
+            if fold(served) == fold(cause)
+        ]
+
+    missed = [] if action.whom else [hero.name for hero, _ in earnings(_elsewhere(table))]
+    hint = f"Elsewhere, and so left out: {listed(missed)}. Name them in “who” to pay them."
+    if not (earned := earnings(heroes)):
+        advice = hint if missed else "The full /gm panel has who serves what."
+        raise Refusal(f"None of them serves {cause}. {advice}")
+    _award_in_secret(table, earned)
+    if missed:
+        table.note(hint)
+
+
+def _elsewhere(table: Table) -> list[Creature]:
+    with table.everyone():
+        party = table.party(Creature)
+    return [hero for hero in party if not table.is_here(hero)]
+
+
 def _allegiance_named(table: Table, heroes: list[Creature], typed: str) -> str:
     name = allegiance_name(table.book, typed)
-    known = [served for hero in heroes for served in hero.allegiances]
+    known = [served for hero in (*heroes, *_elsewhere(table)) for served in hero.allegiances]
     known += [entry.name for entry in table.book[Allegiance]]
     return next((served for served in known if fold(served) == fold(name)), "")
 
@@ -126,7 +143,7 @@ def _award_in_secret(table: Table, earned: list[tuple[Creature, int]]) -> None:
     gains = {hero.id: half_ap for hero, half_ap in earned}
     with table.announcing():
         table.tell(Headline("Someone has kept faith", "good", details="Was it me?"))
-        for hero in table.party(Creature):
+        for hero in (*table.party(Creature), *_elsewhere(table)):
             with table.privately(hero):
                 gain = show_ap(gains.get(hero.id, 0))
                 table.note(f"{hero.name} gains {gain} AP, and has {show_ap(hero.half_ap)}.")
