@@ -1,12 +1,16 @@
 """How a logged action came out, in a line for each blow or roll: who, to whom, and what it did."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from bot.cards.lines import plain, title_of
 from bot.features.log.story import is_housekeeping, news_of
+from rules.core.engine.seclusion import MEANWHILE
 from rules.core.model import AnyEvent, Changed, Headline, Note, Rolled
 
 HEALTH = ("HP", "CON")
+_STOPPED = "Time stopped"
+_DATE = re.compile(r"\d+ \w+ \d+")
 
 
 def rolled_once(seen: Sequence[AnyEvent]) -> list[AnyEvent]:
@@ -24,7 +28,7 @@ def _parts(seen: Sequence[AnyEvent]) -> list[list[AnyEvent]]:
     parts: list[list[AnyEvent]] = []
     for event in seen:
         is_small = isinstance(event, Note) and event.style == "small"
-        if not plain(event) or event.card or is_small or is_housekeeping(event):
+        if not plain(event) or is_small or is_housekeeping(event):
             continue
         if event.detail and not isinstance(event, Changed):
             continue
@@ -46,23 +50,44 @@ def _effects(rest: Sequence[AnyEvent]) -> list[str]:
     return harm or [note.text for note in notes if "→" not in note.text][:2]
 
 
+def _is_date(event: AnyEvent) -> bool:
+    return isinstance(event, Headline) and bool(_DATE.fullmatch(event.text))
+
+
+def _other_groups(seen: Sequence[AnyEvent]) -> Iterator[list[AnyEvent]]:
+    """Each other group's share of an action, as far as the reader saw it."""
+    for title in seen:
+        if title.card and isinstance(title, Headline) and title.text.startswith(MEANWHILE):
+            yield [event for event in seen if event.card == title.card and event is not title]
+
+
 def _line(head: AnyEvent, rest: Sequence[AnyEvent], *, in_fight: bool) -> str:
     words = news_of(head)
+    if _is_date(head):  # say how the calendar got there
+        notes = (e.text for e in rest if isinstance(e, Note) and e.style == "plain" and not e.story)
+        return ": ".join([words, *notes][:2])
     after = _effects(rest) if in_fight else []
     if not after and ":" not in words:  # a title with a colon has its result in it
         after = [*filter(None, map(title_of, rest))][:1]
     return ". ".join(part.rstrip(".") for part in (words, *after)) if after else words
 
 
-def outcomes(seen: Sequence[AnyEvent], *, in_fight: bool) -> list[str]:
+def _lines(parts: list[list[AnyEvent]], *, in_fight: bool) -> list[str]:
     """The first part, and any later one that has dice in it. Lasting news is told apart."""
-    parts = _parts(seen)
     diced = [part for part in parts[1:] if in_fight or any(isinstance(e, Rolled) for e in part)]
     told = [part for part in (*parts[:1], *diced) if not part[0].story]
-    told = [part for part in told if not plain(part[0]).startswith("Time stopped")]
-    lines = [_line(head, rest, in_fight=in_fight) for head, *rest in told]
-    if parts:
-        return lines
+    told = [part for part in told if not plain(part[0]).startswith(_STOPPED)]
+    return [_line(head, rest, in_fight=in_fight) for head, *rest in told]
+
+
+def outcomes(seen: Sequence[AnyEvent], *, in_fight: bool) -> list[str]:
+    cards = [_parts([event for event in seen if not event.card])]
+    # What days did to the reader's own is summed up under their names.
+    if not any(_is_date(event) or plain(event).startswith(_STOPPED) for event in seen):
+        cards += map(_parts, _other_groups(seen))
+    if any(cards):
+        lines = [_lines(parts, in_fight=in_fight) for parts in cards]
+        return [*lines[0], *(line for other in lines[1:] for line in other if line not in lines[0])]
     # A test and its rolls are shown on a shared card, so the log has them only as details.
     titles = (title_of(event) for event in seen if not (event.story or is_housekeeping(event)))
     return [*filter(None, titles)][:1]

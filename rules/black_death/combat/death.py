@@ -67,7 +67,7 @@ def verdict(table: Table, action: harm.Verdict) -> None:
         return
     table.headline(f"{victim.name} is spared", "good")
     if "disease" in action.tags:
-        table.note(f"The crisis has passed, and they are rid of {action.cause}.", story=True)
+        table.note(f"{victim.name} is past the crisis, and is rid of {action.cause}.", story=True)
     end_conditions(table, victim, ConditionId.DYING, ConditionId.POISONED, quietly=True)
     if harm.at_zero(table, victim):
         table.note("Still senseless, and in need of healing.")

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from rules.core.engine.table import Table
 
 OUTSIDE = 10_000  # the card for the rest of the table, when the reply is a private scene's
+MEANWHILE = "Meanwhile: "  # and then the date: the title of each other group's card
 
 
 def group_with(table: Table, persona: Persona) -> str:
@@ -200,7 +201,7 @@ def tell_scenes(table: Table) -> None:
     seclude(table, table.events, one_rule=not table.spans_scenes)
     for card in {event.card for event in table.events if event.card < 0 or event.card == OUTSIDE}:
         first = next(place for place, event in enumerate(table.events) if event.card == card)
-        table.events.insert(first, Headline(f"Meanwhile: {written(table.calendar.day)}", card=card))
+        table.events.insert(first, Headline(MEANWHILE + written(table.calendar.day), card=card))
 
 
 def follow_concerned(table: Table) -> None:
