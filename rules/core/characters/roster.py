@@ -17,11 +17,12 @@ from rules.core.engine import (
     open_draft,
     own_character,
 )
+from rules.core.engine.name_tags import bare
 from rules.core.engine.resolve import owns, standing_of
 from rules.core.engine.seclusion import players_in
 from rules.core.fight.lifecycle import draw_in
 from rules.core.fight.turns import leave, victor
-from rules.core.model import CHARACTER, HENCHMAN, Action, Choice, Persona, Who
+from rules.core.model import CHARACTER, HENCHMAN, Action, Choice, Fight, Persona, Who
 from rules.core.model.actions import CATCH_UP, Recap
 from rules.core.model.documents import Seat
 from rules.core.model.events import Illustration
@@ -98,14 +99,18 @@ def free_name(table: Table, typed: str, keeper: str = "") -> str:
 
 
 def rename(table: Table, persona: Persona, name: str) -> None:
-    fight = table.fight
-    for combatant in fight.combatants if fight else ():
-        if combatant.id == persona.id:
-            combatant.name = name
-            combatant.mob = name if persona.is_person else combatant.mob
-    for slot in fight.order if fight else ():
-        if slot.label == persona.name:
-            slot.label = name
+    """Change a name, and the copies that any group's fight and open offers hold."""
+    old = bare(persona.name)
+    for fight in (fight for fight in table.all(Fight) if fight.side_of(persona.id)):
+        for combatant in fight.combatants:
+            if combatant.id == persona.id:
+                combatant.name = name
+                combatant.mob = name if persona.is_person else combatant.mob
+        for slot in fight.order:
+            if slot.label == old:
+                slot.label = name
+        fight.first = [name if label == old else label for label in fight.first]
+    offers.rename(table, persona, old, name)
     persona.name = name
 
 

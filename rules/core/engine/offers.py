@@ -1,5 +1,6 @@
 """Questions that wait for a person, through restarts, until answered or overtaken."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from functools import partial
@@ -150,6 +151,13 @@ def lapse_here(table: Table, *topics: str) -> None:
     for offer in waiting_here(table):
         if offer.topic in topics:
             table.drop(offer)
+
+
+def rename(table: Table, about: Persona, old: str, new: str) -> None:
+    word = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)")
+    for offer in waiting(table, about=about):
+        offer.text = new.join(word.split(offer.text))
+        offer.choices = [(new.join(word.split(label)), code) for label, code in offer.choices]
 
 
 def settle(table: Table, offer: Offer, choice: int = -1) -> None:
