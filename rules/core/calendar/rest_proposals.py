@@ -33,7 +33,7 @@ def propose_rest(table: Table, action: ProposeRest) -> None:
 
 
 def _lapse(table: Table) -> None:
-    offers.lapse_here(table, TOPIC)
+    offers.lapse(table, TOPIC)
 
 
 CHAPTER = Chapter(
