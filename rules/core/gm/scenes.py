@@ -89,11 +89,7 @@ def open_scene(table: Table, action: OpenScene) -> None:
     emptied = [other for other in peopled if not present_in(table, other)]
     for other in emptied:
         _close(table, scenes, other)
-        if scene.private:  # the news goes with the survivors
-            scene.lost += other.lost
-        else:
-            with table.everyone(), table.announcing("back"):
-                bring_home(table, other)
+        bring_home(table, other, scene)
     table.group = scene.id
     table.headline(f"Scene: {listed(one.name for one in present_in(table, scene))}", "grim")
     table.ping(*(present_in(table, scene) if action.moved_from else coming))
@@ -160,8 +156,7 @@ def _is_closed(table: Table, action: CloseScene) -> bool:
     return is_id and not (table.scenes and table.scenes.of_group(action.scene))
 
 
-def close_scene(table: Table, action: CloseScene) -> None:
-    scenes = table.ensure(Scenes)
+def _scene_meant(table: Table, scenes: Scenes, action: CloseScene) -> Scene:
     if not scenes.open:
         raise Refusal("No scene is open. /scene open begins one.")
     scene = table.scene or (scenes.open[0] if len(scenes.open) == 1 else None)
@@ -172,6 +167,12 @@ def close_scene(table: Table, action: CloseScene) -> None:
         scene = scenes.of_group(action.scene) or named.find(action.scene)
     if scene is None:
         raise Refusal(f"Name the scene: {listed((one.name for one in scenes.open), 'or')}.")
+    return scene
+
+
+def close_scene(table: Table, action: CloseScene) -> None:
+    scenes = table.ensure(Scenes)
+    scene = _scene_meant(table, scenes, action)
     table.group, present = scene.id, present_in(table, scene)
     leaving = _characters(table, action.whom) if action.whom else present
     if stranger := next((one for one in leaving if one not in present), None):
@@ -182,16 +183,15 @@ def close_scene(table: Table, action: CloseScene) -> None:
     for character in () if ends else leaving:
         _take_out(table, scenes, character)
     table.lead("The scene is closed" if ends else f"Leaving the scene: {names}")
-    with table.everyone(), table.announcing("back"):
-        if leaving:
-            table.note(f"Back with the party: {names}")
-        if ends:
-            bring_home(table, scene)
     if leaving:
+        with table.everyone(), table.announcing("back"):
+            table.note(f"Back with the party: {names}")
         closed, table.group = table.group, MAIN
         with table.announcing("back"):
             draw_in(table, leaving)
         table.group = closed
+    if ends:
+        bring_home(table, scene)
 
 
 def _waiting(table: Table) -> Iterator[Waiting]:

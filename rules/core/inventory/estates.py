@@ -32,8 +32,16 @@ def tell_bequest(table: Table, dead: Bearer, what: str) -> None:
         table.button(CHEST, OpenChest())
 
 
-def bring_home(table: Table, scene: Scene) -> None:
-    """Tell who died out of the table's sight, and put what was kept back in the chest."""
+def bring_home(table: Table, closed: Scene, bound_for: Scene | None = None) -> None:
+    """Tell who died unseen and fill the chest, unless the survivors are still out of sight."""
+    if bound_for and bound_for.private:
+        bound_for.lost += closed.lost
+        return
+    with table.everyone(), table.announcing("back"):
+        _settle(table, closed)
+
+
+def _settle(table: Table, scene: Scene) -> None:
     unseen = dict.fromkeys([*scene.characters * scene.private, *scene.lost])
     gone = [one for id in unseen if (one := table.find(Bearer, id)) and one.standing != "active"]
     for one in gone:
