@@ -10,6 +10,7 @@ from rules.core.model import AnyEvent, Changed, Headline, Note, Rolled
 
 HEALTH = ("HP", "CON")
 _STOPPED = "Time stopped"
+_TIME_MOVED = re.compile(r"(\d[^.:]*|No time has) passed|The calendar moves")
 _DATE = re.compile(r"\d+ \w+ \d+")
 
 
@@ -64,7 +65,7 @@ def _other_groups(seen: Sequence[AnyEvent]) -> Iterator[list[AnyEvent]]:
 def _line(head: AnyEvent, rest: Sequence[AnyEvent], *, in_fight: bool) -> str:
     words = news_of(head)
     if _is_date(head):  # say how the calendar got there
-        notes = (e.text for e in rest if isinstance(e, Note) and e.style == "plain" and not e.story)
+        notes = (e.text for e in rest if isinstance(e, Note) and _TIME_MOVED.match(e.text))
         return ": ".join([words, *notes][:2])
     after = _effects(rest) if in_fight else []
     if not after and ":" not in words:  # a title with a colon has its result in it
