@@ -109,7 +109,8 @@ def rename(table: Table, persona: Persona, name: str) -> None:
         for slot in fight.order:
             if slot.label == old:
                 slot.label = name
-        fight.first = [name if label == old else label for label in fight.first]
+        for labels in (fight.first, fight.begun):
+            labels[:] = [name if label == old else label for label in labels]
     offers.rename(table, persona, old, name)
     persona.name = name
 
