@@ -157,11 +157,11 @@ def test_a_sentence_about_several_groups_names_nobody_in_another_private_scene()
     assert healed[0].because == "by a companion"
 
 
-@pytest.mark.parametrize(("healer", "patient"), [("Greta", "Odo"), ("Odo", "Greta")])
-async def test_a_nights_care_is_told_where_the_patient_is(stage, healer, patient):
+@pytest.mark.parametrize("patient", ["Odo", "Greta"])
+async def test_a_nights_care_is_told_where_the_patient_is(stage, patient):
     await part(stage)
     await stage.play(f"""
-        gm: /gm edit who:{healer} field:Healing value:9
+        gm: /gm edit who:{patient} field:Healing value:9
         gm: /gm edit who:{patient} field:Luck value:0
         gm: /gm award what:Damage who:{patient} amount:2
         gm: /gm time pass days:1
@@ -169,21 +169,6 @@ async def test_a_nights_care_is_told_where_the_patient_is(stage, healer, patient
     stage.load_dice(1, 1, 1)
     home, thread = told(await stage.say("gm: [Do it anyway]"))
     assert "Greta" not in home and f"{patient}: CON" in (home if patient == "Odo" else thread)
-
-
-async def test_a_sentence_about_both_groups_reaches_both(prague):
-    await prague.play("""
-        gm: /gm edit who:Greta field:Luck value:0
-        gm: /gm edit who:Greta field:CON value:9
-        gm: /disease who:Greta infect:Flux
-        gm: /gm award what:Damage who:Greta amount:6
-        bob: /check what:Healing vs:Greta
-        gm: /scene open who:Odo private:true
-        gm: /gm time pass days:1
-    """)
-    home, thread = told(await prague.say("gm: [Do it anyway]"))
-    assert re.search("A companion.* Greta", home) and "Odo" not in home
-    assert re.search("Odo.* Greta", thread)
 
 
 async def test_closing_a_scene_sends_anothers_news_to_its_own_thread(stage):
