@@ -18,6 +18,13 @@ async def as_if_outrun(route):
     await route.continue_(post_data=route.request.post_data_json | {"published_revision": 0})
 
 
+async def settled(page):
+    """The page may draw an answer before its request ends, and ignores input until then."""
+    await page.wait_for_function(
+        "(_, p = window.simcordPreview) => p.ready && !(p.awaitingRevision > p.publishedRevision)"
+    )
+
+
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 async def test_a_player_makes_a_check_in_a_real_browser(pytestconfig):
     playground = await asyncio.create_subprocess_exec(
@@ -31,21 +38,24 @@ async def test_a_player_makes_a_check_in_a_real_browser(pytestconfig):
         async with phone(url[0]) as page:
             messages = page.locator("#channel-message-list")
             await page.locator("#viewer-picker").select_option(label="ann")
-            await page.wait_for_function("() => window.simcordPreview.ready")
+            await settled(page)
             await expect(messages).to_contain_text("Greta")
             await page.locator("#channel-composer-input").fill("/check what:Hear Noise")
             await page.keyboard.press("Enter")
             await expect(messages).to_contain_text("ann used /check")
             await expect(messages.locator("> *").last).to_contain_text("Hear Noise")
             await expect(messages.locator("> *").last).to_be_in_viewport()
+            await settled(page)
             await messages.get_by_role("button", name="Play with no GM").click()
             await expect(messages).not_to_contain_text("Matthias")
             await expect(messages.locator("> *").last).to_be_in_viewport()
             await page.route("**/api/action", as_if_outrun)
             for label, outcome in (("Cleric", ", cleric"), ("Love", "Quest: ")):
+                await settled(page)
                 await messages.get_by_role("button", name=label).click()
                 record = messages.locator("> *", has_text=outcome).last
                 await expect(record.locator(".embed-title")).to_be_in_viewport()
+            await settled(page)
             await page.locator("#channel-composer-input").fill("/help")
             await page.keyboard.press("Escape")
             await page.keyboard.press("Enter")
